@@ -1,0 +1,69 @@
+//! A table of up to 256 bytes, looked up for a whole vector of indices by byte shuffles.
+
+use fearless_simd::{prelude::*, u8x16};
+
+#[derive(Clone)]
+#[repr(align(64))]
+pub(super) struct Lookup {
+    pub bytes: [u8; 256],
+    pub len: usize,
+}
+
+impl FromIterator<u8> for Lookup {
+    fn from_iter<I: IntoIterator<Item = u8>>(values: I) -> Self {
+        let mut bytes = [0; 256];
+        let len = bytes.iter_mut().zip(values).map(|(byte, value)| *byte = value).count();
+        Self { bytes, len }
+    }
+}
+
+impl Lookup {
+    /// The most entries that one instruction can look up.
+    pub fn quick_len<S: Simd>() -> usize {
+        if S::u8s::LEN == 64 { 128 } else { 16 }
+    }
+
+    /// For a table of at most `quick_len` entries.
+    #[inline(always)]
+    pub fn get_quick<S: Simd>(&self, simd: S, index: S::u8s) -> S::u8s {
+        self.part(simd, 0, index)
+    }
+
+    #[inline(always)]
+    fn part<S: Simd>(&self, simd: S, start: usize, index: S::u8s) -> S::u8s {
+        if S::u8s::LEN == 64 {
+            let part = &self.bytes[start..][..128];
+            S::u8s::from_slice(simd, &part[..64]).concat_swizzle_dyn(S::u8s::from_slice(simd, &part[64..]), index)
+        } else {
+            S::u8s::block_splat(u8x16::from_slice(simd, &self.bytes[start..][..16])).swizzle_dyn_within_blocks(index)
+        }
+    }
+
+    /// An index past the end gives an arbitrary byte.
+    #[inline(always)]
+    pub fn get<S: Simd>(&self, simd: S, index: S::u8s) -> S::u8s {
+        let size = Self::quick_len::<S>();
+        if self.len <= size {
+            return self.get_quick(simd, index);
+        }
+        let low = index & (size - 1) as u8;
+        let (high, mut found) = (index ^ low, self.part(simd, 0, low));
+        for part in 1..self.len.min(256).div_ceil(size) {
+            found = high.simd_eq((part * size) as u8).select(self.part(simd, part * size, low), found);
+        }
+        found
+    }
+
+    /// Looks up a slice of any length.
+    #[inline(always)]
+    pub fn map<S: Simd>(&self, simd: S, indices: &[u8], out: &mut [u8]) {
+        let (len, end) = (S::u8s::LEN, indices.len());
+        if end < len {
+            return out.iter_mut().zip(indices).for_each(|(out, &index)| *out = self.bytes[usize::from(index)]);
+        }
+        for (indices, out) in indices.chunks_exact(len).zip(out.chunks_exact_mut(len)) {
+            self.get(simd, S::u8s::from_slice(simd, indices)).store_slice(out);
+        }
+        self.get(simd, S::u8s::from_slice(simd, &indices[end - len..])).store_slice(&mut out[end - len..end]);
+    }
+}
