@@ -1,0 +1,84 @@
+//! ESRI ASCII grids.
+
+use crate::text::clip;
+use cellweave_core::Error;
+use cellweave_core::internal::{Georeference, Grid, Map, Result};
+use std::io::{self, Write};
+
+const KEYS: [&str; 10] =
+    ["ncols", "nrows", "xllcorner", "yllcorner", "xllcenter", "yllcenter", "cellsize", "dx", "dy", "nodata_value"];
+
+fn key(word: &str) -> Option<usize> {
+    KEYS.iter().position(|key| key.eq_ignore_ascii_case(word))
+}
+
+pub(super) fn is_grid(text: &str) -> bool {
+    text.split_whitespace().next().and_then(key).is_some()
+}
+
+fn number(text: &str, word: &str) -> Result<f64> {
+    let missing = || ["na", "null", "*", "-nan(ind)", "1.#qnan"].contains(&&*word.to_lowercase()).then_some(f64::NAN);
+    word.parse().ok().or_else(|| word.replace(',', ".").parse().ok()).or_else(missing).ok_or_else(|| {
+        Error::new(format!("`{}` is not a number", clip(word)))
+            .cure("write numbers with spaces between them")
+            .at_part(text, word)
+    })
+}
+
+pub(super) fn read(text: &str) -> Result<Map> {
+    let mut words = text.split_whitespace().peekable();
+    let mut header = [None; KEYS.len()];
+    while let Some(key) = words.peek().and_then(|word| key(word)) {
+        header[key] = words.nth(1).map(|word| number(text, word)).transpose()?;
+    }
+    let [columns, rows, left, bottom, centre_x, centre_y, size, dx, dy, nodata] = header;
+    let need = |value: Option<f64>, name: &str, valid: fn(&f64) -> bool| {
+        let error = || Error::new(format!("the header has no usable `{name}`"));
+        value.filter(valid).ok_or_else(|| error().cure("it needs ncols, nrows, xllcorner, yllcorner and cellsize"))
+    };
+    let count = |value: &f64| (1.0..1e9).contains(value) && value.fract() == 0.0;
+    let (width, height) = (need(columns, "ncols", count)? as usize, need(rows, "nrows", count)? as usize);
+    let [cell_width, cell_height] =
+        [dx, dy].map(|side| need(side.or(size), "cellsize", |side| side.is_finite() && *side > 0.0));
+    let (cell_width, cell_height) = (cell_width?, cell_height?);
+    let west = need(left.or(centre_x.map(|x| x - cell_width / 2.0)), "xllcorner", |x| x.is_finite())?;
+    let south = need(bottom.or(centre_y.map(|y| y - cell_height / 2.0)), "yllcorner", |y| y.is_finite())?;
+    // The limits of 32-bit floats are printed with more digits in some places than in others.
+    let is_nodata = |value: f64| {
+        nodata.is_some_and(|nodata| value == nodata || (nodata.abs() > 1e30 && (value / nodata - 1.0).abs() < 1e-5))
+    };
+    let value = |word| number(text, word).map(|value| if is_nodata(value) { f64::NAN } else { value });
+    let values = words.map(value).collect::<Result<Vec<f64>>>()?;
+    if values.len() != width * height {
+        let cause =
+            format!("it has {} values, but ncols {width} and nrows {height} call for {}", values.len(), width * height);
+        return Err(Error::new(cause)
+            .cure("export the grid again, or correct its header")
+            .at_offset(text, text.trim_end().len()));
+    }
+    let place = Georeference {
+        west,
+        north: south + height as f64 * cell_height,
+        cell_width,
+        cell_height,
+        ..Default::default()
+    };
+    Ok(Map { width, height, values, sea_level: None, place })
+}
+
+pub fn write(out: &mut impl Write, grid: &Grid, place: &Georeference) -> io::Result<()> {
+    let Georeference { west, north, cell_width, cell_height, .. } = *place;
+    let south = north - grid.height as f64 * cell_height;
+    writeln!(out, "ncols {}\nnrows {}\nxllcorner {west}\nyllcorner {south}", grid.width, grid.height)?;
+    if (cell_width / cell_height - 1.0).abs() < 1e-12 {
+        writeln!(out, "cellsize {cell_width}")?;
+    } else {
+        writeln!(out, "dx {cell_width}\ndy {cell_height}")?;
+    }
+    for row in grid.cells.chunks(grid.width) {
+        write!(out, "{}", row[0])?;
+        row[1..].iter().try_for_each(|state| write!(out, " {state}"))?;
+        writeln!(out)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,162 @@
+//! GeoTIFF. Only the strips or tiles under the crop are decoded, and of several bands only the first is read.
+
+use super::{Crop, window};
+use cellweave_core::Error;
+use cellweave_core::internal::{Georeference, Grid, Map, Result};
+use std::io::{Cursor, Seek, Write};
+use tiff::decoder::{ChunkType, Decoder, DecodingResult, Limits};
+use tiff::encoder::{Compression, DeflateLevel, TiffEncoder, colortype::Gray8};
+use tiff::tags::Tag;
+use tiff::{TiffError, TiffResult};
+
+type Reader<'a> = Decoder<Cursor<&'a [u8]>>;
+
+const GDAL_METADATA: Tag = Tag::Unknown(42112);
+/// The key that says whether coordinates are of a cell's corner (1) or of its centre (2).
+const RASTER_TYPE: u16 = 1025;
+const REWRITE: &str = "write it again with gdal_translate -b 1 -co COMPRESS=DEFLATE IN OUT.tif";
+
+fn refused(error: TiffError) -> Error {
+    let kind = if matches!(error, TiffError::UnsupportedError(_)) {
+        "this kind of TIFF is not supported"
+    } else {
+        "the TIFF is damaged"
+    };
+    Error::new(format!("{kind}: {error}")).cure(REWRITE)
+}
+
+pub(super) fn read(bytes: &[u8], crop: Option<Crop>) -> Result<Map> {
+    let mut limits = Limits::default();
+    // No compression packs more than this into a byte, so a damaged header cannot ask for much.
+    limits.decoding_buffer_size = bytes.len().saturating_mul(40_000).min(2 << 30);
+    limits.intermediate_buffer_size = limits.decoding_buffer_size;
+    let mut reader = Decoder::new(Cursor::new(bytes)).map_err(refused)?.with_limits(limits);
+    let compression = reader.find_tag_unsigned::<u16>(Tag::Compression).map_err(refused)?;
+    let lacking =
+        [(7, "JPEG"), (34887, "LERC"), (34925, "LZMA"), (50001, "WebP"), (50002, "JPEG XL"), (52546, "JPEG XL")];
+    if let Some((_, name)) = lacking.iter().find(|lacking| Some(lacking.0) == compression) {
+        return Err(Error::new(format!("{name} compression is not supported")).cure(REWRITE));
+    }
+    let bits = reader
+        .find_tag_unsigned_vec::<u16>(Tag::BitsPerSample)
+        .map_err(refused)?
+        .and_then(|bits| bits.first().copied());
+    if !matches!(bits, Some(8 | 16 | 32 | 64)) {
+        return Err(Error::new(format!("samples of {} bits are not supported", bits.unwrap_or(1)))
+            .cure(format!("{REWRITE} -ot Int32")));
+    }
+    let (width, height) = reader.dimensions().map(|(w, h)| (w as usize, h as usize)).map_err(refused)?;
+    let (place, upside_down) = georeference(&mut reader, height)?;
+    let (columns, rows, place) = window(width, height, &place, crop)?;
+    let mut text = |tag| reader.get_tag_ascii_string(tag).unwrap_or_default();
+    let (nodata, metadata) = (text(Tag::GdalNodata).trim().parse::<f64>().ok(), text(GDAL_METADATA));
+    let item =
+        |role: &str| metadata.split_once(&format!("sample=\"0\" role=\"{role}\">"))?.1.split('<').next()?.parse().ok();
+    let (scale, offset): (f64, f64) = (item("scale").unwrap_or(1.0), item("offset").unwrap_or(0.0));
+    let (chunk_width, chunk_height) = reader.chunk_dimensions();
+    let (chunk_width, chunk_height) = (chunk_width.max(1) as usize, chunk_height.max(1) as usize);
+    let sizes = if reader.get_chunk_type() == ChunkType::Tile { Tag::TileByteCounts } else { Tag::StripByteCounts };
+    let sizes = reader.get_tag_u64_vec(sizes).map_err(refused)?;
+    let stored = if upside_down { height - rows.end..height - rows.start } else { rows.clone() };
+    let mut values = vec![0.0; columns.len() * rows.len()];
+    for top in (stored.start / chunk_height * chunk_height..stored.end).step_by(chunk_height) {
+        for left in (columns.start / chunk_width * chunk_width..columns.end).step_by(chunk_width) {
+            let index = top / chunk_height * width.div_ceil(chunk_width) + left / chunk_width;
+            let (across, down) = (chunk_width.min(width - left), chunk_height.min(height - top));
+            // A sparse file leaves out the chunks that hold nothing.
+            let chunk = if sizes.get(index) == Some(&0) {
+                None
+            } else {
+                Some(samples(reader.read_chunk(index as u32).map_err(refused)?, nodata))
+            };
+            let bands = chunk.as_ref().map_or(1, |chunk| (chunk.len() / (across * down)).max(1));
+            let absent = if nodata.is_some() { f64::NAN } else { 0.0 };
+            for y in stored.start.max(top)..stored.end.min(top + down) {
+                let row = if upside_down { height - 1 - y } else { y } - rows.start;
+                for x in columns.start.max(left)..columns.end.min(left + across) {
+                    let sample = chunk.as_ref().and_then(|chunk| chunk.get(((y - top) * across + x - left) * bands));
+                    values[row * columns.len() + x - columns.start] = sample.unwrap_or(&absent) * scale + offset;
+                }
+            }
+        }
+    }
+    Ok(Map { width: columns.len(), height: rows.len(), values, sea_level: None, place })
+}
+
+/// The samples as numbers, with NaN for nodata.
+fn samples(chunk: DecodingResult, nodata: Option<f64>) -> Vec<f64> {
+    fn widen<T>(samples: Vec<T>, nodata: Option<f64>, widen: impl Fn(T) -> f64) -> Vec<f64> {
+        samples.into_iter().map(widen).map(|value| if Some(value) == nodata { f64::NAN } else { value }).collect()
+    }
+    // The text of a nodata value is rarely a 32-bit float exactly, and may be rounded past the largest one.
+    let narrow =
+        nodata.map(|value| if value.is_finite() { (value as f32).clamp(f32::MIN, f32::MAX).into() } else { value });
+    match chunk {
+        DecodingResult::U8(samples) => widen(samples, nodata, f64::from),
+        DecodingResult::U16(samples) => widen(samples, nodata, f64::from),
+        DecodingResult::U32(samples) => widen(samples, nodata, f64::from),
+        DecodingResult::U64(samples) => widen(samples, nodata, |value| value as f64),
+        DecodingResult::I8(samples) => widen(samples, nodata, f64::from),
+        DecodingResult::I16(samples) => widen(samples, nodata, f64::from),
+        DecodingResult::I32(samples) => widen(samples, nodata, f64::from),
+        DecodingResult::I64(samples) => widen(samples, nodata, |value| value as f64),
+        DecodingResult::F16(samples) => widen(samples, narrow, f64::from),
+        DecodingResult::F32(samples) => {
+            let at_limit = narrow.is_some_and(|value: f64| value.abs() > 3.4028e38);
+            widen(samples, narrow, |value| if at_limit && value.abs() > 3.4028e38 { f64::NAN } else { value.into() })
+        }
+        DecodingResult::F64(samples) => widen(samples, nodata, f64::from),
+    }
+}
+
+/// Where the raster lies, and whether its rows run from south to north.
+fn georeference(reader: &mut Reader, height: usize) -> Result<(Georeference, bool)> {
+    let mut numbers = |tag| reader.get_tag_f64_vec(tag).unwrap_or_default();
+    let (scale, tie, matrix) =
+        (numbers(Tag::ModelPixelScaleTag), numbers(Tag::ModelTiepointTag), numbers(Tag::ModelTransformationTag));
+    let key_numbers = numbers(Tag::GeoDoubleParamsTag);
+    let warp = |what: &str| {
+        Err(Error::new(format!("{what} is not supported")).cure("make it north up with gdalwarp IN OUT.tif"))
+    };
+    let (mut west, mut top, cell_width, down) = match (&scale[..], &tie[..], &matrix[..]) {
+        (&[dx, dy, ..], &[i, j, _, x, y, ..], _) => (x - i * dx, y + j * dy, dx, dy),
+        (_, _, &[dx, 0.0, _, x, 0.0, dy, _, y, ..]) => (x, y, dx, -dy),
+        (_, _, [_, ..]) => return warp("a rotated map"),
+        (_, [_, ..], _) => return warp("a map that is placed by control points"),
+        _ => (0.0, height as f64, 1.0, 1.0),
+    };
+    if !(cell_width > 0.0 && down != 0.0 && [west, top, cell_width, down].iter().all(|number| number.is_finite())) {
+        return warp("a map that is mirrored or has no cell size");
+    }
+    let mut keys = reader.get_tag_u16_vec(Tag::GeoKeyDirectoryTag).unwrap_or_default();
+    if let Some(key) = keys.chunks_exact_mut(4).skip(1).find(|key| key[0] == RASTER_TYPE && key[3] == 2) {
+        (key[3], west, top) = (1, west - cell_width / 2.0, top + down / 2.0);
+    }
+    let key_text = reader.get_tag_ascii_string(Tag::GeoAsciiParamsTag).unwrap_or_default();
+    let north = top.max(top - down * height as f64);
+    Ok((Georeference { west, north, cell_width, cell_height: down.abs(), keys, key_numbers, key_text }, down < 0.0))
+}
+
+pub fn write(out: impl Write + Seek, grid: &Grid, place: &Georeference) -> Result<()> {
+    let write = || -> TiffResult<()> {
+        let mut encoder = TiffEncoder::new(out)?.with_compression(Compression::Deflate(DeflateLevel::Balanced));
+        let mut image = encoder.new_image::<Gray8>(grid.width as u32, grid.height as u32)?;
+        let tags = image.encoder();
+        tags.write_tag(Tag::ModelPixelScaleTag, &[place.cell_width, place.cell_height, 0.0][..])?;
+        tags.write_tag(Tag::ModelTiepointTag, &[0.0, 0.0, 0.0, place.west, place.north, 0.0][..])?;
+        if !place.keys.is_empty() {
+            tags.write_tag(Tag::GeoKeyDirectoryTag, &place.keys[..])?;
+        }
+        if !place.key_numbers.is_empty() {
+            tags.write_tag(Tag::GeoDoubleParamsTag, &place.key_numbers[..])?;
+        }
+        if !place.key_text.is_empty() {
+            // The encoder takes only ASCII, and the keys point into this text by bytes.
+            let text: String =
+                place.key_text.bytes().map(|byte| if (1..128).contains(&byte) { byte.into() } else { '?' }).collect();
+            tags.write_tag(Tag::GeoAsciiParamsTag, &text[..])?;
+        }
+        image.write_data(&grid.cells)
+    };
+    write().map_err(|error| if let TiffError::IoError(error) = error { error.into() } else { Error::new(error) })
+}
