@@ -1,0 +1,123 @@
+//! How an organism turns what it sees into a move.
+
+/// An organism's own numbers. The first 8 begin as the genes of its behaviour, which it inherits, and the others as 0.
+/// What it writes here lasts for its life, and is not inherited.
+pub type Memory = [f32; 16];
+
+/// Chooses organisms' moves. It must depend on its arguments alone, so that a seed fixes the whole history.
+pub trait Policy: Send + Sync {
+    /// Chooses one move. To learn, change `memory` according to [`Senses::reward`].
+    fn choose(&self, senses: &Senses, memory: &mut Memory) -> Move;
+}
+
+/// What an organism knows when it chooses.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Senses<'a> {
+    /// One line of sight for each direction of the lattice.
+    pub lines: &'a [Line],
+    /// The most cells that it can move in a turn.
+    pub speed: usize,
+    /// How many cells far it sees.
+    pub sight: usize,
+    /// Its energy.
+    pub energy: f32,
+    /// The line that it last moved along.
+    pub heading: Option<usize>,
+    /// What its last move brought: the food that it ate, less the cost of moving.
+    pub reward: f32,
+    /// Its inherited rate of learning; 0 when learning is switched off.
+    pub learning_rate: f32,
+    /// How often it should try a move at random.
+    pub exploration: f32,
+    /// Fresh random numbers in `0.0..1.0`.
+    pub random: [f32; 3],
+}
+
+/// What an organism sees in one direction, from the cells of its body that face that way.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Line {
+    /// One step in this direction.
+    pub direction: (i32, i32),
+    /// How many live cells lie 1, 2, 3, … steps away.
+    pub food: [u8; 19],
+    /// How many steps away the first thing in the way lies, if it is in sight: a body, water or the border.
+    pub obstacle: Option<usize>,
+}
+
+/// A move of some steps along one of [`Senses::lines`]. It ends early at the organism's speed, or at an obstacle.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Move {
+    /// Which line to follow.
+    pub line: usize,
+    /// How far; 0 stays put.
+    pub steps: usize,
+}
+
+/// The built-in policy. It values each move as a weighted sum of eight features, takes the best, and corrects the
+/// weights by temporal-difference learning. Its memory is the weights, then the features of its last move.
+pub struct Learner;
+
+/// How much the value of the next move counts towards that of this one.
+const DISCOUNT: f32 = 0.5;
+
+impl Policy for Learner {
+    fn choose(&self, senses: &Senses, memory: &mut Memory) -> Move {
+        let [weights, last] = memory.as_chunks_mut::<8>().0 else { unreachable!("a memory is two sets of eight") };
+        let dot = |a: &[f32; 8], b: &[f32; 8]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
+        let staying = [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0];
+        let (mut best, mut best_value, mut tried) = ((Move::default(), staying), dot(weights, &staying), None);
+        let (lines, [explore, which, first]) = (senses.lines.len(), senses.random);
+        let mut countdown = (explore < senses.exploration).then_some((which * (lines * senses.speed) as f32) as usize);
+        // Equal moves are told apart by where the search begins.
+        for i in (0..lines).map(|i| (i + (first * lines as f32) as usize) % lines) {
+            let line = &senses.lines[i];
+            let mut beyond: f32 = line.food[..senses.sight].iter().map(|&food| f32::from(food)).sum();
+            let (mut eaten, free) = (0.0, line.obstacle.map_or(usize::MAX, |distance| distance - 1));
+            for steps in 1..=senses.speed {
+                let food = if steps <= free { line.food[steps - 1].into() } else { 0.0 };
+                (eaten, beyond) = (eaten + food, beyond - food);
+                let features = [
+                    eaten,
+                    beyond.min(4.0) / 2.0,
+                    steps.min(free) as f32 / 4.0,
+                    (steps > free).into(),
+                    steps.min(free).saturating_sub(senses.sight) as f32 / 4.0,
+                    (senses.heading == Some(i)).into(),
+                    0.0,
+                    1.0,
+                ];
+                let (value, candidate) = (dot(weights, &features), (Move { line: i, steps }, features));
+                if value > best_value {
+                    (best, best_value) = (candidate, value);
+                }
+                tried = if countdown == Some(0) { Some(candidate) } else { tried };
+                countdown = countdown.and_then(|left| left.checked_sub(1));
+            }
+        }
+        let error = senses.reward + DISCOUNT * best_value - dot(weights, last);
+        let step = senses.learning_rate * error / (1.0 + dot(last, last));
+        weights
+            .iter_mut()
+            .zip(&*last)
+            .for_each(|(weight, feature)| *weight = (*weight + step * feature).clamp(-100.0, 100.0));
+        let chosen;
+        (chosen, *last) = tried.unwrap_or(best);
+        chosen
+    }
+}
+
+/// A fixed policy to compare with: it heads for the nearest food that it sees, and wanders when it sees none.
+pub struct Forager;
+
+impl Policy for Forager {
+    fn choose(&self, senses: &Senses, _: &mut Memory) -> Move {
+        let lines = senses.lines.len();
+        let first = (senses.random[0] * lines as f32) as usize;
+        let nearest =
+            |line: usize| Some(Move { line, steps: 1 + senses.lines[line].food.iter().position(|&food| food > 0)? });
+        let seen = (0..lines).filter_map(|i| nearest((first + i) % lines)).min_by_key(|towards| towards.steps);
+        seen.unwrap_or(Move { line: first, steps: senses.speed })
+    }
+}
