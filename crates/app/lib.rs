@@ -1,1 +1,155 @@
+//! The whole cellweave program as a library, for rulesets and organism policies that are written in Rust.
+//!
+//! A `main` of a few lines gets the window, `run`, `sweep` and config.toml, with its own ruleset beside the built-in
+//! ones:
+//!
+//! ```no_run
+//! use cellweave::{App, Ruleset};
+//!
+//! fn main() -> std::process::ExitCode {
+//!     App::new()
+//!         .ruleset("maze", |params| {
+//!             let most = params.integer("most", 5, 4, 6);
+//!             Ruleset::new()
+//!                 .start_rule_with(|site| site.chance(0.05))
+//!                 .condition(move |n, s| n == 3 || (s == 1 && (1..=most).contains(&n)))
+//!         })
+//!         .run()
+//! }
+//! ```
+//!
+//! To step worlds from a program of your own, with no command line, use [`cellweave_core`] alone.
+#![warn(missing_docs)]
 
+mod bench;
+mod check;
+mod cli;
+mod console;
+mod excitable;
+mod list;
+mod new;
+mod run;
+mod sweep;
+mod table;
+
+pub use cellweave_core::{Cell, Neighbourhood, Params, Ruleset, Site};
+pub use cellweave_organisms::{Line, Memory, Move, Policy, Senses};
+
+use cellweave_core::internal::Result;
+use cellweave_scene::{Assets, RustRuleset};
+use clap::{CommandFactory, Parser};
+use cli::{Cli, Subcommand};
+use include_dir::{Dir, include_dir};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+static SCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/rulesets");
+static EXAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples");
+const FIRST_RULESET: &str = "lava";
+
+/// The program.
+#[must_use]
+pub struct App(Assets);
+
+impl Default for App {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl App {
+    /// The program with its built-in rulesets.
+    pub fn new() -> Self {
+        Self(Assets {
+            scripts: &SCRIPTS,
+            examples: &EXAMPLES,
+            config: include_str!("../../config.toml"),
+            earth: include_bytes!("../../data/earth.tif"),
+            rust: [("excitable".into(), Arc::new(excitable::ruleset) as RustRuleset)].into(),
+            ruleset: FIRST_RULESET.into(),
+            policy: Arc::new(cellweave_organisms::Learner),
+        })
+    }
+
+    /// Adds a ruleset under a name. `make` is called again whenever a param changes. The first ruleset that is added
+    /// runs when neither a flag nor the config names one.
+    pub fn ruleset(mut self, name: &str, make: impl Fn(&mut Params) -> Ruleset + Send + Sync + 'static) -> Self {
+        if self.0.ruleset == FIRST_RULESET {
+            self.0.ruleset = name.into();
+        }
+        self.0.rust.insert(name.into(), Arc::new(make));
+        self
+    }
+
+    /// Sets how organisms choose their moves, in place of the built-in learner.
+    ///
+    /// ```no_run
+    /// use cellweave::{App, Memory, Move, Policy, Senses};
+    ///
+    /// struct Greedy;
+    ///
+    /// impl Policy for Greedy {
+    ///     fn choose(&self, senses: &Senses, _: &mut Memory) -> Move {
+    ///         let richest = (0..senses.lines.len()).max_by_key(|&line| senses.lines[line].food[0]);
+    ///         Move { line: richest.unwrap_or(0), steps: 1 }
+    ///     }
+    /// }
+    ///
+    /// App::new().policy(Greedy).run();
+    /// ```
+    pub fn policy(mut self, policy: impl Policy + 'static) -> Self {
+        self.0.policy = Arc::new(policy);
+        self
+    }
+
+    /// Reads the command line and does what it says.
+    ///
+    /// Call this from `main`, before any slow or visible work: to run a script safely the program starts itself
+    /// again, and that copy runs `main` as far as this call.
+    pub fn run(self) -> ExitCode {
+        cellweave_script::serve_if_asked();
+        console::finish(dispatch(Cli::parse(), Arc::new(self.0)))
+    }
+}
+
+fn dispatch(cli: Cli, assets: Arc<Assets>) -> Result<()> {
+    match cli.subcommand {
+        None => open_window(cli.window, assets),
+        Some(Subcommand::Run(arguments)) => run::run(arguments, assets),
+        Some(Subcommand::Check(arguments)) => check::run(arguments, assets),
+        Some(Subcommand::New(arguments)) => new::run(arguments, assets),
+        Some(Subcommand::Rulesets(config)) => list::rulesets(config, assets),
+        Some(Subcommand::Patterns { name }) => list::patterns(name),
+        Some(Subcommand::Sweep(arguments)) => sweep::run(arguments, assets),
+        Some(Subcommand::Bench(arguments)) => bench::run(arguments, assets),
+        Some(Subcommand::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "cellweave", &mut script);
+            console::print(String::from_utf8_lossy(&script).trim_end())
+        }
+    }
+}
+
+fn open_window(arguments: cli::Window, assets: Arc<Assets>) -> Result<()> {
+    if let Some(word) = arguments.world.file.as_ref().filter(|path| !path.exists()).and_then(|path| path.to_str()) {
+        let command = Cli::command();
+        let nearest = cellweave_scene::suggestion(word, command.get_subcommands().map(clap::Command::get_name));
+        if nearest.ends_with('?') {
+            return Err(cellweave_core::Error::new(format!("there is no file or subcommand `{word}`")).cure(nearest));
+        }
+    }
+    #[cfg(feature = "window")]
+    {
+        let workspace = console::workspace(assets, arguments.world.request())?;
+        arguments.output.iter().try_for_each(|path| cellweave_scene::Output::create(path).map(drop))?;
+        let mut notices = Vec::new();
+        let scene = console::watch("Preparing", |progress| workspace.scene(progress, &mut notices))?;
+        cellweave_window::open(workspace, scene, arguments.output, notices)
+    }
+    #[cfg(not(feature = "window"))]
+    {
+        drop(assets);
+        Err(cellweave_core::Error::new("this build has no window")
+            .cure("use `cellweave run`, or build it with the feature `window`"))
+    }
+}

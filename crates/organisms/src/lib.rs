@@ -14,7 +14,7 @@ mod sight;
 mod tests;
 mod turn;
 
-pub use colony::{Colony, Organism, Record, Summary};
+pub use colony::{Colony, Organism, Record, Summary, Totals};
 pub use genome::Genome;
 pub use policy::{Forager, Learner, Line, Memory, Move, Policy, Senses};
 pub use settings::Settings;

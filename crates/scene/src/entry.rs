@@ -72,6 +72,11 @@ impl Entry {
         self.info.name.as_ref().unwrap_or(&self.source.name).replace(char::is_control, " ")
     }
 
+    /// The description, on one line.
+    pub fn about(&self) -> String {
+        self.info.about.replace(char::is_control, " ")
+    }
+
     pub fn state_name(&self, state: u8) -> Option<&str> {
         self.info.state_names.get(usize::from(state)).map(String::as_str).filter(|name| !name.is_empty())
     }

@@ -19,7 +19,7 @@ pub use atomic::AtomicFile;
 pub use cellweave_script::suggestion;
 pub use config::Config;
 pub use entry::Entry;
-pub use library::{Assets, Code, Library, RustRuleset, Source, user_folders};
+pub use library::{Assets, Code, FIRST_SCRIPT, Library, RustRuleset, Source, user_folders, write_script};
 pub use output::{Format, Output};
 pub use request::{MapSource, Request, Start, parse_edges};
 pub use scene::{Colouring, Fitting, Scene};

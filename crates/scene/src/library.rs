@@ -1,6 +1,6 @@
 //! Finds a ruleset by its name, its path or its rule string.
 
-use crate::{open, suggestion};
+use crate::{AtomicFile, open, suggestion};
 use cellweave_core::internal::Result;
 use cellweave_core::{Error, Params, Ruleset};
 use cellweave_formats::{rule_string, text::clip};
@@ -46,6 +46,19 @@ impl Assets {
 /// The user's own folders, for their config, their rulesets and the autosave.
 pub fn user_folders() -> Option<directories::ProjectDirs> {
     directories::ProjectDirs::from("", "", "cellweave")
+}
+
+/// The script that a new ruleset begins as.
+pub const FIRST_SCRIPT: &str = include_str!("first.rhai");
+
+/// Writes a script, with its folder, where there is none yet.
+pub fn write_script(path: &Path, text: &str) -> Result<()> {
+    if path.symlink_metadata().is_ok() {
+        return Err(Error::new("it exists already").cure("choose another name").in_file(path.display()));
+    }
+    let folder = path.parent().unwrap_or(Path::new(""));
+    std::fs::create_dir_all(folder).map_err(|error| Error::from(error).in_file(folder.display()))?;
+    AtomicFile::write_whole(path, text.as_bytes())
 }
 
 /// A ruleset that has been found, but not yet compiled.
@@ -128,6 +141,15 @@ impl Library {
         let paths = on_disk.chain(self.assets.scripts.files().map(|file| file.path().into()));
         let names = paths.filter_map(|path| stem(&path, "rhai")).filter(|name| !name.starts_with('.'));
         names.chain(self.assets.rust.keys().cloned()).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// Where a new script of this name belongs.
+    pub fn path_for(&self, name: &str) -> Result<PathBuf> {
+        if name.is_empty() || name.starts_with('-') || !name.chars().all(|c| c.is_alphanumeric() || "-_ ".contains(c)) {
+            let error = Error::new(format!("`{}` cannot name a ruleset", clip(name)));
+            return Err(error.cure("use letters, digits and hyphens, or give a path that ends in .rhai"));
+        }
+        Ok(self.folders[0].join(format!("{name}.rhai")))
     }
 
     /// What the user wrote: a path from `folder`, a name or a rule string.

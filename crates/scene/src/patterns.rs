@@ -1,6 +1,8 @@
 //! The classic patterns of Conway's Life.
 
-use cellweave_core::internal::Grid;
+use crate::suggestion;
+use cellweave_core::Error;
+use cellweave_core::internal::{Grid, Result};
 use cellweave_formats::{Cells, rle};
 
 pub struct Classic {
@@ -39,14 +41,17 @@ pub static ALL: [Classic; 16] = [
         "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!"),
 ];
 
-pub fn find(name: &str) -> Option<&'static Classic> {
+pub fn find(name: &str) -> Result<&'static Classic> {
     let plain = |name: &str| name.to_lowercase().replace(['-', '_', ' ', '\''], "");
-    let name = match &plain(name)[..] {
+    let wanted = match &plain(name)[..] {
         "lwss" => plain("lightweight-spaceship"),
         "gun" | "gospersgun" | "gosperglidergun" => plain("gosper-gun"),
         other => other.into(),
     };
-    ALL.iter().find(|classic| plain(classic.name) == name)
+    ALL.iter().find(|classic| plain(classic.name) == wanted).ok_or_else(|| {
+        Error::new(format!("there is no pattern `{name}`"))
+            .cure(suggestion(name, ALL.iter().map(|classic| classic.name)))
+    })
 }
 
 impl Classic {

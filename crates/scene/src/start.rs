@@ -1,6 +1,6 @@
 //! Lays the first cells on a world.
 
-use crate::{Scene, Start, open, patterns, suggestion};
+use crate::{Scene, Start, open, patterns};
 use cellweave_core::internal::{Grid, Layer, Pattern, Progress, Random, Rect, Result, Sheet, Stream, soup_row};
 use cellweave_core::{Error, World};
 use cellweave_formats::{Anchor, Cells, Document};
@@ -122,12 +122,9 @@ fn lay_placed(world: &mut World, place: &str, folder: &Path, notices: &mut Vec<S
     };
     let path = folder.join(name);
     let document = match patterns::find(name) {
-        Some(classic) => Document { cells: Cells::Loose(Pattern::from_grid(&classic.grid())), ..Document::default() },
-        None if path.exists() || name.contains(['.', '/']) => open::pattern(&path, notices)?.document,
-        None => {
-            let cure = suggestion(name, patterns::ALL.iter().map(|classic| classic.name));
-            return Err(Error::new(format!("there is no pattern `{name}`")).cure(cure));
-        }
+        Ok(classic) => Document { cells: Cells::Loose(Pattern::from_grid(&classic.grid())), ..Document::default() },
+        Err(_) if path.exists() || name.contains(['.', '/']) => open::pattern(&path, notices)?.document,
+        Err(error) => return Err(error),
     };
     lay_at(world, &document, place, notices, |rect| (x.saturating_sub(rect.x), y.saturating_sub(rect.y)))
 }
