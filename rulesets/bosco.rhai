@@ -3,6 +3,8 @@
     about: "Life at radius 5, where hollow bugs crawl about. By Kellie Evans, 1996.",
     radius: 5,
     colours: ["#15121f", "#ff8fb8"],
-    start_rule: |x, y| chance(0.5),
+    // Soup at the sides, and in the middle Bosco himself, who turns about every 83 generations.
+    start_rule: |x, y| abs(x - width() / 2) > 45 && chance(0.45),
+    pattern: "4b2o$2b6o$5o2b2o$4o4b2o$4o5bo$4o4b2o$5ob4o$b8o$2b7o$3b5o$4b3o!",
     conditions: [|n, s| if s == 1 { n in 33..=57 } else { n in 34..=45 }],
 }

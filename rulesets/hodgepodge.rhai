@@ -1,5 +1,5 @@
 const ILL = 63;
-const SPEED = param("speed", 9, 1, 25);
+const SPEED = param("speed", 14, 1, 30);
 
 #{
     name: "Hodgepodge",
@@ -10,7 +10,7 @@ const SPEED = param("speed", 9, 1, 25);
     conditions: [
         |n, s| if s == 0 {
             // A healthy cell catches it from infected neighbours and from ill ones.
-            (8 - count(0) - count(ILL)) / 2 + count(ILL) / 3
+            (8 - count(0) - count(ILL)) / 3 + count(ILL) / 3
         } else if s < ILL {
             min((n + s) / (9 - count(0)) + SPEED, ILL)
         } else {

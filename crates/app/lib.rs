@@ -144,7 +144,14 @@ fn open_window(arguments: cli::Window, assets: Arc<Assets>) -> Result<()> {
         arguments.output.iter().try_for_each(|path| cellweave_scene::Output::create(path).map(drop))?;
         let mut notices = Vec::new();
         let scene = console::watch("Preparing", |progress| workspace.scene(progress, &mut notices))?;
-        cellweave_window::open(workspace, scene, arguments.output, notices)
+        let autosaves = cellweave_scene::user_folders().map(|folders| folders.data_local_dir().into());
+        cellweave_window::open(cellweave_studio::Opening {
+            workspace,
+            scene,
+            save_to: arguments.output,
+            notices,
+            autosaves,
+        })
     }
     #[cfg(not(feature = "window"))]
     {

@@ -18,6 +18,7 @@ pub struct Scene {
 }
 
 /// All that takes long in changing a scene's ruleset, size or edges, done beforehand.
+#[derive(Clone)]
 pub struct Fitting {
     pub entry: Arc<Entry>,
     pub size: (usize, usize),
@@ -34,11 +35,32 @@ pub enum Colouring {
     Abstract,
 }
 
+impl Colouring {
+    pub const ALL: [(Self, &str); 3] =
+        [(Self::Lineage, "Lineage"), (Self::Material, "Speed"), (Self::Abstract, "Sight")];
+}
+
 impl Scene {
     /// A scene with no live cells.
     pub fn empty(Fitting { entry, size, edges, ground }: Fitting, style: Style) -> Result<Self> {
         let world = World::empty(entry.rule.clone(), size.0, size.1, edges, ground)?;
         Ok(Self { look: Look::new(style, &entry.stops, &world).into(), entry, world, size, colony: None })
+    }
+
+    pub fn fitting(&self) -> Fitting {
+        Fitting {
+            entry: self.entry.clone(),
+            size: self.size,
+            edges: self.world.edges(),
+            ground: self.world.ground().clone(),
+        }
+    }
+
+    /// A copy to keep, without what HashLife has remembered on the way.
+    pub fn snapshot(&self) -> Arc<Self> {
+        let laden = self.world.kernel_name() == "hashlife" && self.bytes() > 1 << 22;
+        let lean = laden.then(|| self.refitted(self.fitting(), &mut Vec::new()).ok()).flatten();
+        Arc::new(lean.unwrap_or_else(|| self.clone()))
     }
 
     pub fn home(&self) -> Rect {
@@ -111,6 +133,13 @@ impl Scene {
     pub fn view_of(&self, rect: Rect, scale: Option<f64>) -> View {
         let roomy = (800 / rect.width.max(rect.height).max(1)).clamp(1, 32) as f64;
         View::of(rect, scale.unwrap_or(roomy), Lattice::of(&self.world))
+    }
+
+    /// About how much memory its copies share: the table, the zones and the backdrop.
+    pub fn shared_bytes(&self) -> usize {
+        let Ground { zones, map } = self.world.ground();
+        let cells = if zones.is_some() || map.is_some() { self.size.0 * self.size.1 } else { 0 };
+        8 * self.entry.rule.table_size() + 5 * cells
     }
 
     /// About how much memory a copy takes.

@@ -1,0 +1,98 @@
+//! Past generations, as keyframes from which any other is replayed.
+
+use cellweave_scene::Scene;
+use std::sync::Arc;
+
+pub const BUDGET: usize = 256 << 20;
+const MAX_KEYS: usize = 500;
+
+struct Key {
+    scene: Arc<Scene>,
+    /// The last generation that came from it with no edit in between.
+    until: u64,
+    /// Whether the key before it leads to it.
+    follows: bool,
+    serial: u64,
+}
+
+impl Key {
+    fn generation(&self) -> u64 {
+        self.scene.world.generation()
+    }
+}
+
+#[derive(Default)]
+pub struct Timeline {
+    keys: Vec<Key>,
+    serial: u64,
+    /// Whether the present is where the last key leads.
+    attached: bool,
+}
+
+impl Timeline {
+    /// Says that the present no longer comes from the last key.
+    pub fn detach(&mut self) {
+        self.attached = false;
+    }
+
+    pub fn is_attached(&self) -> bool {
+        self.attached
+    }
+
+    /// Makes the present a keyframe, in place of all that came after it.
+    pub fn add(&mut self, scene: Arc<Scene>) {
+        let generation = scene.world.generation();
+        self.cut(generation);
+        self.serial += 1;
+        let follows = std::mem::replace(&mut self.attached, true);
+        if scene.bytes() > BUDGET / 2 {
+            return self.keys.clear();
+        }
+        self.keys.push(Key { scene, until: generation, follows, serial: self.serial });
+        while self.keys.len() > MAX_KEYS || self.keys.iter().map(|key| key.scene.bytes()).sum::<usize>() > BUDGET {
+            self.thin(generation);
+        }
+    }
+
+    /// Forgets a generation and all after it.
+    pub fn cut(&mut self, generation: u64) {
+        self.keys.retain(|key| key.generation() < generation);
+        self.keys.last_mut().into_iter().for_each(|key| key.until = key.until.min(generation - 1));
+    }
+
+    /// Drops the key that leaves the smallest gap for its age, or else the oldest.
+    fn thin(&mut self, now: u64) {
+        let keys = &mut self.keys;
+        let gap = |&i: &usize| (keys[i].until - keys[i - 1].generation()) as f64 / (now - keys[i].generation()) as f64;
+        let spare = (1..keys.len() - 1).filter(|&i| keys[i].follows && keys[i - 1].until + 1 == keys[i].generation());
+        match spare.min_by(|a, b| gap(a).total_cmp(&gap(b))) {
+            Some(i) => keys[i - 1].until = keys.remove(i).until,
+            None => drop(keys.remove(0)),
+        }
+    }
+
+    /// The present has been stepped to this generation.
+    pub fn reach(&mut self, generation: u64) {
+        self.keys.last_mut().into_iter().for_each(|key| key.until = generation);
+    }
+
+    pub fn span(&self) -> Option<(u64, u64)> {
+        Some((self.keys.first()?.generation(), self.keys.last()?.until))
+    }
+
+    /// The keyframe for the known generation that is nearest below this one, and that generation.
+    pub fn find(&self, generation: u64) -> Option<(&Scene, u64)> {
+        let key = self.keys.iter().rfind(|key| key.generation() <= generation).or(self.keys.first())?;
+        Some((&key.scene, generation.clamp(key.generation(), key.until)))
+    }
+
+    pub fn mark(&self) -> u64 {
+        self.serial
+    }
+
+    /// Forgets the keys that were added after a mark.
+    pub fn return_to(&mut self, mark: u64) {
+        self.keys.retain(|key| key.serial <= mark);
+        self.detach();
+    }
+}

@@ -1,0 +1,72 @@
+//! What the pages have in common.
+
+use super::theme::{self, QUIET};
+use cellweave_editor::{Command, Status};
+use egui::{Button, Color32, Response, RichText, Sense, Stroke, StrokeKind, Ui, Vec2};
+
+/// What a part of the interface reads, and what it asks for.
+pub struct Page<'a> {
+    pub status: &'a Status,
+    pub commands: Vec<Command>,
+}
+
+impl Page<'_> {
+    /// Gives a command when a widget is clicked, and names its key when the widget is pointed at.
+    pub fn on_click(&mut self, response: Response, command: Command) {
+        let action =
+            self.status.keymap.list().find(|(action, _)| action.command == command).filter(|_| response.hovered());
+        if let Some((action, keys)) = action {
+            response.clone().on_hover_text(format!("{}   {keys}", action.label));
+        }
+        self.commands.extend(response.clicked().then_some(command));
+    }
+
+    pub fn button(&mut self, ui: &mut Ui, label: &str, command: Command) {
+        self.on_click(ui.button(label), command);
+    }
+
+    pub fn choice(&mut self, ui: &mut Ui, chosen: bool, label: &str, command: Command) {
+        self.on_click(ui.add(Button::new(label).selected(chosen)), command);
+    }
+
+    pub fn tab(&mut self, ui: &mut Ui, chosen: bool, label: &str, command: Command) {
+        self.on_click(ui.selectable_label(chosen, label), command);
+    }
+
+    pub fn colour(&self, state: u8) -> Color32 {
+        theme::colour(self.status.look.states.get(usize::from(state)).copied().unwrap_or_default())
+    }
+
+    /// A state's number, and its name if it has one.
+    pub fn name(&self, state: u8) -> String {
+        self.status.entry.state_name(state).map_or(state.to_string(), |name| format!("{state} {name}"))
+    }
+
+    /// A state's colour with its name beside it.
+    pub fn state(&self, ui: &mut Ui, state: u8) {
+        swatch(ui, self.colour(state), Vec2::splat(14.0), false);
+        ui.label(self.name(state));
+    }
+}
+
+pub fn swatch(ui: &mut Ui, colour: Color32, size: Vec2, chosen: bool) -> Response {
+    let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK);
+    let stroke = if chosen { Stroke::new(2.0, Color32::WHITE) } else { Stroke::new(1.0, Color32::from_gray(70)) };
+    ui.painter().rect(rect, 2, colour, stroke, if chosen { StrokeKind::Outside } else { StrokeKind::Inside });
+    response
+}
+
+pub fn heading(ui: &mut Ui, text: &str) {
+    ui.add_space(6.0);
+    ui.label(RichText::new(text.to_uppercase()).small().color(QUIET).extra_letter_spacing(0.8));
+}
+
+/// A count with its digits in threes, or with an exponent if it is very long.
+pub fn count(number: impl Into<u128>) -> String {
+    let number = number.into();
+    if number >= 10u128.pow(15) {
+        return format!("{:.4e}", number as f64);
+    }
+    let digits = number.to_string();
+    digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect::<Vec<_>>().join(",")
+}
