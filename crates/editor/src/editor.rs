@@ -2,15 +2,16 @@
 
 use crate::gesture::Drag;
 use crate::history::{Change, History};
+use crate::inspect::Traces;
 use crate::pace::Pace;
 use crate::selection::Stamp;
 use crate::timeline::Timeline;
 use crate::{Command, Effect, Keymap, Notice, Outside, Sample, Shape, Symmetry, Tab, Tool};
-use cellweave_core::internal::{Branch, Inputs, Random, Rect, Result, Stream};
+use cellweave_core::internal::{Random, Rect, Result, Stream};
 use cellweave_organisms::Policy;
 use cellweave_picture::{Lattice, View};
 use cellweave_scene::{Colouring, Config, Order, Scene};
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -76,8 +77,7 @@ pub struct Editor {
     pub(crate) samples: VecDeque<Arc<Sample>>,
     pub(crate) sampled: u64,
     pub(crate) inspected: Option<(i64, i64)>,
-    pub(crate) traces: HashMap<Inputs, Vec<Branch>>,
-    pub(crate) tracing: bool,
+    pub(crate) traces: Traces,
 }
 
 impl Editor {
@@ -114,8 +114,7 @@ impl Editor {
             samples: VecDeque::new(),
             sampled: 0,
             inspected: None,
-            traces: HashMap::new(),
-            tracing: false,
+            traces: Traces::default(),
             scene,
         })
     }
@@ -281,7 +280,7 @@ impl Editor {
             self.controls.state = max_state;
         }
         if !Arc::ptr_eq(&old.entry, &self.scene.entry) {
-            self.traces.clear();
+            self.traces.forget();
         }
         if shape(&old) != shape(&self.scene) {
             (self.selection, self.inspected) = (None, None);

@@ -1,10 +1,12 @@
 //! Why cells change: all about the one under the pointer, and the rule as a picture.
 
+use crate::brush::Place;
 use crate::{Editor, Effect, Tab};
 use cellweave_core::World;
 use cellweave_core::internal::{Branch, Digit, Grid, Inputs, Outcome, Rect, Rule};
 use cellweave_organisms::Organism;
 use cellweave_scene::Entry;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 /// The most neighbours that are shown to each side of a cell.
@@ -36,6 +38,20 @@ pub struct Why {
     /// What each condition makes of it, once that has been traced.
     pub branches: Option<Vec<Branch>>,
     pub next: u8,
+}
+
+/// What is known of the conditions, which only a script's own process can tell.
+#[derive(Default)]
+pub(crate) struct Traces {
+    known: HashMap<Inputs, Vec<Branch>>,
+    asked: Option<(Place, Why)>,
+    last: Option<(Place, Why)>,
+}
+
+impl Traces {
+    pub fn forget(&mut self) {
+        (self.known, self.last) = Default::default();
+    }
 }
 
 /// The next state for each `s` and each value of the sum that it looks at.
@@ -88,22 +104,31 @@ impl Editor {
         let offset = |i: usize| i as i32 - radius as i32;
         let around = Grid::from_fn(2 * radius + 1, 2 * radius + 1, |x, y| at(offset(x), offset(y)));
         let inputs = rule.inputs(world.ground().zone(x, y), &at);
-        let branches = self.traces.get(&inputs).cloned();
-        if branches.is_none() && !std::mem::replace(&mut self.tracing, true) {
-            self.effects.push(Effect::Trace(self.scene.entry.clone(), inputs.clone()));
+        let why =
+            Why { around, branches: self.traces.known.get(&inputs).cloned(), inputs, next: world.next_state(x, y) };
+        if why.branches.is_some() {
+            self.traces.last = Some(((x, y), why.clone()));
+            return why;
         }
-        Why { around, inputs, branches, next: world.next_state(x, y) }
+        if self.traces.asked.is_none() {
+            self.effects.push(Effect::Trace(self.scene.entry.clone(), why.inputs.clone()));
+            self.traces.asked = Some(((x, y), why.clone()));
+        }
+        // A running cell has changed again before its trace comes, so its last whole story is told meanwhile.
+        self.traces.last.clone().filter(|last| last.0 == (x, y)).map_or(why, |last| last.1)
     }
 
     /// The answer to an `Effect::Trace`.
-    pub fn traced(&mut self, entry: &Arc<Entry>, inputs: Inputs, branches: Vec<Branch>) {
-        if self.traces.len() >= MAX_TRACES {
-            self.traces.clear();
+    pub fn traced(&mut self, entry: &Arc<Entry>, branches: Vec<Branch>) {
+        let traces = &mut self.traces;
+        if traces.known.len() >= MAX_TRACES {
+            traces.known.clear();
         }
-        if Arc::ptr_eq(entry, &self.scene.entry) {
-            self.traces.insert(inputs, branches);
+        if let Some((place, why)) = traces.asked.take().filter(|_| Arc::ptr_eq(entry, &self.scene.entry)) {
+            traces.known.insert(why.inputs.clone(), branches.clone());
+            traces.last = Some((place, Why { branches: Some(branches), ..why }));
         }
-        (self.tracing, self.stale) = (false, true);
+        self.stale = true;
     }
 }
 

@@ -59,6 +59,8 @@ pub struct Status {
     /// A mistake in a script or the config, until it is mended.
     pub fault: Option<String>,
     pub compiling: bool,
+    /// Grows with each of the user's changes.
+    pub edits: u64,
 }
 
 impl Editor {
@@ -119,6 +121,7 @@ impl Editor {
             notices: self.notices.clone(),
             fault: self.fault.clone(),
             compiling: self.order.is_some(),
+            edits: self.edits,
         }
     }
 

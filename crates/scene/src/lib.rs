@@ -21,6 +21,7 @@ pub use cellweave_script::suggestion;
 pub use config::Config;
 pub use entry::Entry;
 pub use library::{Assets, Code, FIRST_SCRIPT, Library, RustRuleset, Source, user_folders, write_script};
+pub use open::parse_pattern;
 pub use order::{Delivery, Order};
 pub use output::{Format, Output};
 pub use request::{MapSource, Request, Start, parse_edges};

@@ -1,7 +1,6 @@
 //! Reads files from disk or from standard input.
 
 use crate::saved::{self, Saved};
-use cellweave_core::Error;
 use cellweave_core::internal::{Map, Result};
 use cellweave_formats::{Document, text};
 use std::fs::File;
@@ -41,14 +40,15 @@ pub struct Opened {
     pub map: Option<Map>,
 }
 
+pub fn parse_pattern(mut bytes: Vec<u8>) -> Result<(Option<Saved>, Document, Option<Map>)> {
+    let map = saved::take_weave_map(&mut bytes)?;
+    let document = cellweave_formats::read(bytes)?;
+    Ok((Saved::read(&document.comments)?, document, map))
+}
+
 pub fn pattern(path: &Path, notices: &mut Vec<String>) -> Result<Opened> {
-    let (label, mut bytes) = (label(path), bytes(path)?);
-    let read = || -> Result<_> {
-        let map = saved::take_weave_map(&mut bytes)?;
-        let document = cellweave_formats::read(bytes)?;
-        Ok((Saved::read(&document.comments)?, document, map))
-    };
-    let (mut saved, document, map) = read().map_err(|error: Error| error.in_file(&label))?;
+    let label = label(path);
+    let (mut saved, document, map) = parse_pattern(bytes(path)?).map_err(|error| error.in_file(&label))?;
     if saved.take_if(|saved| !saved.matches(document.rule.as_deref())).is_some() {
         notices.push(format!(
             "the rule in {label} has been changed since it was saved, so the settings saved with it are not used"

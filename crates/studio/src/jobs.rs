@@ -91,8 +91,8 @@ impl Worker {
     pub fn trace(&mut self, entry: Arc<Entry>, inputs: Inputs) {
         self.spawn(move || {
             // Without branches the inspector still shows the inputs and the next state.
-            let branches = entry.trace(inputs.clone(), &Progress::default()).unwrap_or_default();
-            move |worker: &mut Self| worker.editor.traced(&entry, inputs, branches)
+            let branches = entry.trace(inputs, &Progress::default()).unwrap_or_default();
+            move |worker: &mut Self| worker.editor.traced(&entry, branches)
         });
     }
 }

@@ -1,0 +1,120 @@
+//! Do organisms get better? The shipped example evolves, and its genomes are then tried on fresh worlds.
+
+use super::{Bench, figure};
+use crate::console::print;
+use cellweave_core::internal::{Progress, Random, Result, Stream};
+use cellweave_organisms::{Colony, Forager, Genome, Learner, Policy, Settings};
+use cellweave_scene::Scene;
+use rayon::prelude::*;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+/// The model's settings were tuned on seeds below 100.
+const SEEDS: std::ops::Range<u64> = 1001..1021;
+const GENERATIONS: u64 = 10_000;
+/// A trial has so few organisms and turns that they do not eat the world bare.
+const SAMPLE: usize = 16;
+const TURNS: u64 = 200;
+const WORLDS: u64 = 4;
+
+/// Food for each organism and turn.
+struct Foods {
+    founders: f64,
+    founders_fixed: f64,
+    evolved: f64,
+    evolved_fixed: f64,
+    forager: f64,
+}
+
+struct Outcome {
+    merges: u64,
+    /// How many pairs of a material and an abstract level there are at the end.
+    levels: usize,
+    count: usize,
+    foods: Option<Foods>,
+}
+
+fn example(bench: &Bench, seed: u64) -> Result<Scene> {
+    let mut workspace = bench.workspace(Some("organisms"))?;
+    workspace.request.seed = Some(seed);
+    workspace.scene(&Progress::default(), &mut Vec::new())
+}
+
+fn genomes(scene: &Scene) -> Vec<Genome> {
+    scene.colony.iter().flat_map(Colony::organisms).map(|organism| organism.genome.clone()).collect()
+}
+
+/// Nobody is born, merges or starves in a trial, so only foraging counts.
+fn trial(worlds: &[Scene], genomes: &[Genome], policy: Arc<dyn Policy>, learning: bool) -> Result<f64> {
+    let (mut food, mut turns) = (0, 0);
+    for mut scene in worlds.iter().cloned() {
+        let shipped = scene.colony.take().map(|colony| colony.record().settings.clone()).unwrap_or_default();
+        let settings = Settings { count: 0, start_energy: 1e6, breed_energy: 1e9, merging: false, learning, ..shipped };
+        let mut colony = Colony::found(settings, policy.clone(), &scene.world)?;
+        let mut random = Random::new(scene.world.seed(), Stream::Tools, 0, 0);
+        let sample: Vec<Genome> = (0..SAMPLE).map(|_| genomes[random.index(genomes.len())].clone()).collect();
+        colony.scatter(&scene.world, sample, &mut random);
+        turns += TURNS * colony.organisms().len() as u64;
+        scene.colony = Some(colony);
+        scene.step(TURNS, &|_| false)?;
+        food += scene.colony.map_or(0, |colony| colony.summary().totals.food);
+    }
+    Ok(food as f64 / turns as f64)
+}
+
+fn one(bench: &Bench, seed: u64) -> Result<Outcome> {
+    let mut scene = example(bench, seed)?;
+    let founders = genomes(&scene);
+    scene.step(GENERATIONS, &|_| false)?;
+    let evolved = genomes(&scene);
+    let worlds = (0..WORLDS).map(|i| example(bench, 1000 * seed + i)).collect::<Result<Vec<_>>>()?;
+    let foods = || -> Result<Foods> {
+        Ok(Foods {
+            founders: trial(&worlds, &founders, Arc::new(Learner), true)?,
+            founders_fixed: trial(&worlds, &founders, Arc::new(Learner), false)?,
+            evolved: trial(&worlds, &evolved, Arc::new(Learner), true)?,
+            evolved_fixed: trial(&worlds, &evolved, Arc::new(Learner), false)?,
+            forager: trial(&worlds, &evolved, Arc::new(Forager), false)?,
+        })
+    };
+    Ok(Outcome {
+        merges: scene.colony.map_or(0, |colony| colony.summary().totals.merges),
+        levels: evolved.iter().map(|genome| (genome.material, genome.r#abstract)).collect::<BTreeSet<_>>().len(),
+        count: evolved.len(),
+        foods: (!evolved.is_empty()).then(foods).transpose()?,
+    })
+}
+
+fn spread(values: &[f64]) -> String {
+    let mean = values.iter().sum::<f64>() / values.len() as f64;
+    let deviation =
+        (values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (values.len() as f64 - 1.0)).sqrt();
+    let (least, most) = values.iter().fold((f64::INFINITY, 0f64), |(least, most), &v| (least.min(v), most.max(v)));
+    format!("{mean:.2} ± {deviation:.2} ({least:.2} to {most:.2})")
+}
+
+pub fn run(bench: &Bench) -> Result<()> {
+    let outcomes = SEEDS.into_par_iter().map(|seed| one(bench, seed)).collect::<Result<Vec<_>>>()?;
+    let alive: Vec<(&Outcome, &Foods)> = outcomes.iter().filter_map(|one| Some((one, one.foods.as_ref()?))).collect();
+    print(format!("Seeds {} to {}: the mean, the standard deviation and the range", SEEDS.start, SEEDS.end - 1))?;
+    figure(
+        &format!("populations alive after {GENERATIONS} generations"),
+        format!("{} of {}", alive.len(), outcomes.len()),
+    )?;
+    let of =
+        |value: fn(&Outcome, &Foods) -> f64| alive.iter().map(|(one, foods)| value(one, foods)).collect::<Vec<_>>();
+    let ratio = |label: &str, ratios: Vec<f64>| {
+        let wins = ratios.iter().filter(|&&ratio| ratio > 1.0).count();
+        figure(label, format!("{}, above 1 in {wins} of {}", spread(&ratios), ratios.len()))
+    };
+    figure("organisms", spread(&of(|one, _| one.count as f64)))?;
+    figure("merges", spread(&of(|one, _| one.merges as f64)))?;
+    figure("different pairs of levels", spread(&of(|one, _| one.levels as f64)))?;
+    figure("food in a turn: founders", spread(&of(|_, foods| foods.founders)))?;
+    figure("food in a turn: evolved", spread(&of(|_, foods| foods.evolved)))?;
+    figure("food in a turn: the fixed forager in evolved bodies", spread(&of(|_, foods| foods.forager)))?;
+    ratio("evolved against founders", of(|_, foods| foods.evolved / foods.founders))?;
+    ratio("evolved against the fixed forager", of(|_, foods| foods.evolved / foods.forager))?;
+    ratio("founders: learning against none", of(|_, foods| foods.founders / foods.founders_fixed))?;
+    ratio("evolved: learning against none", of(|_, foods| foods.evolved / foods.evolved_fixed))
+}

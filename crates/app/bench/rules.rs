@@ -1,0 +1,96 @@
+//! Soups on a torus, against Golly on its plane, and against a plain loop.
+
+use super::{Bench, measure, rate, timed};
+use crate::console::print;
+use cellweave_core::internal::{Grid, Random, Result, Stream};
+use cellweave_core::{Edges, Neighbourhood, Ruleset, World};
+use cellweave_scene::fill_random;
+
+const B34: &str = "#{ conditions: [|n, s| n == 3 || n == 4] }";
+
+/// The label, the ruleset, the soup's side and density, the generations, and Golly's algorithm.
+const RACES: [(&str, &str, usize, f64, u64, &str); 6] = [
+    ("Life", "life", 2048, 0.35, 1000, "QuickLife"),
+    ("B34/S34", B34, 2048, 0.35, 400, "QuickLife"),
+    ("B2-a3/S23-q4z", "B2-a3/S23-q4z", 2048, 0.35, 400, "QuickLife"),
+    ("Brian's Brain", "brians-brain", 1024, 0.35, 200, "Generations"),
+    ("Embers, five states", "embers", 1024, 0.8, 30, "RuleLoader"),
+    ("Bosco, radius 5", "bosco", 1024, 0.5, 400, "Larger than Life"),
+];
+
+pub fn run(bench: &Bench) -> Result<()> {
+    print("Rates in 10^9 cells/s   kernel      peer  all threads   ratio  one thread   ratio")?;
+    for (label, ruleset, side, density, generations, algorithm) in RACES {
+        let scene = bench.soup(ruleset, side, Edges::Torus, density)?;
+        let peer = bench.golly.as_ref().map(|golly| {
+            let edges = if scene.entry.rule.stencil.radius > 1 { Edges::Torus } else { Edges::Infinite };
+            let theirs = bench.soup(ruleset, side, edges, density)?;
+            if algorithm == "RuleLoader" {
+                bench.write(&theirs, &format!("{}.rule", theirs.golly_name()))?;
+            }
+            let file = bench.write(&theirs, "soup.rle")?;
+            measure(|| Ok(golly.step(&file, algorithm, generations)?.seconds))
+        });
+        row(bench, label, &scene.world, generations, peer.transpose()?)?;
+    }
+    print("Against a plain loop over the same Rust closures, on one thread:")?;
+    let ripple = |n: i64, s: i64| ((n + s) / 9 + 3) % 256;
+    let world = soup(&Ruleset::new().max_state(255).condition(ripple), 1.0)?;
+    let plain = plain_loop(&world, |around, s| ripple(around.iter().map(|&s| i64::from(s)).sum(), s.into()) as u8)?;
+    row(bench, "256 states", &world, PLAIN_GENERATIONS, Some(plain))?;
+
+    let forest = Ruleset::new().max_state(2).neighbourhood(Neighbourhood::VonNeumann);
+    let world = soup(&forest.condition_with(|cell| fire(cell.s(), cell.count(2), |p| cell.chance(p))), 0.5)?;
+    let mut random = Random::new(1, Stream::Tools, 0, 0);
+    let burning = |around: [u8; 8]| [1, 3, 4, 6].iter().filter(|&&i| around[i] == 2).count() as i64;
+    let plain = plain_loop(&world, |around, s| fire(s.into(), burning(around), |p| random.chance(p)) as u8)?;
+    row(bench, "Forest fire, chance", &world, PLAIN_GENERATIONS, Some(plain))
+}
+
+const PLAIN_SIDE: usize = 2048;
+const PLAIN_GENERATIONS: u64 = 20;
+
+fn fire(s: i64, burning: i64, mut chance: impl FnMut(f64) -> bool) -> i64 {
+    match s {
+        1 => 1 + i64::from(burning > 0 || chance(0.000_03)),
+        _ => (s == 0 && chance(0.01)).into(),
+    }
+}
+
+fn soup(ruleset: &Ruleset, density: f64) -> Result<World> {
+    let mut world = World::new(ruleset, PLAIN_SIDE, PLAIN_SIDE, Edges::Torus, 1)?;
+    let home = world.home(0, 0);
+    fill_random(&mut world, home, density, 1);
+    Ok(world)
+}
+
+/// What one would write without tables or vectors. The closure is inlined, and the edges cost no division.
+fn plain_loop(world: &World, mut next: impl FnMut([u8; 8], u8) -> u8) -> Result<f64> {
+    let start = world.read(world.home(0, 0));
+    let (before, after) =
+        (|i: usize| i.checked_sub(1).unwrap_or(PLAIN_SIDE - 1), |i: usize| if i + 1 == PLAIN_SIDE { 0 } else { i + 1 });
+    measure(|| {
+        let (mut old, mut new): (Grid, Grid) = (start.clone(), start.clone());
+        timed(|| {
+            for _ in 0..PLAIN_GENERATIONS {
+                for (y, row) in new.cells.chunks_mut(PLAIN_SIDE).enumerate() {
+                    let (up, here, down) = (old.row(before(y)), old.row(y), old.row(after(y)));
+                    for (x, cell) in row.iter_mut().enumerate() {
+                        let (w, e) = (before(x), after(x));
+                        *cell = next([up[w], up[x], up[e], here[w], here[e], down[w], down[x], down[e]], here[x]);
+                    }
+                }
+                std::mem::swap(&mut old, &mut new);
+            }
+            Ok(old)
+        })
+    })
+}
+
+fn row(bench: &Bench, label: &str, world: &World, generations: u64, peer: Option<f64>) -> Result<()> {
+    let ((all, one), side) = (bench.both(world, generations)?, world.home(0, 0).width as usize);
+    let ratio = |ours: f64| peer.map_or("-".into(), |peer| format!("{:.1}x", peer / ours));
+    let theirs = peer.map_or("-".into(), |peer| format!("{:.3}", rate(side, generations, peer)));
+    let (fast, single, kernel) = (rate(side, generations, all), rate(side, generations, one), world.kernel_name());
+    print(format!("{label:<24}{kernel:<8}{theirs:>8}{fast:>13.2}{:>8}{single:>12.2}{:>8}", ratio(all), ratio(one)))
+}

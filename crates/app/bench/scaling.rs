@@ -1,0 +1,39 @@
+//! How speed and memory change with threads, size and emptiness.
+
+use super::{Bench, figure, rate, stepping};
+use cellweave_core::Edges::Torus;
+use cellweave_core::internal::Result;
+use cellweave_scene::patterns;
+
+pub fn run(bench: &Bench) -> Result<()> {
+    for (name, density, generations) in [("life", 0.35, 128), ("embers", 0.8, 32)] {
+        let soup = |side| bench.soup(name, side, Torus, density).map(|scene| scene.world);
+        let (all, one) = bench.both(&soup(4096)?, generations)?;
+        figure(&format!("{name}: {} threads against one, on 4096^2", bench.threads), format!("{:.2}x", one / all))?;
+        let speed = |side| stepping(&soup(side)?, generations).map(|seconds| rate(side, generations, seconds));
+        let (large, small) = (speed(16384)?, speed(2048)?);
+        let share = format!("{:.0}% ({large:.1} and {small:.1})", 100.0 * large / small);
+        figure(&format!("{name}: the rate on 16384^2 against that on 2048^2"), share)?;
+        let (all, one) = bench.both(&soup(64)?, 1000)?;
+        figure(&format!("{name}: threads allowed against one, on 64^2"), format!("{:.2}x", one / all))?;
+    }
+    let mut glider = bench.soup("life", 16384, Torus, 0.0)?.world;
+    glider.write(8000, 8000, &patterns::find("glider")?.grid());
+    let soup = stepping(&bench.soup("life", 16384, Torus, 0.35)?.world, 1000)?;
+    figure(
+        "one glider against a soup, 1000 generations on 16384^2",
+        format!("{:.0}x", soup / stepping(&glider, 1000)?),
+    )?;
+    for (name, side) in [("embers", 8192u32), ("life", 65536)] {
+        if let Some(megabytes) =
+            bench.child(None, &format!("-r {name} --size {side}x{side} --random 0.35 -n 4"))?.megabytes
+        {
+            let each = megabytes * f64::from(1 << 20) / f64::from(side).powi(2);
+            figure(
+                &format!("{name}: memory of a run on {side}^2"),
+                format!("{megabytes:.0} MiB, {each:.2} bytes a cell"),
+            )?;
+        }
+    }
+    Ok(())
+}
