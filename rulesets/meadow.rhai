@@ -1,5 +1,5 @@
-const SEEDING = param("seeding", 0.0005, 0.0, 0.01);
-const SPREAD = param("spread", 0.006, 0.0, 0.05);
+const SEEDING = param("seeding", 0.004, 0.0, 0.02);
+const SPREAD = param("spread", 0.03, 0.0, 0.1);
 const WITHERING = param("withering", 0.01, 0.0, 0.1);
 
 #{

@@ -18,8 +18,7 @@ const HOSTILE = 2;
     about: "Life on a map, immortal on the coast and confined to a niche of heights. Made for cellweave.",
     colours: ["#141824", "#fff36b"],
     max_zone: 2,
-    // Outside the niche it is HOSTILE; within, is_coast() gives SHORE or 0.
-    zone_rule: |x, y| if abs(map_value(x, y) - MEAN) > REACH { HOSTILE } else { is_coast(x, y) },
+    zone_rule: |x, y| if !map_within(MEAN - REACH, MEAN + REACH) { HOSTILE } else if is_coast() { SHORE } else { 0 },
     start_rule: |x, y| chance(0.2),
     conditions: [
         |n, s, zone| n == 3 || (s == 1 && (n == 2 || (zone == SHORE && COAST == 1))),

@@ -19,7 +19,7 @@ const MANY_STATES: &str = "#{ max_state: 255, conditions: [
 ] }";
 /// A matrix this large and irregular makes one generation of a large world take about a second.
 const SLOW: &str =
-    "let m = []; for y in 0..41 { let r = []; for x in 0..41 { r.push((x * x + 3 * y * x + y) % 5 - 2) } m.push(r) }
+    "let m = []; for y in 0..71 { let r = []; for x in 0..71 { r.push((x * x + 3 * y * x + y) % 5 - 2) } m.push(r) }
     #{ neighbourhood: m, conditions: [|n, s| n % 3 == 1] }";
 
 fn ms(seconds: f64) -> String {

@@ -5,6 +5,7 @@ use crate::console::print;
 use cellweave_core::internal::{Grid, Random, Result, Stream};
 use cellweave_core::{Edges, Neighbourhood, Ruleset, World};
 use cellweave_scene::fill_random;
+use std::hint::black_box;
 
 const B34: &str = "#{ conditions: [|n, s| n == 3 || n == 4] }";
 
@@ -34,9 +35,15 @@ pub fn run(bench: &Bench) -> Result<()> {
         row(bench, label, &scene.world, generations, peer.transpose()?)?;
     }
     print("Against a plain loop over the same Rust closures, on one thread:")?;
-    let ripple = |n: i64, s: i64| ((n + s) / 9 + 3) % 256;
-    let world = soup(&Ruleset::new().max_state(255).condition(ripple), 1.0)?;
-    let plain = plain_loop(&world, |around, s| ripple(around.iter().map(|&s| i64::from(s)).sum(), s.into()) as u8)?;
+    let blur = |n: i64, s: i64| (n + s) / 9;
+    let drift = |n: i64, s: i64| s + 2 + n % 3;
+    let wrap = |_: i64, s: i64| if s == 255 { 0 } else { s };
+    let world = soup(&Ruleset::new().max_state(255).condition(blur).condition(drift).condition(wrap), 1.0)?;
+    let conditions: [&dyn Fn(i64, i64) -> i64; 3] = black_box([&blur, &drift, &wrap]);
+    let plain = plain_loop(&world, |around, s| {
+        let n = around.iter().map(|&s| i64::from(s)).sum();
+        conditions.iter().fold(s.into(), |s, condition| condition(n, s).clamp(0, 255)) as u8
+    })?;
     row(bench, "256 states", &world, PLAIN_GENERATIONS, Some(plain))?;
 
     let forest = Ruleset::new().max_state(2).neighbourhood(Neighbourhood::VonNeumann);
@@ -64,7 +71,7 @@ fn soup(ruleset: &Ruleset, density: f64) -> Result<World> {
     Ok(world)
 }
 
-/// What one would write without tables or vectors. The closure is inlined, and the edges cost no division.
+/// What one would write without tables or vectors. The edges cost no division.
 fn plain_loop(world: &World, mut next: impl FnMut([u8; 8], u8) -> u8) -> Result<f64> {
     let start = world.read(world.home(0, 0));
     let (before, after) =

@@ -1,16 +1,26 @@
 //! How speed and memory change with threads, size and emptiness.
 
-use super::{Bench, figure, rate, stepping};
+use super::{Bench, figure, measure, rate, stepping, timed};
 use cellweave_core::Edges::Torus;
+use cellweave_core::World;
 use cellweave_core::internal::Result;
 use cellweave_scene::patterns;
+
+/// After one generation, in which the system hands over the pages of the second buffer.
+fn warm(world: &World, generations: u64) -> Result<f64> {
+    measure(|| {
+        let mut world = world.clone();
+        world.step(1)?;
+        timed(|| world.step(generations))
+    })
+}
 
 pub fn run(bench: &Bench) -> Result<()> {
     for (name, density, generations) in [("life", 0.35, 128), ("embers", 0.8, 32)] {
         let soup = |side| bench.soup(name, side, Torus, density).map(|scene| scene.world);
         let (all, one) = bench.both(&soup(4096)?, generations)?;
         figure(&format!("{name}: {} threads against one, on 4096^2", bench.threads), format!("{:.2}x", one / all))?;
-        let speed = |side| stepping(&soup(side)?, generations).map(|seconds| rate(side, generations, seconds));
+        let speed = |side| warm(&soup(side)?, generations).map(|seconds| rate(side, generations, seconds));
         let (large, small) = (speed(16384)?, speed(2048)?);
         let share = format!("{:.0}% ({large:.1} and {small:.1})", 100.0 * large / small);
         figure(&format!("{name}: the rate on 16384^2 against that on 2048^2"), share)?;

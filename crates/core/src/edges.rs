@@ -34,7 +34,8 @@ pub enum Join {
         x: i64,
         y: i64,
     },
-    /// A Klein bottle, with its left and right edges twisted if `sideways`, and slid by one cell if `shifted`.
+    /// A Klein bottle, with its left and right edges twisted if `sideways`, and slid by one cell if `shifted`: the
+    /// way that Golly 3.3 slides it, which is not the way that its help draws.
     Twisted {
         sideways: bool,
         shifted: bool,
@@ -87,7 +88,7 @@ impl Edges {
             return Some((x, y));
         }
         let (across, down) = (x.div_euclid(w), y.div_euclid(h));
-        let mirror = |at: i64, size: i64, laps: i64, shift: i64| if laps % 2 == 0 { at } else { size - 1 + shift - at };
+        let mirror = |at: i64, size: i64, laps: i64, shift: i64| if laps % 2 == 0 { at } else { size - 1 - shift - at };
         let (x, y) = match self {
             Self::Dead | Self::Rim | Self::Infinite => return None,
             Self::Cylinder if down != 0 => return None,

@@ -79,6 +79,6 @@ pub mod internal {
     pub use crate::quadtree::{Quad, Quadtree};
     pub use crate::rule::{Digit, Outcome, Rule};
     pub use crate::ruleset::Info;
-    pub use crate::site::{Layer, Sheet, lay};
+    pub use crate::site::{Layer, Question, Sheet, lay};
     pub use crate::world::Stop;
 }

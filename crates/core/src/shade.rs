@@ -1,6 +1,8 @@
 //! The average colour of square blocks of cells, for a view in which a pixel covers many.
 
 use crate::grid::Rect;
+use crate::kernel::best_level;
+use fearless_simd::dispatch;
 
 /// The sums of red, green and blue over live cells, and their number.
 pub(crate) type Sum = [f32; 4];
@@ -74,9 +76,17 @@ impl<'a> ShadeRow<'a> {
                 }
             }
             let alive = unpack(self.colours[1]);
-            for (i, &sum) in partial.iter().enumerate() {
-                let sum = if packed { alive.map(|channel| channel * sum as u16 as f32) } else { unpack(sum) };
-                self.add(rect.x + (left + (i << shift)) as i64, sum);
+            let sum =
+                |sum: u64| if packed { alive.map(|channel| channel * f32::from(sum as u16)) } else { unpack(sum) };
+            let first = rect.x + left as i64;
+            if shift == self.shift && !partial.is_empty() {
+                // Each is a whole block, and those are so many that this loop must be a vector one.
+                let totals = &mut self.sums[((first >> shift) - self.x) as usize..];
+                dispatch!(best_level(), _simd => for (total, &part) in totals.iter_mut().zip(&partial) {
+                    *total = sum(part);
+                });
+            } else {
+                (0..).zip(&partial).for_each(|(i, &part)| self.add(first + (i << shift), sum(part)));
             }
         }
         self.partial = partial;
@@ -85,12 +95,14 @@ impl<'a> ShadeRow<'a> {
     /// Writes each block's mean live colour, and as a fourth byte its live share, which is 0 only where it is empty.
     pub fn finish(&mut self, out: &mut [[u8; 4]]) {
         let per_cell = 254.0 * 0.25f32.powi(self.shift as i32);
-        for (out, sum) in out.iter_mut().zip(&mut self.sums) {
-            let [r, g, b, live] = std::mem::take(sum);
-            let share = 1.0 / live.max(1.0);
-            *out =
-                [r * share + 0.5, g * share + 0.5, b * share + 0.5, live * per_cell + live.min(1.0)].map(|v| v as u8);
-        }
+        // Adding 2^23 rounds a float into its lowest bits. Unlike a cast, that vectorises.
+        let byte = |value: f32| (value + 8_388_608.0).to_bits() & 0xff;
+        dispatch!(best_level(), _simd => for (out, &[r, g, b, live]) in out.iter_mut().zip(&self.sums) {
+            let (any, share) = if live > 0.0 { (0.51, 1.0 / live) } else { (0.0, 0.0) };
+            let word = byte(r * share) | byte(g * share) << 8 | byte(b * share) << 16 | byte(live * per_cell + any) << 24;
+            *out = word.to_le_bytes();
+        });
+        self.sums.fill([0.0; 4]);
     }
 }
 
@@ -104,11 +116,16 @@ fn add_colours<const SIDE: usize>(cells: &[u8], colours: &[u64; 256], sums: &mut
 }
 
 fn count_bits(words: &[u64], left: usize, right: usize, shift: u32, counts: &mut [u64]) {
-    let field = u64::MAX >> (64 - (1 << shift));
-    fearless_simd::dispatch!(crate::kernel::best_level(), _simd => {
-        for (x, count) in (left..right).step_by(1 << shift).zip(counts) {
-            let cut = u64::MAX >> 64usize.saturating_sub(right - x);
-            *count += u64::from((words[x / 64] >> (x % 64) & field & cut).count_ones());
+    let (field, mut x, mut counts) = (u64::MAX >> (64 - (1 << shift)), left, counts);
+    dispatch!(best_level(), _simd => while x < right {
+        let (now, word) = ((right - x).min(64 - x % 64), words[x / 64] >> (x % 64));
+        let (word, (these, rest)) = (word & u64::MAX >> (64 - now), counts.split_at_mut(now.div_ceil(1 << shift)));
+        if let (1, Ok(these)) = (shift, <&mut [u64; 32]>::try_from(&mut *these)) {
+            let pairs = word - (word >> 1 & 0x5555_5555_5555_5555);
+            (0..32).for_each(|i| these[i] += pairs >> (2 * i) & 3);
+        } else {
+            (0..these.len()).for_each(|i| these[i] += u64::from((word >> (i << shift) & field).count_ones()));
         }
+        (x, counts) = (x + now, rest);
     });
 }

@@ -54,11 +54,24 @@ pub enum Layer {
 enum Draw {
     Chance(f64),
     Between(i64, i64),
+    Map(Question),
+}
+
+/// What can be asked about the map at a site's own cell, with no need of its x.
+#[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
+pub enum Question {
+    Water,
+    Coast,
+    Within(f64, f64),
 }
 
 impl Draw {
-    fn answer(self, random: &mut Random) -> i64 {
+    fn answer(self, site: &Site, random: &mut Random) -> i64 {
         match self {
+            Self::Map(Question::Water) => site.is_water(site.x, site.y).into(),
+            Self::Map(Question::Coast) => site.is_coast(site.x, site.y).into(),
+            Self::Map(Question::Within(low, high)) => (low..=high).contains(&site.map_value(site.x, site.y)).into(),
             Self::Chance(p) => random.chance(p).into(),
             Self::Between(low, high) => random.between(low, high),
         }
@@ -114,9 +127,16 @@ impl Site {
 
     fn draw(&mut self, draw: Draw, fault: Option<Error>) -> i64 {
         self.fault = self.fault.take().or(fault);
-        let answer = draw.answer(&mut self.random);
+        let mut random = self.random.clone();
+        let answer = draw.answer(self, &mut random);
+        self.random = random;
         self.draws.push((draw, answer));
         answer
+    }
+
+    #[doc(hidden)]
+    pub fn ask(&mut self, question: Question) -> bool {
+        self.draw(Draw::Map(question), None) == 1
     }
 
     #[doc(hidden)]
@@ -126,8 +146,8 @@ impl Site {
     }
 }
 
-/// What a function did along a row in the calls where it did not look at x. A soup is then laid by replaying draws,
-/// many times faster than by calling a script, and with the same result.
+/// What a function did along a row in the calls where it did not look at x. A soup, or zones from a map, are then
+/// laid by replaying its draws and questions, many times faster than by calling a script, and with the same result.
 #[derive(Default)]
 enum Replay {
     #[default]
@@ -140,14 +160,14 @@ impl Replay {
     const MAX_DEPTH: usize = 8;
     const MAX_ANSWERS: usize = 256;
 
-    fn follow(&self, mut random: Random) -> Option<u8> {
-        let mut node = self;
+    fn follow(&self, site: &Site) -> Option<u8> {
+        let (mut node, mut random) = (self, site.random.clone());
         loop {
             match node {
                 Self::Unknown => return None,
                 Self::Result(value) => return Some(*value),
                 Self::Draw(draw, answers) => {
-                    let answer = draw.answer(&mut random);
+                    let answer = draw.answer(site, &mut random);
                     node = &answers[answers.binary_search_by_key(&answer, |known| known.0).ok()?].1;
                 }
             }
@@ -208,7 +228,7 @@ fn lay_row(
     for piece in row.chunks_mut(256) {
         for cell in piece.iter_mut() {
             site.random = Random::new(site.sheet.seed, Stream::Start, site.x as u64, site.y as u64);
-            *cell = match replay.follow(site.random.clone()) {
+            *cell = match replay.follow(site) {
                 Some(value) => value,
                 None => {
                     site.draws.clear();
@@ -232,7 +252,7 @@ fn checked(ruleset: &Ruleset, layer: Layer, value: i64, site: &Site) -> Result<u
     let max_zone = ruleset.max_zone;
     match layer {
         Layer::Start => Ok(value.clamp(0, ruleset.max_state.into()) as u8),
-        Layer::Zones if !site.draws.is_empty() => {
+        Layer::Zones if site.draws.iter().any(|draw| !matches!(draw.0, Draw::Map(_))) => {
             Err(Error::new("zones cannot be random").cure("use chance() and random() in start_rule or a condition"))
         }
         Layer::Zones if (0..=max_zone.into()).contains(&value) => Ok(value as u8),

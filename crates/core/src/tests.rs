@@ -277,7 +277,7 @@ proptest! {
             let s = cell.s();
             next(cell.n(), s, cell.count(s + 1))
         }));
-        prop_assert!(rule.digits(3).is_empty() && !rule.digits(0).contains(&Digit::N) || rule.digits(0).len() == 1);
+        prop_assert!(rule.digits(3).is_empty() && !rule.digits(0).contains(&Digit::N));
         for _ in 0..300 {
             let block = Grid::from_fn(3, 3, |_, _| random.between(0, 3) as u8);
             let sum = |weight: &dyn Fn(u8) -> i64| matrix.concat().iter().zip(&block.cells).map(|(m, &s)| m * weight(s)).sum();
@@ -308,11 +308,9 @@ fn a_glider_crosses_every_seam_at_every_offset_on_every_kernel() {
                 world.step(40).unwrap();
                 assert_eq!(world.read(glider().rect_at(x, y)), glider(), "a glider laps a torus of 10 in 40");
             }
-            {
-                for (name, mut world) in variants(&world) {
-                    world.step(44 - world.generation()).unwrap();
-                    assert_eq!(live_cells(&world, 0), live_cells(&expected, 0), "{name} from ({x}, {y})");
-                }
+            for (name, mut world) in variants(&world) {
+                world.step(44 - world.generation()).unwrap();
+                assert_eq!(live_cells(&world, 0), live_cells(&expected, 0), "{name} from ({x}, {y})");
             }
         }
     }

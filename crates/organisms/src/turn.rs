@@ -160,7 +160,9 @@ impl Colony {
             theirs.genome.shape.iter().map(|&(x, y)| (x - touched.0 + touch.0, y - touched.1 + touch.1)).collect();
         // Across a seam that mirrors the world, the two shapes do not add up.
         let shape = [&own.genome.shape[..], &added].concat();
+        let theirs_or_own = |cell| self.index_at(cell).is_some_and(|at| at == index || at == other);
         (shape.len() <= self.record.settings.max_size as usize
+            && body::fits(world, self.directions, own.anchor, &shape, theirs_or_own)
             && body::cells(world, own.anchor, &added).eq(theirs.cells(world)))
         .then_some(())?;
         let (genome, energy) = (own.genome.merged(&theirs.genome, shape, random), own.energy + theirs.energy);

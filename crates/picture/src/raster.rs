@@ -73,6 +73,10 @@ impl Subject<'_> {
         let palette: [Pixel; 256] = std::array::from_fn(|state| pixel(states[state.min(states.len() - 1)]));
         colours.par_chunks_mut(32 * width).enumerate().for_each(|(band, colours)| {
             let band = Rect { y: rect.y + 32 * band as i64, height: (colours.len() / width) as i64, ..rect };
+            if shift > 0 && backdrop.is_none() {
+                let dead = states[0];
+                return colours.iter_mut().for_each(|colour| *colour = blend(dead, *colour));
+            }
             if shift > 0 {
                 for (y, row) in (band.y..).zip(colours.chunks_mut(width)) {
                     for (x, colour) in (band.x..).zip(row) {
@@ -97,10 +101,12 @@ impl Subject<'_> {
 
 /// A block's mean live colour and live share, over what lies under it.
 #[inline]
-fn blend(under: Rgb, [r, g, b, share]: [u8; 4]) -> Pixel {
-    let share = if share == 0 { 0 } else { u32::from(share.max((LEAST_SHARE * 255.0) as u8)) + u32::from(share >> 7) };
-    let channel = |under: u8, live: u8| ((u32::from(under) * (256 - share) + u32::from(live) * share + 128) >> 8) as u8;
-    [channel(under[0], r), channel(under[1], g), channel(under[2], b), 255]
+fn blend(under: Rgb, shade: [u8; 4]) -> Pixel {
+    let (under, live) = (u32::from_le_bytes(pixel(under)), u32::from_le_bytes(shade));
+    let share = if live >> 24 == 0 { 0 } else { (live >> 24).max((LEAST_SHARE * 255.0) as u32) + (live >> 31) };
+    // Red and blue in one word and green in another, which vectorises.
+    let part = |mask: u32| ((under & mask) * (256 - share) + (live & mask) * share + (mask & 0x80_8080)) >> 8 & mask;
+    (part(0xff_00ff) | part(0xff00) | 0xff00_0000).to_le_bytes()
 }
 
 /// On a square lattice, columns and rows are independent, and most rows of pixels repeat the one above.

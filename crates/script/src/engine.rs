@@ -1,7 +1,7 @@
 //! A Rhai engine with the rule language's functions, and without those that reach outside.
 
 use crate::maths;
-use cellweave_core::internal::Sheet;
+use cellweave_core::internal::{Question, Sheet};
 use cellweave_core::{Cell, Params, Site};
 use rhai::{Dynamic, Engine, EvalAltResult};
 use std::cell::{Cell as Value, RefCell};
@@ -38,9 +38,9 @@ impl Context {
         Self { role: Role::TopLevel.into(), fuel: 0.into(), muted: muted.into(), cell, site, params: params.into() }
     }
 
-    fn on_site<T>(&self, function: &str, ask: impl FnOnce(&Site) -> T) -> Fallible<T> {
+    fn on_site<T>(&self, function: &str, ask: impl FnOnce(&mut Site) -> T) -> Fallible<T> {
         match self.role.get() {
-            Role::Site => Ok(ask(&self.site.borrow())),
+            Role::Site => Ok(ask(&mut self.site.borrow_mut())),
             _ => Err(format!("{function}() works only inside start_rule and zone_rule").into()),
         }
     }
@@ -112,7 +112,7 @@ pub fn new(context: &Rc<Context>) -> Engine {
     }));
     engine.on_print(with!(|c| move |line: &str| c.print(line)));
     engine.on_debug(with!(|c| move |line: &str, _: Option<&str>, _| c.print(line)));
-    let no_clock = || -> Fallible<()> { Err("a script cannot sleep or read the clock".into()) };
+    let no_clock = || -> Fallible<()> { Err("a script cannot sleep or read the clock; take this call out".into()) };
     engine.register_fn("sleep", move |_: i64| no_clock()).register_fn("sleep", move |_: f64| no_clock());
     engine.register_fn("timestamp", no_clock);
     engine.register_fn(
@@ -138,11 +138,22 @@ pub fn new(context: &Rc<Context>) -> Engine {
             |site| site.random(low, high)
         )),
     );
-    engine.register_fn("width", with!(|c| move || c.on_site("width", Site::width)));
-    engine.register_fn("height", with!(|c| move || c.on_site("height", Site::height)));
+    engine.register_fn("width", with!(|c| move || c.on_site("width", |site| site.width())));
+    engine.register_fn("height", with!(|c| move || c.on_site("height", |site| site.height())));
     engine
         .register_fn("map_value", with!(|c| move |x: i64, y: i64| c.on_site("map_value", |site| site.map_value(x, y))));
     engine.register_fn("is_water", with!(|c| move |x: i64, y: i64| c.on_site("is_water", |site| site.is_water(x, y))));
     engine.register_fn("is_coast", with!(|c| move |x: i64, y: i64| c.on_site("is_coast", |site| site.is_coast(x, y))));
+    for (name, question) in [("is_water", Question::Water), ("is_coast", Question::Coast)] {
+        engine.register_fn(name, with!(|c| move || c.on_site(name, |site| site.ask(question))));
+    }
+    engine.register_fn(
+        "map_within",
+        with!(|c| move |low: Dynamic, high: Dynamic| {
+            let (low, high) =
+                maths::number(&low).zip(maths::number(&high)).ok_or("map_within(low, high) takes two numbers")?;
+            c.on_site("map_within", |site| site.ask(Question::Within(low, high)))
+        }),
+    );
     engine
 }

@@ -3,7 +3,7 @@
 use cellweave_core::Error;
 use rhai::{EvalAltResult, ParseError, Position};
 
-const OWN_FUNCTIONS: [&str; 12] = [
+const OWN_FUNCTIONS: [&str; 13] = [
     "count",
     "chance",
     "random",
@@ -11,6 +11,7 @@ const OWN_FUNCTIONS: [&str; 12] = [
     "width",
     "height",
     "map_value",
+    "map_within",
     "is_water",
     "is_coast",
     "clamp",

@@ -93,6 +93,8 @@ impl Worker {
         self.watch();
         let (mut clock, mut worked) = (Instant::now(), Duration::ZERO);
         loop {
+            self.publish();
+            self.carry_out();
             let least = if self.editor.has_errand() { Duration::ZERO } else { LEAST_WAIT };
             let timers = [self.editor.idle_for().map(|wait| wait.max(least)), self.autosave.wait(), self.reload.wait()];
             let wait = timers.into_iter().flatten().min().unwrap_or(Duration::MAX);
@@ -120,7 +122,6 @@ impl Worker {
             self.publish();
             worked += self.work();
             self.record();
-            self.publish();
             self.tend_autosave();
             self.tend_reload();
             self.tend_previews();

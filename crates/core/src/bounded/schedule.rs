@@ -23,6 +23,9 @@ const BAND_WORDS: usize = 1 << 15;
 /// Below this many words a generation, threads cost more than they bring.
 const PARALLEL_WORDS: usize = 1 << 13;
 
+/// Additions in one run, at most. A step can be stopped only between runs, so this keeps each to some milliseconds.
+const RUN_WORK: usize = 1 << 26;
+
 /// Consecutive rows of one buffer. Row numbers count the halo, so the world's first row is `radius`.
 struct Slab<'a> {
     first: usize,
@@ -72,7 +75,8 @@ impl Bounded {
             shape.fill_sides(&mut now.words[radius * stride..][..shape.height * stride]);
             shape.fill_rest(now);
         }
-        let (land, run) = (self.land.as_deref(), (8 * radius).clamp(32, 512));
+        let affordable = (RUN_WORK / (kernel.terms() * shape.layout.width)).max(4);
+        let (land, run) = (self.land.as_deref(), (16 * radius).clamp(32, 512).min(affordable));
         let stepper = Stepper { shape, kernel, zones: &self.zones, land, seed, may_skip: !rule.has_chance(), run };
         let weight = if kernel.is_light() {
             1

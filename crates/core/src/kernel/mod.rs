@@ -120,6 +120,11 @@ impl Kernel {
         !matches!(self.kind, Kind::Sums(_))
     }
 
+    /// About how many additions one cell takes.
+    pub fn terms(&self) -> usize {
+        if let Kind::Sums(sums) = &self.kind { sums.adding.terms().max(1) } else { 1 }
+    }
+
     /// Each cell's zone in the form that this kernel reads: a mask for each zone past the first, or one byte a cell.
     pub fn arrange_zones(&self, layout: &Layout, zones: &crate::grid::Grid) -> Vec<Buffer> {
         let plane = |layout: &Layout, value: &dyn Fn(u8) -> u8| {

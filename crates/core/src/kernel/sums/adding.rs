@@ -12,9 +12,10 @@ use crate::neighbourhood::Stencil;
 use crate::rule::{Digit, Rule};
 use fearless_simd::{SimdIntElement, prelude::*};
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 /// Vectors that one pass over the terms works on.
-const UNROLL: usize = 4;
+const UNROLL: usize = 8;
 
 pub(super) trait Lane: SimdIntElement + bytemuck::Pod + From<u8> + Into<u32> {
     type Vector<S: Simd>: SimdInt<S, Element = Self>;
@@ -39,7 +40,7 @@ macro_rules! lanes {
 }
 lanes!(u8 u8s, u16 u16s, u32 u32s);
 
-pub(super) struct Adding {
+pub(crate) struct Adding {
     /// The largest value of any sum.
     pub largest: u64,
     radius: usize,
@@ -132,6 +133,16 @@ impl Adding {
         Self { largest, radius: rule.stencil.radius, stages, plain, rings, slots }
     }
 
+    pub fn terms(&self) -> usize {
+        let staged: usize = self.stages.iter().map(Vec::len).sum();
+        let cost = |slot: &Slot| match &slot.how {
+            How::Sum(_) => staged,
+            How::Pick(choices) => staged * choices.len(),
+            How::Compare(_) => self.plain.len(),
+        };
+        self.slots.iter().map(cost).sum()
+    }
+
     /// For each row of sums, the digit that it is for a cell in each state.
     pub fn slots(&self) -> Vec<Vec<Option<Digit>>> {
         self.slots.iter().map(|slot| slot.digits.clone()).collect()
@@ -139,9 +150,9 @@ impl Adding {
 
     /// Begins a strip `len` cells wide.
     #[inline(always)]
-    pub fn strip<'a, T: Lane>(&'a self, scratch: &'a mut Scratch, len: usize) -> Strip<'a, T> {
+    pub(super) fn strip<'a, T: Lane>(&'a self, scratch: &'a mut Scratch, len: usize) -> Strip<'a, T> {
         // Passes run past the end of a row to a whole number of vectors, and read further on from there.
-        let pitch = (len + 4 * self.radius + UNROLL * 64).next_multiple_of(64);
+        let pitch = (len + 4 * self.radius + 2 * 64).next_multiple_of(64);
         let rows = self.rings.len() * (2 * self.radius + 2) + self.stages.len() + self.slots.len();
         let lanes = bytemuck::cast_slice_mut(scratch.lanes.reserve(rows * pitch * size_of::<T>() / 8, 0));
         let bytes = bytemuck::cast_slice_mut(scratch.bytes.reserve(pitch / 8, 0));
@@ -305,9 +316,24 @@ impl<T: Lane> Strip<'_, T> {
     /// Adds up the located terms into the row at `out`. With `COMPARE`, a term is 1 where it equals the row at `targets`.
     #[inline(always)]
     fn pass<S: Simd, const COMPARE: bool>(&mut self, simd: S, out: usize, len: usize, offset: i64, targets: usize) {
+        // Rows are a little longer than a power of two, by their halo, so the rest goes in smaller steps.
+        let bulk = if COMPARE { 0 } else { len - len % (UNROLL * T::Vector::<S>::LEN) };
+        self.part::<S, COMPARE, UNROLL>(simd, out, 0..bulk, offset, targets);
+        self.part::<S, COMPARE, 2>(simd, out, bulk..len, offset, targets);
+    }
+
+    #[inline(always)]
+    fn part<S: Simd, const COMPARE: bool, const UNROLL: usize>(
+        &mut self,
+        simd: S,
+        out: usize,
+        range: Range<usize>,
+        offset: i64,
+        targets: usize,
+    ) {
         let width = T::Vector::<S>::LEN;
         let splat = inlined!(|value: i64| T::Vector::<S>::splat(simd, T::wrap(value)));
-        for x in (0..len).step_by(UNROLL * width) {
+        for x in range.step_by(UNROLL * width) {
             let load = inlined!(|at: usize| {
                 let (lanes, mut vectors) = (&self.lanes[at + x..][..UNROLL * width], [splat(0); UNROLL]);
                 for (i, vector) in vectors.iter_mut().enumerate() {
@@ -317,13 +343,20 @@ impl<T: Lane> Strip<'_, T> {
             });
             let (mut sums, own) = ([splat(offset); UNROLL], load(targets));
             for &(at, times) in self.terms.iter() {
-                for ((sum, value), own) in sums.iter_mut().zip(load(at)).zip(own) {
-                    *sum = match times {
-                        _ if COMPARE => value.simd_eq(own).select(*sum + splat(times), *sum),
-                        1 => *sum + value,
-                        -1 => *sum - value,
-                        _ => *sum + value * splat(times),
+                // The choice is made outside, so that each load is an operand of its addition.
+                macro_rules! each {
+                    (|$sum:ident, $value:ident, $own:pat_param| $new:expr) => {
+                        for ((sum, $value), $own) in sums.iter_mut().zip(load(at)).zip(own) {
+                            let $sum = *sum;
+                            *sum = $new;
+                        }
                     };
+                }
+                match times {
+                    _ if COMPARE => each!(|sum, value, own| value.simd_eq(own).select(sum + splat(times), sum)),
+                    1 => each!(|sum, value, _| sum + value),
+                    -1 => each!(|sum, value, _| sum - value),
+                    _ => each!(|sum, value, _| sum + value * splat(times)),
                 }
             }
             for (sum, lanes) in sums.iter().zip(self.lanes[out + x..][..UNROLL * width].chunks_exact_mut(width)) {

@@ -22,7 +22,7 @@ const STRIP: usize = 2048;
 
 pub(super) struct Sums {
     rule: Arc<Rule>,
-    adding: Adding,
+    pub adding: Adding,
     table: Table,
     lottery: lottery::Lotteries,
 }
@@ -157,10 +157,19 @@ impl Sums {
                     Table::Compact(table) => look_up(simd, table, cells, bytemuck::cast_slice(sums), pitch, zones, out),
                     Table::Whole { starts, strides, codes } => {
                         let indices = &mut numbers[..len];
-                        indices.fill(0);
-                        starts.add(indices, cells, (0..len).map(|_| 1));
-                        for (stride, sums) in strides.iter().zip(sums.chunks(pitch)) {
-                            stride.add(indices, cells, sums.iter().map(|&sum| sum.into()));
+                        if let (&Factor::Linear { constant: 0, slope }, [Factor::Linear { constant: 1, slope: 0 }]) =
+                            (&**starts, &strides[..])
+                        {
+                            // Every state looks at the same one sum, which is the usual shape of a large table.
+                            for ((index, &s), &sum) in indices.iter_mut().zip(cells).zip(sums) {
+                                *index = slope * u32::from(s) + sum.into();
+                            }
+                        } else {
+                            indices.fill(0);
+                            starts.add(indices, cells, (0..len).map(|_| 1));
+                            for (stride, sums) in strides.iter().zip(sums.chunks(pitch)) {
+                                stride.add(indices, cells, sums.iter().map(|&sum| sum.into()));
+                            }
                         }
                         let zone_size = self.rule.zone_size() as u32;
                         for (index, &zone) in indices.iter_mut().zip(zones.unwrap_or_default()) {
@@ -186,7 +195,8 @@ impl Sums {
 fn gather(codes: &[u8], indices: &[u32], out: &mut [u8]) {
     let (eights, rest) = indices.as_chunks::<8>();
     for (indices, out) in eights.iter().zip(out.as_chunks_mut::<8>().0) {
-        out.iter_mut().zip(indices).for_each(|(out, &index)| *out = codes[index as usize]);
+        // One store for eight, since loads and stores are all that this costs.
+        *out = indices.iter().rfold(0, |word, &index| word << 8 | u64::from(codes[index as usize])).to_le_bytes();
     }
     out[eights.len() * 8..].iter_mut().zip(rest).for_each(|(out, &index)| *out = codes[index as usize]);
 }

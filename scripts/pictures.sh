@@ -1,0 +1,78 @@
+#!/bin/sh
+# Makes docs/gallery.md and every picture in the manual again. Needs ImageMagick, Xvfb and xdotool.
+set -eu
+project=$(cd "$(dirname "$0")/.." && pwd)
+cargo build --release --manifest-path "$project/Cargo.toml"
+cellweave=${CARGO_TARGET_DIR:-$project/target}/release/cellweave
+pictures=$project/docs/pictures
+work=$(mktemp -d)
+trap 'kill ${server:-} ${window:-} 2>/dev/null; rm -rf "$work"' EXIT
+cd "$work"
+export HOME="$work" XDG_CONFIG_HOME="$work" XDG_DATA_HOME="$work" XDG_RUNTIME_DIR="$work"
+rm -rf "$pictures"
+mkdir -p "$pictures"
+
+# Keeps raw.png under a name, with few enough colours to be small.
+keep() {
+    name=$1
+    shift
+    convert raw.png "$@" +repage +dither -colors 255 -strip "PNG8:$pictures/$name.png"
+}
+
+{
+    printf '# Gallery\n\nThe built-in rulesets. Run one with `cellweave -r NAME`, or pick it on the Library page of the window.\n'
+    printf '`scripts/pictures.sh` makes this page and its pictures.\n\n| Picture | Ruleset |\n|---|---|\n'
+    "$cellweave" rulesets | while read -r name about; do
+        case $name in
+            bosco | embers | epidemic) flags="-n 70" ;;
+            highlife) flags="-n 84 --size 80x50 --scale 4" ;;
+            latitudes) flags="-n 20 --edges globe --size 106x76 --scale 3" ;;
+            meadow) flags="-n 4" ;;
+            percolation) flags="-n 170" ;;
+            quilt) flags="-n 39" ;;
+            seeds) flags="-n 60" ;;
+            snowflake) flags="-n 29 --edges torus --size 106x76 --scale 3" ;;
+            terrain) flags="-n 100 --map earth --crop -12,28,41.3,61.3" ;;
+            wireworld) flags="-n 100 --size 80x50 --scale 4" ;;
+            *) flags="-n 300" ;;
+        esac
+        case $flags in *--scale*) ;; *) flags="$flags --scale 2" ;; esac
+        # shellcheck disable=SC2086
+        "$cellweave" run -r "$name" $flags -o raw.png >/dev/null
+        keep "$name"
+        printf '| ![](pictures/%s.png) | `%s`<br>%s |\n' "$name" "$name" "$about"
+    done
+} >"$project/docs/gallery.md"
+
+for example in europe:300:3 europe-niche:300:3 classroom:0:16 climate:12:5 organisms:600:5; do
+    name=${example%%:*} rest=${example#*:}
+    "$cellweave" run --example "$name" -n "${rest%:*}" --scale "${rest#*:}" -o raw.png >/dev/null
+    keep "example-$name"
+done
+
+Xvfb -displayfd 1 -nolisten tcp -noreset -screen 0 1280x720x24 >display 2>/dev/null &
+server=$!
+until [ -s display ]; do sleep 0.1; done
+DISPLAY=:$(cat display)
+export DISPLAY
+
+# Opens a world paused, gives xdotool's commands, and takes a screenshot.
+screenshot() {
+    echo 'paused = true' >config.toml
+    "$cellweave" saved.weave &
+    window=$!
+    id=$(xdotool search --sync --onlyvisible --name '^cellweave')
+    xdotool sleep 2 windowfocus "$id" "$@" sleep 2
+    import -window root raw.png
+    kill "$window"
+    wait "$window" || true
+}
+"$cellweave" run -n 520 -o saved.weave >/dev/null
+screenshot key --repeat 20 --delay 30 space
+keep window
+"$cellweave" run -r life --size 48x32 --place gosper-gun@4,4 -n 75 -o saved.weave >/dev/null
+screenshot key 3 mousemove 490 330
+keep why
+"$cellweave" run --example climate -n 6 -o saved.weave >/dev/null
+screenshot key Tab g
+keep ball -crop 680x640+300+40

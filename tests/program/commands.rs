@@ -1,0 +1,202 @@
+//! The subcommands, their outputs, and what they do when things go wrong.
+
+use crate::support::{Folder, PROGRAM, assert_has, text};
+use serde_json::json;
+
+#[test]
+fn stats_count_every_generation() {
+    let folder = Folder::new();
+    folder.ok("run -r life --size 9x9 --place r-pentomino@3,3 -n 3 --stats s.csv");
+    assert_eq!(folder.read("s.csv"), "generation,population,state_0,state_1\n0,5,76,5\n1,6,75,6\n2,7,74,7\n3,9,72,9\n");
+}
+
+#[test]
+fn the_classics_settle_as_published() {
+    let folder = Folder::new();
+    #[rustfmt::skip]
+    let known = [
+        ("block", 1, 0, [0, 0]), ("beehive", 1, 0, [0, 0]), ("loaf", 1, 0, [0, 0]), ("blinker", 2, 0, [0, 0]),
+        ("toad", 2, 0, [0, 0]), ("beacon", 2, 0, [0, 0]), ("pulsar", 3, 0, [0, 0]), ("pentadecathlon", 15, 0, [0, 0]),
+        ("glider", 4, 0, [1, 1]), ("lightweight-spaceship", 4, 0, [2, 0]), ("pi-heptomino", 2, 173, [0, 0]), ("diehard", 1, 130, [0, 0]),
+    ];
+    for (name, period, since, displacement) in known {
+        let stable = &folder.json(&format!("-r life --edges infinite --place {name}@0,0 --until-stable"))["stable"];
+        assert_eq!(
+            *stable,
+            json!({"died": name == "diehard", "period": period, "since": since, "displacement": displacement}),
+            "{name}"
+        );
+    }
+    for (name, generations, population) in
+        [("r-pentomino", 1103, 116), ("acorn", 5206, 633), ("b-heptomino", 148, 28), ("gosper-gun", 300, 86)]
+    {
+        assert_eq!(
+            folder.json(&format!("-r life --edges infinite --place {name}@0,0 -n {generations}"))["population"],
+            population
+        );
+    }
+    assert_eq!(folder.json("-r life --edges infinite --place acorn@0,0 --until-stable -n 50")["stable"], json!(null));
+}
+
+#[test]
+fn the_parts_of_a_sweep_make_the_whole_and_each_row_is_a_run() {
+    let folder = Folder::new();
+    let sweep = "sweep -r cyclic --size 20x20 --vary states=3..5 --vary threshold=1,2 --seeds 7..8 -n 10";
+    let whole = folder.ok(sweep);
+    let parts = [1, 2, 3, 4, 5].map(|part| folder.ok(&format!("{sweep} --part {part}/5 --threads {part}")));
+    assert!(parts.iter().all(|part| part.lines().next() == whole.lines().next()));
+    let mut rows: Vec<&str> = parts.iter().flat_map(|part| part.lines().skip(1)).collect();
+    rows.sort_by_key(|row| row.split(',').next().unwrap().parse::<u32>().unwrap());
+    assert_eq!((rows.len(), &rows), (12, &whole.lines().skip(1).collect()));
+    let states = &folder.json("-r cyclic --size 20x20 --set states=5 --set threshold=2 --seed 8 -n 10")["states"];
+    assert!(
+        rows[11].starts_with("12,cyclic,8,5,2,20,20,dead,")
+            && rows[11].ends_with(states.to_string().trim_matches(['[', ']']))
+    );
+    assert_has(&folder.refused("sweep -r cyclic --vary states=3..99 -o out.csv"), &["states", "99"]);
+    assert_eq!(folder.names(), [""; 0]);
+}
+
+#[test]
+fn text_in_a_sweep_is_no_formula() {
+    let folder = Folder::new();
+    folder.write("=1+1.rhai", "let p = param(\"@p,q\", -1, -2, 0); #{ conditions: [|n, s| s] }");
+    assert_has(&folder.ok("sweep -r =1+1.rhai"), &["\"'@p,q\"", "1,'=1+1,0,-1,"]);
+}
+
+#[test]
+fn check_draws_the_table_and_warns() {
+    let folder = Folder::new();
+    assert_has(&folder.ok("check life"), &["B3/S23", "adder", "s = 0 |  .  .  .  1  .", "s = 1 |  .  .  1  1  ."]);
+    folder.write("odd.rhai", "#{ conditions: [|n, s| s, |n, s| n + 1] }");
+    assert_has(
+        &text(&folder.output("check odd.rhai").stderr),
+        &["condition 1 never", "condition 2 gives", "empty space"],
+    );
+    folder.write("start.rhai", "#{ start_rule: |x, y| 1 / x, conditions: [|n, s| s] }");
+    assert_has(&folder.refused("check start.rhai"), &["start.rhai", "zero"]);
+}
+
+#[test]
+fn a_new_script_lives_and_is_never_overwritten() {
+    let folder = Folder::new();
+    folder.ok("new mine");
+    assert!(folder.json("-r mine -n 300")["population"].as_u64() > Some(1000));
+    assert!(folder.output("check mine").stderr.is_empty());
+    assert_has(&folder.ok("rulesets"), &["mine ", "life "]);
+    assert_has(&folder.refused("new mine"), &["already"]);
+    assert_has(&folder.refused("new rulesets/mine.rhai"), &["already"]);
+    assert_has(&folder.refused("new ../up"), &["cannot name"]);
+}
+
+#[test]
+fn a_failed_run_leaves_the_folder_as_it_was() {
+    let folder = Folder::new();
+    folder.write("old.rle", "precious");
+    for (rest, message) in [
+        ("-n 1e18 -o missing/new.png", "does not exist"),
+        ("-n 1e18 -o new.bmp", "extension"),
+        ("-n 1e18 -o new.gif", "--stride"),
+        ("-n 1e12 --edges infinite --place gosper-gun@0,0 -o new.png", "too large"),
+        ("--stats old.rle", "both"),
+    ] {
+        assert_has(&folder.refused(&format!("run -r life -o old.rle {rest}")), &[message]);
+        assert_eq!((folder.names(), folder.read("old.rle")), (vec!["old.rle".into()], "precious".into()));
+    }
+}
+
+#[test]
+fn an_animation_has_a_frame_for_each_stride() {
+    let folder = Folder::new();
+    folder.ok("run -r life --edges infinite --place glider@0,0 -n 40 --stride 4 --fps 10 --scale 3 -o a.gif");
+    let mut decoder = gif::DecodeOptions::new().read_info(std::fs::File::open(folder.path("a.gif")).unwrap()).unwrap();
+    let delays: Vec<u16> = std::iter::from_fn(|| decoder.read_next_frame().unwrap().map(|frame| frame.delay)).collect();
+    assert_eq!((delays, decoder.width()), (vec![10; 11], 3 * (3 + 10 + 4)));
+}
+
+#[test]
+fn features_resume_together_from_one_file() {
+    let folder = Folder::new();
+    for (flags, file) in [
+        ("--example climate --set noise=0.01", "a.rle"),
+        ("--example organisms-globe", "a.rle"),
+        ("--example europe-niche --set organisms.count=60", "a.weave"),
+        ("-r snowflake --edges infinite", "a.mc"),
+        ("-r epidemic --edges infinite --random 0.1 --size 30x30", "a.rle.gz"),
+        ("-r excitable --set recovery=5 --edges klein", "a.weave"),
+    ] {
+        folder.ok(&format!("run {flags} --seed 3 -n 25 -o {file}"));
+        folder.ok(&format!("run {file} -n 40 --threads 3 -o resumed.rle"));
+        folder.ok(&format!("run {flags} --seed 3 -n 65 --threads 1 -o direct.rle"));
+        assert_eq!(folder.read("resumed.rle"), folder.read("direct.rle"), "{flags}");
+    }
+    assert_has(&folder.refused("run --example organisms --edges infinite -r life"), &["bounded"]);
+}
+
+#[test]
+fn help_names_every_example_and_shells_get_completions() {
+    let folder = Folder::new();
+    let examples = std::fs::read_dir(crate::support::project("examples")).unwrap().flatten();
+    for name in examples.filter_map(|entry| entry.file_name().to_str()?.strip_suffix(".toml").map(String::from)) {
+        assert_has(&folder.ok("--help"), &[&name]);
+        assert!(folder.json(&format!("--example {name} -n 50"))["population"].as_u64() > Some(0), "{name}");
+    }
+    for subcommand in ["run", "check", "new", "rulesets", "patterns", "sweep", "bench", "completions"] {
+        assert_has(&folder.ok(&format!("{subcommand} --help")), &["Example", &format!("cellweave {subcommand}")]);
+    }
+    assert_has(&folder.ok("completions bash"), &["--until-stable"]);
+    assert_has(&folder.refused("rulsets"), &["`rulesets`"]);
+    let coloured = |name| {
+        folder
+            .command(PROGRAM, "run -r lfe")
+            .env("CLICOLOR_FORCE", "1")
+            .env(name, "1")
+            .output()
+            .unwrap()
+            .stderr
+            .contains(&0x1b)
+    };
+    assert!(coloured("OTHER") && !coloured("NO_COLOR"));
+}
+
+#[cfg(target_os = "linux")]
+mod on_linux {
+    use super::*;
+    use crate::support::wait_for;
+    use std::process::Stdio;
+
+    #[test]
+    fn ctrl_c_writes_the_generation_that_was_reached() {
+        let (folder, world) = (Folder::new(), "-r embers --size 64x64 --random 0.8");
+        let mut command = folder.command(PROGRAM, &format!("run {world} -n 1e15 -o out.rle --json"));
+        let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        wait_for("the run to begin", || folder.names().pop());
+        folder.tool("kill", &format!("-INT {}", child.id()));
+        let output = child.wait_with_output().unwrap();
+        let generation = &serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()["generation"];
+        assert_eq!(output.status.code(), Some(130));
+        assert_has(&text(&output.stderr), &[&format!("generation {generation};")]);
+        assert_eq!(folder.board("out.rle"), folder.board(&format!("{world} -n {generation}")));
+    }
+
+    #[test]
+    fn a_full_disk_and_a_closed_pipe_are_no_panic() {
+        let folder = Folder::new();
+        for name in ["full.rle", "full.png", "full.gif", "full.tif", "full.weave"] {
+            std::os::unix::fs::symlink("/dev/full", folder.path(name)).unwrap();
+            assert_has(&folder.refused(&format!("run -r life -n 3 -o {name}")), &[name, "space"]);
+        }
+        for words in ["run -r life --size 2000x2000 -o -", "sweep -r life --seeds 100000000", "rulesets"] {
+            let mut child =
+                folder.command(PROGRAM, words).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+            drop(child.stdout.take());
+            let output = child.wait_with_output().unwrap();
+            assert!(output.status.success() && output.stderr.is_empty(), "{words}: {}", text(&output.stderr));
+        }
+    }
+
+    #[test]
+    fn without_a_display_it_says_what_works() {
+        assert_has(&Folder::new().refused(""), &["`cellweave run`"]);
+    }
+}

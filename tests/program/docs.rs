@@ -1,0 +1,94 @@
+//! Runs what the manual prints.
+//!
+//! A `rhai` or `toml` block is checked, and saved under the name in its first comment if that is a path. An `sh` block
+//! runs in the same folder, with the window's commands run as `cellweave run`. A `console` block needs a toolchain, a
+//! cluster or minutes of time, and is left alone.
+
+use crate::support::{Folder, PROGRAM, assert_has, have, project, text};
+
+fn pages() -> Vec<std::path::PathBuf> {
+    let docs = std::fs::read_dir(project("docs")).unwrap().flatten().map(|entry| entry.path());
+    docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"))
+        .chain([project("README.md")])
+        .collect()
+}
+
+#[test]
+#[cfg(unix)]
+fn scripts_configs_and_commands_work() {
+    use std::os::unix::fs::PermissionsExt;
+    let wrapper = format!(
+        "#!/bin/sh\ncase \"$1\" in run|check|new|rulesets|patterns|sweep|completions|--version) ;; *) set -- run \"$@\";; esac\nexec '{PROGRAM}' \"$@\""
+    );
+    let mut blocks = 0;
+    for page in pages() {
+        let (folder, content) = (Folder::new(), std::fs::read_to_string(&page).unwrap());
+        folder.write("bin/cellweave", &wrapper).write("heights.tif", include_bytes!("../../data/earth.tif"));
+        std::fs::set_permissions(folder.path("bin/cellweave"), PermissionsExt::from_mode(0o755)).unwrap();
+        let mut printed = String::new();
+        for (language, code) in content.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')) {
+            let named = code
+                .lines()
+                .next()
+                .and_then(|line| line.split(' ').nth(1))
+                .filter(|name| name.ends_with(&format!(".{language}")));
+            let name = named.map_or(format!("block.{language}"), String::from);
+            match language {
+                "rhai" => _ = folder.write(&name, code).ok(&format!("check {name}")),
+                "toml" => _ = folder.write(&name, code).ok(&format!("run --config {name} -n 1")),
+                "sh" if have(
+                    &["parallel", "gdalinfo", "bgolly"]
+                        .into_iter()
+                        .filter(|tool| code.contains(tool))
+                        .collect::<Vec<_>>(),
+                ) =>
+                {
+                    let path = format!("{}:{}", folder.path("bin").display(), std::env::var("PATH").unwrap());
+                    let output = folder.command("sh", "-e -c").arg(code).env("PATH", path).output().unwrap();
+                    assert!(output.status.success(), "{}:\n{code}\n{}", page.display(), text(&output.stderr));
+                    printed = text(&output.stdout);
+                }
+                "output" => assert_has(&printed, &[code]),
+                _ => continue,
+            }
+            blocks += 1;
+        }
+    }
+    assert!(blocks > 20);
+}
+
+#[test]
+fn links_lead_somewhere() {
+    for page in pages() {
+        let content = std::fs::read_to_string(&page).unwrap();
+        for link in content.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
+            assert!(link.is_empty() || page.with_file_name(link).exists(), "{}: {link}", page.display());
+        }
+    }
+}
+
+#[test]
+fn the_manual_lists_every_command_ruleset_and_setting() {
+    let page = |name: &str| std::fs::read_to_string(project("docs").join(name)).unwrap();
+    let keymap = cellweave_editor::Keymap::new(&Default::default()).unwrap();
+    for (action, keys) in keymap.list() {
+        assert_has(
+            &page("window.md"),
+            &[&format!("| `{}` | {} | `{}` |", keys.replace("  ", "` `"), action.label, action.name)],
+        );
+    }
+    for line in Folder::new().ok("rulesets").lines() {
+        assert_has(&page("gallery.md"), &[line.split_once(' ').unwrap().1.trim()]);
+    }
+    for (name, value) in serde_json::to_value(cellweave_organisms::Settings::default()).unwrap().as_object().unwrap() {
+        assert_has(&page("organisms.md"), &[&format!("| `{name}` | {value} |")]);
+    }
+}
+
+#[test]
+fn the_shipped_config_says_what_the_defaults_are() {
+    let folder = Folder::new();
+    let built_in = folder.ok("run -n 3 -o -");
+    let shipped = include_str!("../../config.toml");
+    assert_eq!(folder.write("config.toml", shipped).ok("run -n 3 -o -"), built_in);
+}

@@ -1,0 +1,170 @@
+//! Something that is known about each built-in ruleset.
+
+use crate::support::Folder;
+use serde_json::{Value, json};
+
+type Board = Vec<Vec<u8>>;
+
+fn count(board: &Board, state: u8) -> usize {
+    board.iter().flatten().filter(|&&s| s == state).count()
+}
+
+fn stable(folder: &Folder, words: &str) -> Value {
+    folder.json(&format!("{words} --until-stable -n 5000"))["stable"].take()
+}
+
+fn population(folder: &Folder, words: &str) -> u64 {
+    folder.json(words)["population"].as_u64().unwrap()
+}
+
+/// Each state's count in each generation.
+fn history(folder: &Folder, words: &str) -> Vec<Vec<i64>> {
+    folder.ok(&format!("run {words} --stats stats.csv"));
+    folder
+        .read("stats.csv")
+        .lines()
+        .skip(1)
+        .map(|line| line.split(',').skip(2).map(|n| n.parse().unwrap()).collect())
+        .collect()
+}
+
+/// The share of pairs of cells side by side whose states are alike.
+fn smoothness(board: &Board, alike: fn(u8, u8) -> bool) -> f64 {
+    let pairs = board.iter().flat_map(|row| row.windows(2));
+    pairs.clone().filter(|pair| alike(pair[0], pair[1])).count() as f64 / pairs.count() as f64
+}
+
+fn fact(name: &str, f: &Folder) {
+    let r = format!("-r {name}");
+    let same_as = |rule: &str| {
+        let soup = "--size 40x40 --edges torus --random 0.4 -n 12";
+        assert_eq!(f.board(&format!("{r} {soup}")), f.board(&format!("-r {rule} {soup}")));
+    };
+    match name {
+        "life" => assert_eq!(stable(f, &format!("{r} --place pulsar@9,9"))["period"], 3),
+        "highlife" => assert_eq!([0, 12, 24, 36].map(|n| population(f, &format!("{r} -n {n}"))), [12, 24, 24, 48]),
+        "day-and-night" => {
+            let [day, night] = ["", "--invert"].map(|flag| f.board(&format!("{r} --edges torus -n 30 {flag}")));
+            assert!(day.iter().flatten().zip(night.iter().flatten()).all(|(a, b)| a + b == 1));
+        }
+        "seeds" => {
+            f.write("duoplet.txt", "10\n01\n");
+            assert_eq!(stable(f, &format!("duoplet.txt {r} --size 8x8"))["period"], 2);
+            same_as("B2/S");
+        }
+        "brians-brain" => {
+            f.write("ship.txt", "21\n21\n");
+            assert_eq!(stable(f, &format!("ship.txt {r} --edges infinite"))["displacement"], json!([1, 0]));
+        }
+        "star-wars" => same_as("345/2/4"),
+        // Clocks of periods 18 and 24.
+        "wireworld" => assert_eq!(stable(f, &r)["period"], 72),
+        // Once spirals have taken over, every cell goes on by one state in each generation.
+        "cyclic" => assert_eq!(stable(f, &format!("{r} --edges torus"))["period"], 12),
+        "rock-paper-scissors" => {
+            let board = f.board(&format!("{r} --edges torus -n 300"));
+            assert!((0..3).all(|state| count(&board, state) > 3000) && smoothness(&board, |a, b| a == b) > 0.7);
+        }
+        // The ill all recover at once, and the reaction never stops.
+        "hodgepodge" => {
+            assert_eq!(population(f, &format!("{r} --fill -n 1")), 0);
+            assert!(history(f, &format!("{r} -n 600"))[500..].iter().all(|counts| counts[0] > 500 && counts[63] > 500));
+        }
+        // Grains are conserved, and in the end no pile is high enough to topple.
+        "sandpile" => {
+            let counts = history(f, &format!("{r} --size 48x48 --edges torus --until-stable"));
+            let grains = |counts: &Vec<i64>| (0..).zip(counts).map(|(grains, cells)| grains * cells).sum::<i64>();
+            assert!(
+                counts.iter().all(|now| grains(now) == grains(&counts[0])) && counts.last().unwrap()[4..] == [0; 4]
+            );
+        }
+        // In the steady state as many trees burn as grow.
+        "forest-fire" => {
+            let counts = history(f, &format!("{r} -n 3000"));
+            let total = |state: usize| counts[500..].iter().map(|now| now[state]).sum::<i64>() as f64;
+            assert!((total(2) / (0.01 * total(0)) - 1.0).abs() < 0.03);
+        }
+        "percolation" => {
+            let crossed = |density| {
+                (0..5).filter(|seed| f.json(&format!("{r} --size 96x96 --set density={density} --seed {seed} --until-stable"))["states"][4] != 0).count()
+            };
+            assert_eq!([0.54, 0.65].map(crossed), [0, 5]);
+        }
+        // Without waning immunity an outbreak only uses up the susceptible, and ends.
+        "epidemic" => {
+            let counts = history(f, &format!("{r} --set waning=0 -n 900"));
+            assert!(
+                counts.windows(2).all(|pair| pair[1][0] <= pair[0][0])
+                    && counts[900][1] == 0
+                    && counts[900][2] > 10_000
+            );
+        }
+        // Young's finding: more inhibition leaves less pigment, and the coat comes to rest.
+        "turing-spots" => {
+            let [stripes, spots] =
+                [4, 7].map(|weight| count(&f.board(&format!("{r} --edges torus --set inhibition={weight} -n 200")), 7));
+            assert!(stripes > spots + 2000 && spots > 2000 && stable(f, &r)["period"] == 1);
+        }
+        "bosco" => assert_eq!(stable(f, &format!("{r} --size 90x90"))["period"], 166),
+        // The middle column, OEIS A051023.
+        "rule-30" => {
+            let column: Vec<u8> = f.board(&format!("{r} --size 41x16 -n 16")).iter().map(|row| row[20]).collect();
+            assert_eq!(column, [1, 1, 0, 1, 1, 1, 0, 0, 1, 1, 0, 0, 0, 1, 0, 1]);
+        }
+        "latitudes" => {
+            let soup = "--size 60x100 --edges globe --random 0.5 -n 1";
+            let board = f.board(&format!("{r} {soup} --set noise=0"));
+            for (rows, rule) in [
+                (0..10, "B2/S12H"),
+                (10..40, "B3/S23H"),
+                (40..60, "B4/S34H"),
+                (60..90, "B3/S23H"),
+                (90..100, "B2/S12H"),
+            ] {
+                assert_eq!(board[rows.clone()], f.board(&format!("-r {rule} {soup}"))[rows]);
+            }
+        }
+        // 95% of a normal distribution lies within 1.96 standard deviations.
+        "terrain" => {
+            f.write("m.asc", "ncols 4\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\n195 197 0 0\n-1 -1 -1 0\n");
+            assert_eq!(f.board(&format!("{r} --map m.asc --sea-level 0 --set sd=100 --fill -n 5"))[0], [1, 0, 1, 1]);
+            same_as("B3/S23");
+        }
+        // With no spread each cell is a chain of two states, which is grass for seeding / (seeding + withering).
+        "meadow" => {
+            assert!((7700..8300).contains(&population(f, &format!("{r} --set spread=0 --set seeding=0.01 -n 500"))))
+        }
+        // Fredkin's replication: after as many generations as there are states, four copies.
+        "quilt" => assert_eq!([5, 25].map(|n| population(f, &format!("{r} -n {n}"))), [20, 20]),
+        // Ulam and Warburton's growth on hexagons, OEIS A151723.
+        "snowflake" => assert_eq!(
+            [0, 1, 2, 3, 4, 5, 6, 7].map(|n| population(f, &format!("{r} -n {n}"))),
+            [1, 7, 13, 31, 37, 55, 85, 127]
+        ),
+        // A uniform rug counts through all its states.
+        "rug" => assert_eq!(stable(f, &format!("{r} --edges torus"))["period"], 64),
+        // A spiral turns once in the time that a cell needs to recover.
+        "excitable" => assert_eq!(stable(f, &r)["period"], 8),
+        "embers" => {
+            let board = f.board(&format!("{r} --size 61x61 -n 40"));
+            assert!(count(&board, 4) > 50 && (0..61).all(|y| (0..61).all(|x| board[y][x] == board[x][60 - y])));
+        }
+        // It is the first thing that people see, so it must neither die nor turn to noise.
+        "lava" => {
+            for n in [100, 3000] {
+                let board = f.board(&format!("{r} -n {n}"));
+                assert!(count(&board, 0) < 8000 && smoothness(&board, |a, b| a.abs_diff(b) < 8) > 0.7);
+            }
+        }
+        _ => panic!("nothing is known about {name}"),
+    }
+}
+
+#[test]
+fn each_ruleset_does_what_it_is_known_for() {
+    let folder = Folder::new();
+    let names: Vec<String> = folder.ok("rulesets").lines().map(|line| line.split(' ').next().unwrap().into()).collect();
+    let fails = |name: &&String| std::panic::catch_unwind(|| fact(name, &Folder::new())).is_err();
+    assert!(names.len() >= 20);
+    assert_eq!(names.iter().filter(fails).collect::<Vec<_>>(), [&String::new(); 0]);
+}

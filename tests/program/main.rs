@@ -1,0 +1,11 @@
+//! Tests of the built program, as a user meets it.
+
+mod commands;
+mod docs;
+mod language;
+mod library;
+mod peers;
+mod released;
+mod support;
+#[cfg(all(feature = "window", target_os = "linux"))]
+mod window;

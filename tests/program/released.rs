@@ -1,0 +1,36 @@
+//! What users keep: saved files of every format version, and the boards that their seeds give.
+//!
+//! None of these files or numbers may ever change.
+
+use crate::support::{Folder, project};
+
+/// FNV-1a over the rows.
+fn hash(board: &[Vec<u8>]) -> u64 {
+    board
+        .iter()
+        .flat_map(|row| row.iter().chain(&[0xff]))
+        .fold(0xcbf2_9ce4_8422_2325, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+}
+
+#[test]
+fn saved_files_open_and_go_on_to_the_same_future() {
+    let folder = Folder::new();
+    let files = ["format-1.rle", "format-1.mc", "format-1.weave", "format-1-rust.rle"];
+    files.iter().for_each(|name| _ = folder.write(name, std::fs::read(project("tests/fixtures").join(name)).unwrap()));
+    assert_eq!(files.map(|name| hash(&folder.board(&format!("{name} -n 50")))), [0; 4]);
+}
+
+#[test]
+fn seeds_give_the_boards_that_they_always_gave() {
+    let folder = Folder::new();
+    let runs = [
+        "-r life --random 0.35 --seed 0",
+        "-r cyclic --random 0.6 --seed 18446744073709551615",
+        "-r forest-fire --seed 7 -n 100",
+        "-r rock-paper-scissors --seed 1 --edges torus -n 20",
+        "--example europe --seed 2",
+        "--example organisms --seed 3 -n 300",
+        "-r lava -n 10",
+    ];
+    assert_eq!(runs.map(|words| hash(&folder.board(words))), [0; 7]);
+}

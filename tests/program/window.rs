@@ -1,0 +1,284 @@
+//! Drives the real window under Xvfb, with xdotool.
+
+use crate::support::{Folder, PROGRAM, assert_has, have, text, wait_for};
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Command, Stdio};
+use std::sync::{Mutex, MutexGuard};
+use std::time::Duration;
+
+const SCREEN: (usize, usize) = (1280, 900);
+const WORLD: (usize, usize) = (12, 8);
+const CONFIG: &str = "ruleset = 'rule.rhai'\nenv_width = 12\nenv_height = 8\npaused = true\nwin_width = 640\nwin_height = 440\n\
+    cell_gap = 2\nbg_colour = '#203040'\ndead_colour = [0, 0, 90]\nalive_colour = [240, 120, 0]\n";
+/// States 0 to 3, blended as the config says.
+const COLOURS: [[u8; 3]; 4] = [[0, 0, 90], [80, 40, 60], [160, 80, 30], [240, 120, 0]];
+const BACKGROUND: [u8; 3] = [0x20, 0x30, 0x40];
+const FADING: &str = "#{ max_state: 3, conditions: [|n, s| s - 1] }";
+
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.0.kill().ok();
+        self.0.wait().ok();
+    }
+}
+
+struct Desk {
+    program: Option<Process>,
+    _server: Process,
+    folder: Folder,
+    display: String,
+    id: String,
+    /// The world on the screen: its top left corner, and the side of a cell.
+    board: (usize, usize, usize),
+    /// Software drawing takes all cores, so the tests take turns.
+    _turn: MutexGuard<'static, ()>,
+}
+
+impl Desk {
+    fn new(script: &str) -> Option<Self> {
+        static TURN: Mutex<()> = Mutex::new(());
+        have(&["Xvfb", "xdotool", "import", "xclip", "setxkbmap"]).then_some(())?;
+        let (_turn, folder) = (TURN.lock().unwrap_or_else(|poisoned| poisoned.into_inner()), Folder::new());
+        let mut server = folder
+            .command("Xvfb", &format!("-displayfd 1 -noreset -nolisten tcp -screen 0 {}x{}x24", SCREEN.0, SCREEN.1));
+        let mut server = Process(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
+        let number = BufReader::new(server.0.stdout.take()?).lines().next().unwrap().unwrap();
+        folder.write("config.toml", CONFIG).write("rule.rhai", script);
+        Some(Self {
+            program: None,
+            _server: server,
+            folder,
+            display: format!(":{number}"),
+            id: String::new(),
+            board: (0, 0, 0),
+            _turn,
+        })
+    }
+
+    fn command(&self, program: &str, words: &str) -> Command {
+        let mut command = self.folder.command(program, words);
+        command
+            .env("DISPLAY", &self.display)
+            .env("XDG_RUNTIME_DIR", self.folder.path(""))
+            .env("VISUAL", "touch edited");
+        command
+    }
+
+    fn xdotool(&self, words: &str) -> String {
+        text(&self.command("xdotool", words).output().unwrap().stdout)
+    }
+
+    fn open(&mut self, scale: &str) {
+        let program = self.command(PROGRAM, "-o out.rle").env("WINIT_X11_SCALE_FACTOR", scale).spawn();
+        self.program = Some(Process(program.unwrap()));
+        self.id = wait_for("the window", || {
+            self.xdotool("search --onlyvisible --name ^cellweave").lines().next().map(String::from)
+        });
+        self.find_board();
+        self.xdotool(&format!("windowfocus --sync {}", self.id));
+    }
+
+    fn screenshot(&self) -> Vec<[u8; 3]> {
+        self.command("import", "-silent -window root -depth 8 rgb:-").output().unwrap().stdout.as_chunks().0.to_vec()
+    }
+
+    /// The top row of the world must be dead.
+    fn find_board(&mut self) {
+        self.board = wait_for("the cells", || {
+            let pixels = self.screenshot();
+            let first = 1 + pixels.windows(2).position(|pair| pair == [BACKGROUND, COLOURS[0]])?;
+            let side = pixels[first..].iter().position(|&pixel| pixel != COLOURS[0])? + 2;
+            (pixels[first + side - 2..][..3] == [BACKGROUND, BACKGROUND, COLOURS[0]]).then_some(())?;
+            Some((first % SCREEN.0, first / SCREEN.0, side))
+        });
+    }
+
+    fn centre(&self, x: usize, y: usize) -> (usize, usize) {
+        let (left, top, side) = self.board;
+        (left + x * side + side / 2, top + y * side + side / 2)
+    }
+
+    fn drag(&self, button: u8, from: (usize, usize), to: (usize, usize)) {
+        let (from, to) = (self.centre(from.0, from.1), self.centre(to.0, to.1));
+        self.xdotool(&format!(
+            "mousemove {} {} mousedown {button} mousemove {} {} mouseup {button}",
+            from.0, from.1, to.0, to.1
+        ));
+    }
+
+    fn keys(&self, keys: &str) {
+        self.xdotool(&format!("key {keys}"));
+    }
+
+    fn saved(&self) -> String {
+        std::fs::remove_file(self.folder.path("out.rle")).ok();
+        self.keys("ctrl+s");
+        wait_for("the saved file", || Some(self.folder.read("out.rle")).filter(|text| !text.is_empty()))
+    }
+
+    /// Waits until the saved file has this in it.
+    #[track_caller]
+    fn expect_saved(&self, part: &str) {
+        wait_for(part, || self.saved().contains(part).then_some(()));
+    }
+
+    /// Waits until a row has these states, on the screen and in the saved file.
+    #[track_caller]
+    fn expect_row(&self, y: usize, states: [u8; WORLD.0]) {
+        wait_for(&format!("{states:?} on the screen"), || {
+            let pixels = self.screenshot();
+            let colour = |x| Some(self.centre(x, y)).map(|(x, y)| pixels[y * SCREEN.0 + x]);
+            (0..WORLD.0).all(|x| colour(x) == Some(COLOURS[usize::from(states[x])])).then_some(())
+        });
+        self.saved();
+        assert_eq!(self.folder.board("out.rle")[y], states);
+    }
+
+    fn shows_an_error(&self) -> bool {
+        self.screenshot()
+            .iter()
+            .filter(|&&[r, g, b]| r > 200 && (110..150).contains(&g) && (100..140).contains(&b))
+            .count()
+            > 200
+    }
+}
+
+#[test]
+fn it_paints_steps_plays_and_survives_resizing() {
+    let Some(mut desk) = Desk::new(FADING) else { return };
+    desk.open("1");
+    desk.drag(1, (1, 1), (10, 1));
+    desk.keys("comma");
+    desk.drag(1, (8, 1), (11, 1));
+    desk.drag(3, (3, 1), (4, 1));
+    desk.expect_row(1, [0, 3, 3, 0, 0, 3, 3, 3, 2, 2, 2, 2]);
+    desk.keys("Tab space Tab");
+    desk.expect_row(1, [0, 2, 2, 0, 0, 2, 2, 2, 1, 1, 1, 1]);
+    desk.keys("slash");
+    desk.expect_row(1, [0; 12]);
+    let resize = |i: usize| format!("windowsize {} {} {} sleep 0.008 ", desk.id, 1 + i * 37 % 1200, 1 + i * 91 % 800);
+    desk.xdotool(&(0..300).map(resize).collect::<String>());
+    desk.xdotool(&format!("windowsize --sync {} 1111 555 key slash period", desk.id));
+    wait_for("the new size", || {
+        desk.find_board();
+        (desk.board.2 > 55 && desk.board.2 < 65).then_some(())
+    });
+    desk.drag(1, (11, 2), (11, 2));
+    desk.expect_row(2, [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 3]);
+}
+
+#[test]
+fn a_script_is_edited_broken_and_mended_during_a_recording() {
+    let Some(mut desk) = Desk::new(FADING) else { return };
+    desk.open("1");
+    desk.drag(1, (0, 1), (1, 1));
+    desk.keys("F9 space");
+    desk.expect_saved("Gen=1");
+    desk.folder.write("rule.rhai", "#{ max_state: 3, conditions: [|n, s| if s > 0 { 5 - s } else { 0 }] }");
+    desk.expect_saved("5 - s");
+    desk.folder.write("rule.rhai", "#{ max_state: 3, conditions: [|n, s| s +] }");
+    wait_for("the error", || desk.shows_an_error().then_some(()));
+    desk.keys("space");
+    desk.expect_row(1, [3, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
+    desk.folder.write("rule.rhai", "#{ max_state: 3, conditions: [|n, s| s / 3] }");
+    wait_for("the error to go", || (!desk.shows_an_error()).then_some(()));
+    desk.keys("space F9 p");
+    desk.expect_row(1, [1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
+    assert!(desk.folder.read("rule-1.gif").starts_with("GIF89a") && desk.folder.read("rule-1.png").contains("PNG"));
+
+    desk.folder.write("config.toml", CONFIG.replace("rule.rhai", "life").replace("= 12", "= 14"));
+    desk.expect_saved("B3/S23:P14,8\n$b2o!");
+    desk.keys("ctrl+e");
+    wait_for("the editor", || desk.folder.path("edited").exists().then_some(()));
+    desk.folder.write("rulesets/life.rhai", desk.folder.read("rulesets/life.rhai").replace("n == 3", "n in [3, 6]"));
+    desk.expect_saved("B36/S23");
+    desk.keys("Next");
+    desk.expect_saved("meadow");
+}
+
+#[test]
+fn a_slider_takes_effect_while_it_is_dragged_and_is_written_back() {
+    let Some(mut desk) = Desk::new("const P = param(\"level\", 2, 1, 3); #{ max_state: 3, conditions: [|n, s| P] }")
+    else {
+        return;
+    };
+    desk.folder.write("config.toml", format!("# mine\n{CONFIG}[params]\nlevel = 2 # for now\n"));
+    desk.open("1");
+    desk.keys("2");
+    let filled = |pixels: &[[u8; 3]], i: usize| pixels[i..i + 70] == [[0x5c, 0x4a, 0x22]; 70];
+    let rail = wait_for("the slider", || {
+        Some(desk.screenshot()).and_then(|pixels| (90 * SCREEN.0..400 * SCREEN.0).find(|&i| filled(&pixels, i)))
+    });
+    let (x, y) = (rail % SCREEN.0, rail / SCREEN.0 + 3);
+    desk.xdotool(&format!("mousemove {} {y} sleep 0.3 mousedown 1 sleep 0.3 mousemove {} {y}", x + 80, x + 190));
+    desk.expect_saved("{\"level\":3.0}");
+    desk.xdotool("mouseup 1 key space ctrl+k");
+    desk.expect_row(0, [3; 12]);
+    assert_has(&desk.folder.read("config.toml"), &["# mine\n", "level = 3 # for now\n"]);
+}
+
+#[test]
+fn patterns_go_through_the_clipboard_at_scale_factor_2() {
+    let Some(mut desk) = Desk::new(FADING) else { return };
+    desk.open("2");
+    assert_has(&desk.xdotool(&format!("getwindowgeometry {}", desk.id)), &["1280x880"]);
+    let mut owner = Process(
+        desk.command("xclip", "-quiet -selection clipboard")
+            .stdin(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap(),
+    );
+    owner.0.stdin.take().unwrap().write_all(b"  x = 3, y = 1\r\n  ABC!\r\n").unwrap();
+    let clipboard = || text(&desk.command("xclip", "-o -selection clipboard").output().unwrap().stdout);
+    wait_for("the clipboard", || clipboard().contains("ABC").then_some(()));
+    let (x, y) = desk.centre(9, 1);
+    desk.xdotool(&format!("mousemove {x} {y} key ctrl+v"));
+    wait_for("the preview", || (desk.screenshot()[y * SCREEN.0 + x] == COLOURS[2]).then_some(()));
+    desk.xdotool("click 1");
+    desk.expect_row(1, [0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 3, 0]);
+    desk.keys("ctrl+a x ctrl+c");
+    wait_for("our pattern on the clipboard", || clipboard().contains("$.CBA!").then_some(()));
+}
+
+#[test]
+fn keys_go_by_the_character_on_a_german_keyboard() {
+    let Some(mut desk) = Desk::new(FADING) else { return };
+    desk.folder.write("config.toml", format!("{CONFIG}update_ms = 3600000"));
+    desk.open("1");
+    desk.keys("shift");
+    assert!(desk.command("setxkbmap", "de").status().unwrap().success());
+    desk.drag(1, (0, 1), (0, 1));
+    desk.drag(1, (1, 1), (1, 1));
+    // By key code: Ctrl with the key that is Y in America, Shift with 7, and AltGr with 8.
+    desk.xdotool("keydown ctrl key 29 keyup ctrl");
+    desk.expect_row(1, [3, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
+    desk.xdotool(&format!("keydown shift key 16 keyup shift keydown 108 key {} keyup 108", "17 ".repeat(17)));
+    desk.expect_row(1, [0; 12]);
+}
+
+#[test]
+fn work_is_restored_after_a_kill_and_idling_costs_nothing() {
+    let Some(mut desk) = Desk::new(FADING) else { return };
+    desk.open("1");
+    desk.drag(1, (2, 1), (5, 1));
+    let autosaves =
+        || std::fs::read_dir(desk.folder.path("home/.local/share/cellweave")).into_iter().flatten().flatten();
+    wait_for("an autosave of the stroke", || {
+        let file = autosaves().map(|entry| entry.path()).find(|path| path.extension().is_some())?;
+        (desk.folder.json(file.to_str()?)["population"] == 4).then_some(())
+    });
+    let times = || std::fs::read_to_string(format!("/proc/{}/stat", desk.program.as_ref().unwrap().0.id())).unwrap();
+    let ticks = || times().split(' ').skip(13).take(2).collect::<Vec<_>>().join(" ");
+    wait_for("a second with no CPU time", || {
+        (ticks() == (std::thread::sleep(Duration::from_secs(1)), ticks()).1).then_some(())
+    });
+    desk.program = None;
+    desk.open("1");
+    desk.keys("ctrl+shift+o");
+    desk.expect_row(1, [0, 0, 3, 3, 3, 3, 0, 0, 0, 0, 0, 0]);
+    desk.keys("ctrl+q");
+    assert!(wait_for("the end", || desk.program.as_mut()?.0.try_wait().unwrap()).success());
+}
