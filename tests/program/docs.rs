@@ -62,7 +62,11 @@ fn links_lead_somewhere() {
     for page in pages() {
         let content = std::fs::read_to_string(&page).unwrap();
         for link in content.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
-            assert!(link.is_empty() || page.with_file_name(link).exists(), "{}: {link}", page.display());
+            assert!(
+                link.is_empty() || link.starts_with("https:") || page.with_file_name(link).exists(),
+                "{}: {link}",
+                page.display()
+            );
         }
     }
 }

@@ -137,11 +137,7 @@ impl Desk {
     }
 
     fn shows_an_error(&self) -> bool {
-        self.screenshot()
-            .iter()
-            .filter(|&&[r, g, b]| r > 200 && (110..150).contains(&g) && (100..140).contains(&b))
-            .count()
-            > 200
+        self.screenshot().windows(100).any(|line| line == [[0xff, 0x8a, 0x80]; 100])
     }
 }
 

@@ -2,6 +2,7 @@
 
 use cellweave_core::World;
 use cellweave_core::internal::{Grid, Rect};
+use std::collections::BTreeMap;
 
 pub type Place = (i64, i64);
 
@@ -62,7 +63,7 @@ impl Symmetry {
 }
 
 /// The offsets that a brush of this width covers.
-pub fn footprint(shape: Shape, size: u32, hex: bool) -> Vec<Place> {
+fn footprint(shape: Shape, size: u32, hex: bool) -> Vec<Place> {
     let (size, even) = (i64::from(size), i64::from(size.is_multiple_of(2)));
     let inside = |&(x, y): &Place| match shape {
         Shape::Square => [x, y].iter().all(|at| (2 * at - even).abs() < size),
@@ -72,13 +73,25 @@ pub fn footprint(shape: Shape, size: u32, hex: bool) -> Vec<Place> {
     Rect::new(0, 0, 1, 1).grown(size).cells().filter(inside).collect()
 }
 
+/// The cells that a brush covers along a line. The brush is convex, so in each row they are one run.
+pub fn sweep(shape: Shape, size: u32, (from, to): (Place, Place), hex: bool) -> Vec<Place> {
+    let (footprint, mut runs) = (footprint(shape, size, hex), BTreeMap::new());
+    let rows: Vec<&[Place]> = footprint.chunk_by(|a, b| a.1 == b.1).collect();
+    for ((x, y), row) in line(from, to, hex).flat_map(|at| rows.iter().map(move |row| (at, row))) {
+        let (left, right) = (x + row[0].0, x + row[row.len() - 1].0);
+        let run = runs.entry(y + row[0].1).or_insert((left, right));
+        *run = (run.0.min(left), run.1.max(right));
+    }
+    runs.into_iter().flat_map(|(y, (left, right))| (left..=right).map(move |x| (x, y))).collect()
+}
+
 /// How many steps a line takes.
 pub fn distance(from: Place, to: Place) -> u64 {
     from.0.abs_diff(to.0).max(from.1.abs_diff(to.1))
 }
 
 /// The cells of a line, each a neighbour of the one before, for ends that are not far apart.
-pub fn line(from: Place, to: Place, hex: bool) -> impl Iterator<Item = Place> {
+fn line(from: Place, to: Place, hex: bool) -> impl Iterator<Item = Place> {
     let (dx, dy) = (to.0 - from.0, to.1 - from.1);
     let steps = dx.abs().max(dy.abs()).max(if hex { (dx - dy).abs() } else { 0 });
     let along = move |delta: i64, i: i64| (2 * delta * i + steps).div_euclid((2 * steps).max(1));

@@ -135,16 +135,10 @@ impl Editor {
     fn stroke(&self, from: Place, to: Place) -> Vec<Place> {
         let (to, hex, controls) = (self.near(from, to), self.view.lattice != Lattice::Square, &self.controls);
         let size = if controls.tool == Tool::Toggle { 1 } else { controls.size };
-        if brush::distance(from, to).saturating_mul(u64::from(size) * 4) > MAX_STROKE {
+        if brush::distance(from, to).saturating_mul(size.into()) > MAX_STROKE {
             return Vec::new();
         }
-        // After its first touch, only the brush's rim covers anything new.
-        let whole = brush::footprint(controls.shape, size, hex);
-        let set: std::collections::HashSet<_> = whole.iter().copied().collect();
-        let on_rim = |&(x, y): &Place| Rect::new(x, y, 1, 1).grown(1).cells().any(|cell| !set.contains(&cell));
-        let rim: Vec<Place> = whole.iter().copied().filter(on_rim).collect();
-        let touches = brush::line(from, to, hex).enumerate().map(|(i, at)| (at, if i == 0 { &whole } else { &rim }));
-        touches.flat_map(|((x, y), offsets)| offsets.iter().map(move |(dx, dy)| (x + dx, y + dy))).collect()
+        brush::sweep(controls.shape, size, (from, to), hex)
     }
 
     fn figure(&self, from: Place, to: Place) -> Vec<Place> {
@@ -172,8 +166,6 @@ impl Editor {
         }
         let (mut cells, mut random) = (cells.to_vec(), self.random());
         if self.controls.shape == Shape::Spray && self.controls.tool != Tool::Toggle && cells.len() > 1 {
-            cells.sort_unstable();
-            cells.dedup();
             cells.retain(|_| random.chance(SPRAY_DENSITY));
         }
         let mut cells: Vec<Place> = self.images(&cells).into_iter().map(|(x, y)| (y, x)).collect();

@@ -126,16 +126,21 @@ impl Editor {
             self.offer(misfit, "Open it as a world", open);
             return Ok(());
         }
-        self.stamp = Some(Stamp { grid: pattern.to_grid(rect), classic: None });
+        let mut grid = pattern.to_grid(rect);
         let own = [rule_string::describe(&rule), Some(self.scene.golly_name())];
         let named = document.rule.as_deref().and_then(|name| name.split(':').next());
         match named.filter(|name| !own.iter().flatten().any(|own| own.eq_ignore_ascii_case(name))) {
             Some(name) => {
+                // State 1 of a rule with many is all but invisible.
+                if pattern.max_state() == 1 {
+                    grid.cells.iter_mut().for_each(|state| *state *= self.controls.state);
+                }
                 let text = format!("Click to lay the pattern. It is meant for {}", cellweave_formats::text::clip(name));
                 self.offer(text, "Open it under that rule", open);
             }
             None => self.tell("Click to lay the pattern"),
         }
+        self.stamp = Some(Stamp { grid, classic: None });
         Ok(())
     }
 

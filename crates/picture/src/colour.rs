@@ -3,6 +3,7 @@
 use cellweave_core::internal::Result;
 use cellweave_core::{Error, World};
 use serde::{Deserialize, Serialize};
+use std::sync::OnceLock;
 
 pub type Rgb = [u8; 3];
 
@@ -30,7 +31,7 @@ pub struct Look {
     pub style: Style,
     pub states: Vec<Rgb>,
     /// What shows where a cell is dead, for each cell, in a world with a map or zones.
-    pub(crate) backdrop: Option<Vec<Rgb>>,
+    backdrop: OnceLock<Option<Vec<Rgb>>>,
 }
 
 impl Look {
@@ -49,7 +50,12 @@ impl Look {
             })
         };
         let states: Vec<Rgb> = (0..=max_state).map(colour).collect();
-        Self { style, backdrop: crate::backdrop::paint(world, states[0]), states }
+        Self { style, backdrop: OnceLock::new(), states }
+    }
+
+    /// It is painted when it is first needed, since most runs draw nothing.
+    pub(crate) fn backdrop(&self, world: &World) -> Option<&[Rgb]> {
+        self.backdrop.get_or_init(|| crate::backdrop::paint(world, self.states[0])).as_deref()
     }
 }
 

@@ -49,7 +49,7 @@ impl Subject<'_> {
     }
 
     fn blocks(&self, view: &View) -> Blocks {
-        let Look { states, backdrop, .. } = self.look;
+        let (states, backdrop) = (&self.look.states, self.look.backdrop(self.world));
         // Blocks are no smaller than pixels, so every cell shows in some pixel.
         let shift = (1.0 / view.scale).log2().ceil().max(0.0) as u32;
         let (visible, world) = (view.visible(), self.world.rect());

@@ -4,15 +4,15 @@
 // The conditions run in order, each on the s that the one before it returned.
 
 // A param gets a slider in the window: its name, its default, and its lowest and highest value.
-const BIRTH = param("birth", 9, 5, 16);
+const SPARK = param("spark", 24, 10, 30);
 
 #{
-    about: "Sparks that leave glowing trails.",
-    max_state: 4,
+    about: "Waves of fire that curl up and chase each other.",
+    max_state: 15,
     colours: ["#10131f", "#7b2d8b", "#f2643c", "#fff3b0"],
-    start_rule: |x, y| if chance(0.5) { random(0, 4) } else { 0 },
+    start_rule: |x, y| random(0, 15),
     conditions: [
-        // An empty cell lights up at the right sum, and a lit one stays lit in good company. All others fade.
-        |n, s| if (s == 0 && n in BIRTH..=BIRTH + 3) || (s == 4 && n in 8..=14) { 4 } else { max(s - 1, 0) },
+        // A cold cell catches fire among hot neighbours. Any other cools, and faster where they are colder.
+        |n, s| if s == 0 && n >= SPARK { 15 } else { max(min(s, (n / 8 + s) / 2) - 1, 0) },
     ],
 }

@@ -8,6 +8,7 @@ mod open;
 mod order;
 mod output;
 pub mod patterns;
+mod recent;
 mod request;
 mod saved;
 mod scene;

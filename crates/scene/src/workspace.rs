@@ -2,6 +2,7 @@
 
 use crate::library::{Assets, Library, Source};
 use crate::open::{self, Opened};
+use crate::recent::Recent;
 use crate::{Config, Entry, Fitting, MapSource, Request, Scene, Start};
 use cellweave_core::internal::{Map, Progress, Result};
 use cellweave_core::{Edges, Error};
@@ -10,7 +11,7 @@ use cellweave_formats::{Anchor, raster};
 use cellweave_organisms::{Colony, Settings};
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 const ORGANISMS: &str = "organisms.";
 
@@ -19,14 +20,22 @@ pub struct Workspace {
     pub request: Request,
     pub config: Config,
     pub library: Library,
-    /// The entries that were compiled last, which a sweep asks for again with each seed.
-    recent: Arc<Mutex<Vec<Arc<Entry>>>>,
+    /// Copies share these, since a sweep asks for the same again with each seed.
+    entries: Recent<(Source, BTreeMap<String, f64>), Arc<Entry>>,
+    maps: Recent<MapSource, Arc<Map>>,
+    fittings: Recent<(), Fitting>,
 }
 
 impl Workspace {
     pub fn new(assets: Arc<Assets>, request: Request, notices: &mut Vec<String>) -> Result<Self> {
-        let config = Config::find(&assets, &request, notices)?;
-        Ok(Self { library: Library::new(assets, config.folder()), request, config, recent: Arc::default() })
+        let (config, (entries, maps, fittings)) = (Config::find(&assets, &request, notices)?, Default::default());
+        Ok(Self { library: Library::new(assets, config.folder()), request, config, entries, maps, fittings })
+    }
+
+    /// The same config and library for other flags, with all files to be read afresh.
+    pub fn for_request(&self, request: Request) -> Self {
+        let (entries, maps, fittings) = Default::default();
+        Self { request, entries, maps, fittings, ..self.clone() }
     }
 
     /// The start that is in force, and the folder that its paths are relative to.
@@ -62,11 +71,24 @@ impl Workspace {
         let (entry, named_bounds) = self.entry(file.as_ref(), progress, notices)?;
         let (size, edges) = self.shape(file.as_ref(), named_bounds, map.as_deref())?;
         let saved = file.as_ref().and_then(|file| file.saved.as_ref());
-        let ground = entry.ground(size, edges, map, progress)?;
-        let mut scene = Scene::empty(
-            Fitting { entry, size, edges, ground },
-            saved.map_or(self.config.style(), |saved| saved.colours),
-        )?;
+        let address = |map: &Option<Arc<Map>>| map.as_ref().map(Arc::as_ptr);
+        let fits = |_: &(), known: &Fitting| {
+            Arc::ptr_eq(&known.entry, &entry)
+                && (known.size, known.edges, address(&known.ground.map)) == (size, edges, address(&map))
+        };
+        let fit = || {
+            Ok((
+                (),
+                Fitting {
+                    entry: entry.clone(),
+                    size,
+                    edges,
+                    ground: entry.ground(size, edges, map.clone(), progress)?,
+                },
+            ))
+        };
+        let mut scene =
+            Scene::empty(self.fittings.find_or(fits, fit)?, saved.map_or(self.config.style(), |saved| saved.colours))?;
         let seed = self.request.seed.or(saved.map(|saved| saved.seed)).unwrap_or(self.config.seed);
         scene.world.resume(seed, file.as_ref().map_or(0, |file| file.document.generation));
         scene.lay_start(&start, file.as_ref(), folder, progress, notices)?;
@@ -134,9 +156,12 @@ impl Workspace {
             return if source == MapSource::default() { Ok(None) } else { Err(error) };
         };
         let built_in = path == "earth" && !path.is_file();
-        let bytes = if built_in { self.library.assets.earth.to_vec() } else { open::bytes(path)? };
-        let map = raster::read(bytes, source.crop).map_err(|error| error.in_file(open::label(path)))?;
-        Ok(Some(Arc::new(Map { sea_level: source.sea_level.or(built_in.then_some(0.0)), ..map })))
+        let read = || {
+            let bytes = if built_in { self.library.assets.earth.to_vec() } else { open::bytes(path)? };
+            let map = raster::read(bytes, source.crop).map_err(|error| error.in_file(open::label(path)))?;
+            Ok((source.clone(), Arc::new(Map { sea_level: source.sea_level.or(built_in.then_some(0.0)), ..map })))
+        };
+        self.maps.find_or(|known, _| *known == source, read).map(Some)
     }
 
     /// What the user calls a ruleset, and the world that its suffix gives if it has one.
@@ -205,15 +230,11 @@ impl Workspace {
     }
 
     fn load(&self, source: Source, chosen: BTreeMap<String, f64>, progress: &Progress) -> Result<Arc<Entry>> {
-        let recent = || self.recent.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        let known = recent().iter().find(|entry| entry.source == source && entry.chosen == chosen).cloned();
-        known.map(Ok).unwrap_or_else(|| {
-            let entry = Entry::load(source, chosen, progress)?;
-            let mut recent = recent();
-            recent.truncate(3);
-            recent.insert(0, entry.clone());
-            Ok(entry)
-        })
+        let key = (source, chosen);
+        self.entries.find_or(
+            |known, _| *known == key,
+            || Ok((key.clone(), Entry::load(key.0.clone(), key.1.clone(), progress)?)),
+        )
     }
 
     /// The world's size and edges. `named` is what the suffix of a ruleset from a flag or the config says.

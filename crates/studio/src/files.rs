@@ -138,9 +138,7 @@ impl Worker {
     /// Opens a script, a config, a map or a pattern. A temporary `folder` is kept until it has been read.
     pub fn open(&mut self, path: PathBuf, folder: Option<TempDir>) {
         let name = path.to_string_lossy().into_owned();
-        let mut workspace = self.workspace.clone();
-        (workspace.config.start, workspace.config.map) = Default::default();
-        workspace.request = match path.extension().map(|extension| extension.to_ascii_lowercase()) {
+        let request = match path.extension().map(|extension| extension.to_ascii_lowercase()) {
             Some(extension) if extension == "rhai" => return self.editor.apply(Command::Ruleset(name)),
             Some(extension) if extension == "toml" => {
                 return self.open_workspace(Request { config: Some(path), ..Request::default() });
@@ -151,6 +149,8 @@ impl Worker {
             }
             _ => Request { start: Start { file: Some(path), ..Start::default() }, ..Request::default() },
         };
+        let mut workspace = self.workspace.for_request(request);
+        (workspace.config.start, workspace.config.map) = Default::default();
         // A pattern that names no rule is one for Life.
         (workspace.config.ruleset, workspace.config.params, workspace.config.organisms) = Default::default();
         self.load(move |_| Ok(workspace), move |_, _| drop(folder));

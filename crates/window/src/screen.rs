@@ -4,7 +4,7 @@ use crate::system::no_graphics;
 use cellweave_core::internal::Result;
 use cellweave_studio::Frame;
 use egui_wgpu::{Renderer, RendererOptions, ScreenDescriptor};
-use pixels::{Pixels, PixelsBuilder, ScalingMode, SurfaceTexture, wgpu};
+use pixels::{Pixels, PixelsBuilder, SurfaceTexture, wgpu};
 use std::sync::Arc;
 use winit::window::Window;
 
@@ -22,8 +22,7 @@ pub struct Screen {
 impl Screen {
     pub fn new(window: Arc<Window>) -> Result<Self> {
         let pixels = PixelsBuilder::new(1, 1, SurfaceTexture::new(1, 1, window)).build();
-        let mut pixels = pixels.map_err(no_graphics)?;
-        pixels.set_scaling_mode(ScalingMode::Fill);
+        let pixels = pixels.map_err(no_graphics)?;
         // A surface that changes while it is drawn fails for one frame, and wgpu's own handler would panic.
         pixels.device().on_uncaptured_error(Arc::new(|error| eprintln!("warning: a frame was lost: {error}")));
         let options = RendererOptions { dithering: false, ..RendererOptions::default() };

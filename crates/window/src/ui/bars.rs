@@ -33,7 +33,9 @@ pub fn top(ui: &mut Ui, page: &mut Page) {
             let (mut generation, (first, last)) = (status.now.generation, status.past);
             ui.spacing_mut().slider_width = (ui.available_width() - 12.0).max(0.0);
             if ui.available_width() > 40.0 {
-                let slider = Slider::new(&mut generation, first..=last).show_value(false).smart_aim(false);
+                let slider = Slider::new(&mut generation, first..=last.max(first.saturating_add(1)))
+                    .show_value(false)
+                    .smart_aim(false);
                 let slider = ui.add_enabled(first < last, slider).on_hover_text("Drag through past generations");
                 page.commands.extend(
                     (slider.changed() && slider.is_pointer_button_down_on() || slider.clicked())

@@ -57,10 +57,9 @@ fn card(ui: &mut Ui, page: &mut Page, text: &str, is_error: bool, offer: Option<
     let frame = Frame::popup(ui.style()).inner_margin(8);
     let frame = if is_error { frame.stroke(Stroke::new(1.0, ALARM)) } else { frame };
     frame.show(ui, |ui| {
-        let mut text = RichText::new(text);
-        if is_error {
-            text = text.monospace();
-        }
+        let room = ui.available_width()
+            / ui.fonts_mut(|fonts| fonts.glyph_width(&egui::TextStyle::Monospace.resolve(ui.style()), '0'));
+        let text = if is_error { RichText::new(fit_excerpt(text, room as usize)).monospace() } else { text.into() };
         ui.add(egui::Label::new(text).wrap());
         if is_error || offer.is_some() {
             ui.horizontal(|ui| {
@@ -71,6 +70,21 @@ fn card(ui: &mut Ui, page: &mut Page, text: &str, is_error: bool, offer: Option<
             });
         }
     });
+}
+
+/// Cuts an error's line of source to some characters around its caret, which would point wrongly if it were wrapped.
+fn fit_excerpt(message: &str, room: usize) -> String {
+    const GUTTER: &str = "      | ";
+    let mut lines: Vec<String> = message.lines().map(String::from).collect();
+    if let Some(at) = lines.iter().skip(1).position(|line| line.starts_with(GUTTER) && line.ends_with('^')) {
+        let room = room.saturating_sub(GUTTER.len() + 1);
+        let skipped = (lines[at + 1].len() - GUTTER.len()).saturating_sub(room * 2 / 3);
+        for line in &mut lines[at..at + 2] {
+            *line =
+                line.chars().take(GUTTER.len()).chain(line.chars().skip(GUTTER.len() + skipped).take(room)).collect();
+        }
+    }
+    lines.join("\n")
 }
 
 impl Canvas<'_> {
