@@ -1,5 +1,6 @@
 #!/bin/sh
 # Makes docs/gallery.md and every picture in the manual again. Needs ImageMagick, Xvfb and xdotool.
+# shellcheck disable=SC2016 # The backticks are Markdown.
 set -eu
 project=$(cd "$(dirname "$0")/.." && pwd)
 cargo build --release --manifest-path "$project/Cargo.toml"

@@ -144,7 +144,7 @@ pub fn run(arguments: Arguments, assets: Arc<Assets>) -> Result<()> {
         let visit = |scene: &Scene, last: bool| {
             table.iter_mut().try_for_each(|table| table.add(&Row::counts(scene, 0)))?;
             let due = last || (scene.world.generation() - first).is_multiple_of(stride);
-            films.iter_mut().filter(|_| due).try_for_each(|(film, label)| {
+            films.iter_mut().filter(|film| due && film.0.frames <= MAX_FRAMES).try_for_each(|(film, label)| {
                 film.add(&scene.subject(Colouring::default()), &view).map_err(|error| error.in_file(label))
             })
         };
@@ -152,6 +152,9 @@ pub fn run(arguments: Arguments, assets: Arc<Assets>) -> Result<()> {
         // No file takes the place of an older one until all are on the disk.
         let mut files: Vec<AtomicFile> = table.map(Table::finish).into_iter().collect::<Result<_>>()?;
         for (film, label) in films {
+            if film.frames > MAX_FRAMES && span.until_stable {
+                console::note(format!("{label} ends at the limit of {MAX_FRAMES} frames"));
+            }
             files.push(film.finish().map_err(|error| error.in_file(label))?);
         }
         for output in stills {

@@ -159,6 +159,36 @@ fn help_names_every_example_and_shells_get_completions() {
     assert!(coloured("OTHER") && !coloured("NO_COLOR"));
 }
 
+#[test]
+fn text_from_chats_web_pages_and_spreadsheets_is_read_or_refused() {
+    let folder = Folder::new();
+    let glider = |text: &str| folder.write("glider", text).board("glider");
+    let clean = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!";
+    for messy in [format!("\n```rle\n{clean}\n```\n"), format!("[code]{clean}[/code]")] {
+        assert_eq!(glider(&messy), glider(clean));
+    }
+    folder.write("web.rhai", "#{\n\u{a0}\u{a0}conditions:\u{a0}[|n, s| 1],\n}");
+    assert_eq!(folder.board("-r web.rhai --size 2x1 -n 1"), [[1, 1]]);
+    for text in ["#DIV/0!,1,0\n0,1,0\n", "0;1\n#N/A;1\n1;1\n", "x,y\n1,1\n#WERT!,2\n"] {
+        assert_has(
+            &folder.write("sheet.csv", text).refused("run sheet.csv").to_lowercase(),
+            &["sheet.csv, line", "`#"],
+        );
+    }
+}
+
+/// Cargo builds the examples for `cargo test`, unless it is told to build one test alone.
+#[test]
+fn a_plugin_gets_the_whole_program() {
+    let (folder, name) = (Folder::new(), format!("examples/plugin{}", std::env::consts::EXE_SUFFIX));
+    let plugin = std::path::Path::new(PROGRAM).with_file_name(name).display().to_string();
+    folder.tool(&plugin, "run --set most=4 -n 20 -o maze.rle");
+    assert_has(&folder.read("maze.rle"), &["rule = B3/S1234:P160,100", "name \"maze\""]);
+    assert_has(&folder.tool(&plugin, "rulesets"), &["Corridors", "John Conway"]);
+    assert_has(&folder.tool(&plugin, "run maze.rle -n 5"), &["generation 25"]);
+    assert_has(&folder.refused("run maze.rle"), &["`maze`"]);
+}
+
 #[cfg(target_os = "linux")]
 mod on_linux {
     use super::*;

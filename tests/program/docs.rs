@@ -48,7 +48,7 @@ fn scripts_configs_and_commands_work() {
                     assert!(output.status.success(), "{}:\n{code}\n{}", page.display(), text(&output.stderr));
                     printed = text(&output.stdout);
                 }
-                "output" => assert_has(&printed, &[code]),
+                "output" => assert_has(&printed, &[code.trim_end()]),
                 _ => continue,
             }
             blocks += 1;

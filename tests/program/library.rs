@@ -166,5 +166,5 @@ fn each_ruleset_does_what_it_is_known_for() {
     let names: Vec<String> = folder.ok("rulesets").lines().map(|line| line.split(' ').next().unwrap().into()).collect();
     let fails = |name: &&String| std::panic::catch_unwind(|| fact(name, &Folder::new())).is_err();
     assert!(names.len() >= 20);
-    assert_eq!(names.iter().filter(fails).collect::<Vec<_>>(), [&String::new(); 0]);
+    assert_eq!(names.iter().filter(fails).collect::<Vec<_>>(), Vec::<&String>::new());
 }

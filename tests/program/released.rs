@@ -17,7 +17,10 @@ fn saved_files_open_and_go_on_to_the_same_future() {
     let folder = Folder::new();
     let files = ["format-1.rle", "format-1.mc", "format-1.weave", "format-1-rust.rle"];
     files.iter().for_each(|name| _ = folder.write(name, std::fs::read(project("tests/fixtures").join(name)).unwrap()));
-    assert_eq!(files.map(|name| hash(&folder.board(&format!("{name} -n 50")))), [0; 4]);
+    assert_eq!(
+        files.map(|name| hash(&folder.board(&format!("{name} -n 50")))),
+        [0x9a65f5e3c326a427, 0x5c753dc1e2c4ac2c, 0x00692a38ae012997, 0x0b84f14bdea47c1d]
+    );
 }
 
 #[test]
@@ -32,5 +35,16 @@ fn seeds_give_the_boards_that_they_always_gave() {
         "--example organisms --seed 3 -n 300",
         "-r lava -n 10",
     ];
-    assert_eq!(runs.map(|words| hash(&folder.board(words))), [0; 7]);
+    assert_eq!(
+        runs.map(|words| hash(&folder.board(words))),
+        [
+            0x54d12a1bd2e208bd,
+            0x285179a88a57cd6c,
+            0x65ee5a907acf70da,
+            0x3a13faae3db50159,
+            0x3d2a4d8cb9fc88a5,
+            0x44c6dd0b7a0a4150,
+            0xd210d9a4ed827a47
+        ]
+    );
 }

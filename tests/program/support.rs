@@ -20,7 +20,7 @@ pub fn have(programs: &[&str]) -> bool {
     assert!(std::env::var_os("CI").is_none(), "{missing} must be installed in CI");
     // Not `eprintln!`, which the harness hides for a test that passes.
     writeln!(std::io::stderr(), "SKIPPED {}: {missing} is not installed", std::thread::current().name().unwrap_or(""))
-        .unwrap();
+        .ok();
     false
 }
 

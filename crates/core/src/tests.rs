@@ -112,9 +112,9 @@ fn random_world(random: &mut Random, rule: Arc<Rule>, mut width: usize, mut heig
 /// The world once for each kernel that takes its rule, at each SIMD level.
 fn variants(world: &World) -> Vec<(String, World)> {
     let pairs = KERNELS[..4].iter().flat_map(|kernel| levels().into_iter().map(move |level| (kernel, level)));
-    let variant = |(kernel, (name, level))| {
+    let variant = |(&kernel, (name, level)): (&&str, _)| {
         let mut world = world.clone();
-        world.use_kernel(*(kernel as &&str)).ok()?;
+        world.use_kernel(kernel).ok()?;
         world.use_level(level);
         Some((format!("{kernel} on {name} with {:?}", world.edges()), world))
     };

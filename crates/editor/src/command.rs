@@ -151,7 +151,7 @@ pub enum Outside {
 }
 
 pub enum Effect {
-    /// Fulfil this, then call `deliver` or `fail`. It includes all earlier orders that are still open.
+    /// Fulfil this, then call `deliver`. It includes all earlier orders that are still open.
     Order(Box<Order>),
     /// Drop the open orders.
     Withdraw,

@@ -4,7 +4,7 @@ use crate::brush::{self, Place, Shape};
 use crate::history::Change;
 use crate::selection::MAX_AREA;
 use crate::{Button, Editor, Tool};
-use cellweave_core::internal::{Grid, Rect};
+use cellweave_core::internal::{Grid, PLANE_LIMIT, Rect};
 use cellweave_organisms::{Colony, Genome, Settings};
 use cellweave_picture::{Lattice, Rgb};
 
@@ -27,7 +27,8 @@ pub enum Drag {
 
 impl Editor {
     pub(crate) fn pointed(&self) -> Option<Place> {
-        self.pointer.and_then(|(x, y)| self.view.cell_at(x, y))
+        let cell = self.pointer.and_then(|(x, y)| self.view.cell_at(x, y));
+        cell.filter(|&(x, y)| Rect::default().grown(PLANE_LIMIT).contains(x, y))
     }
 
     pub(crate) fn press(&mut self, button: Button) {

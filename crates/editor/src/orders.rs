@@ -17,15 +17,16 @@ impl Editor {
         self.effects.push(Effect::Order(order.clone().into()));
     }
 
-    /// Takes what an order gave. It is the `last` if no later one is open.
-    pub fn deliver(&mut self, delivery: Result<Delivery>, last: bool) {
+    /// Takes what an order gave, and says whether that worked. It is the `last` if no later one is open.
+    pub fn deliver(&mut self, delivery: Result<Delivery>, last: bool) -> bool {
         self.order.take_if(|_| last);
         self.stale = true;
         let taken = delivery.and_then(|delivery| match delivery {
             Delivery::Fitting(fitting) => self.refit(fitting),
             Delivery::Scene(scene) => self.start_afresh(*scene),
         });
-        self.set_fault(taken.err().as_ref());
+        self.set_fault(taken.as_ref().err());
+        taken.is_ok()
     }
 
     /// Shows a mistake until this is called again.

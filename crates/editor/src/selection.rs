@@ -107,7 +107,8 @@ impl Editor {
     }
 
     pub(crate) fn paste(&mut self, text: String) -> Result<()> {
-        let document = cellweave_formats::read_text(&text).map_err(|error| error.in_file("the clipboard"))?;
+        let document =
+            cellweave_formats::read(text.clone().into_bytes()).map_err(|error| error.in_file("the clipboard"))?;
         let (rule, open) = (self.scene.entry.rule.clone(), Command::Outside(Outside::OpenText(text)));
         let Cells::Loose(pattern) = &document.cells else {
             self.offer("A macrocell pattern cannot be pasted", "Open it as a world", open);

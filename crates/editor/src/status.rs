@@ -72,6 +72,15 @@ impl Editor {
         self.notify(text.into(), false, Some((label, command)), 20);
     }
 
+    pub fn remark_if_empty(&mut self) {
+        if self.scene.world.population() == 0 && !self.scene.entry.rule.gives_birth_in_empty_space() {
+            self.tell(format!(
+                "The world is empty: paint on it, or press {} for a soup",
+                self.keymap.hint(&Command::Randomise)
+            ));
+        }
+    }
+
     /// Says why something could not be done.
     pub fn refuse(&mut self, error: &Error) {
         self.notify(error.to_string(), true, None, 20);

@@ -50,7 +50,7 @@ impl Rig {
             let progress = Progress::default();
             match effect {
                 Effect::Order(order) => {
-                    self.editor.deliver(order.fulfil(&self.workspace, &progress, &mut Vec::new()), true)
+                    _ = self.editor.deliver(order.fulfil(&self.workspace, &progress, &mut Vec::new()), true)
                 }
                 Effect::Trace(entry, inputs) => self.editor.traced(&entry, entry.trace(inputs, &progress).unwrap()),
                 Effect::Copy(text) => self.clipboard = text,

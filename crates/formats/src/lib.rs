@@ -70,7 +70,7 @@ pub fn read(bytes: Vec<u8>) -> Result<Document> {
     read_text(&text::decode(bytes)?)
 }
 
-pub fn read_text(text: &str) -> Result<Document> {
+fn read_text(text: &str) -> Result<Document> {
     let lines = || text.lines().map(text::trim).filter(|line| !line.is_empty());
     let mut body = lines().filter(|line| !line.starts_with(['#', '!']));
     let first = lines().next().unwrap_or_default();

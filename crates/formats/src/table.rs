@@ -38,7 +38,11 @@ impl Fields {
 
     fn all(&mut self, line: &str) -> Vec<String> {
         let mut fields = Vec::new();
-        self.split(line, |field, _| Ok(fields.push(field.to_lowercase()))).ok();
+        let keep = |field: &str, _| {
+            fields.push(field.to_lowercase());
+            Ok(())
+        };
+        self.split(line, keep).ok();
         fields
     }
 }
@@ -63,6 +67,14 @@ fn state(text: &str, field: &str, place: &str) -> Result<u8> {
     })
 }
 
+/// A row that begins with a spreadsheet's error, such as `#N/A` or `#DIV/0!`, is no comment.
+fn is_comment(line: &str) -> bool {
+    let (line, mark) = (text::trim(line), |c: char| c.is_ascii_uppercase() || "#/0!?".contains(c));
+    let (first, rest) = line.split_at(line.find([',', ';', '\t']).unwrap_or(line.len()));
+    let is_error = first.len() > 2 && first.chars().all(mark) && (!rest.is_empty() || first.contains(['/', '!', '?']));
+    line.starts_with('!') || (line.starts_with('#') && !is_error)
+}
+
 pub fn is_list_header(line: &str) -> bool {
     line.len() < 4096 && {
         let names = Fields::like(line).all(line);
@@ -78,7 +90,7 @@ pub fn read_list(text: &str, header: &str) -> Result<Document> {
     let names = fields.all(header);
     let columns = ["x", "y", "state"].map(|wanted| names.iter().position(|name| name == wanted));
     let mut pattern = Pattern::default();
-    for line in lines.filter(|line| !text::trim(line).starts_with('#')) {
+    for line in lines.filter(|line| !is_comment(line)) {
         let values = fields.all(line);
         if values.iter().all(String::is_empty) || values == names {
             continue;
@@ -106,9 +118,7 @@ pub fn read_list(text: &str, header: &str) -> Result<Document> {
 pub fn read_board(text: &str) -> Result<Document> {
     let is_row = |line: &&str| {
         let tabs_only = line.contains('\t') && text::trim(line).is_empty();
-        (tabs_only || !text::trim(line).is_empty())
-            && !text::trim(line).starts_with(['#', '!'])
-            && !line.starts_with("sep=")
+        (tabs_only || !text::trim(line).is_empty()) && !is_comment(line) && !line.starts_with("sep=")
     };
     let lines = || text.lines().filter(is_row);
     let digits = lines().all(|line| !text::trim(line).contains([',', ';', '\t', ' ', '|', '"', '.']));

@@ -97,9 +97,9 @@ impl Colony {
         for mut organism in organisms {
             let Genome { material, r#abstract, shape, .. } = &organism.genome;
             let near = |&(x, y): &Offset| x.unsigned_abs().max(y.unsigned_abs()) < 100;
-            if ![material, r#abstract].iter().all(|level| (1..=MAX_LEVEL).contains(level))
-                || !(shape.first() == Some(&(0, 0)) && shape.len() <= 100 && shape.iter().all(near))
-            {
+            let has_levels = [material, r#abstract].iter().all(|level| (1..=MAX_LEVEL).contains(level));
+            let has_shape = shape.first() == Some(&(0, 0)) && shape.len() <= 100 && shape.iter().all(near);
+            if !(has_levels && has_shape) {
                 return Err(Error::new(format!("organism {} is damaged", organism.id)).cure("copy the file again"));
             }
             organism.anchor = (organism.anchor.0.saturating_add(dx), organism.anchor.1.saturating_add(dy));

@@ -10,7 +10,7 @@ use std::io::Write;
 impl View {
     /// Refuses a picture that would be absurdly large.
     pub fn check_size(&self, animated: bool) -> Result<()> {
-        let (side, pixels) = if animated { (u16::MAX.into(), 1 << 26) } else { (1 << 20, 1 << 30) };
+        let (side, pixels) = if animated { (u16::MAX.into(), 1 << 26) } else { (1 << 20, 1 << 28) };
         if self.width.max(self.height) <= side && self.width as u64 * self.height as u64 <= pixels {
             return Ok(());
         }

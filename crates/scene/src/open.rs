@@ -23,8 +23,10 @@ fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     text::read_all(File::open(path)?, limit)
 }
 
+/// A script or a config. Web pages indent these with no-break spaces, which neither Rhai nor TOML takes.
 pub fn text(path: &Path) -> Result<String> {
-    read(path, MAX_TEXT).and_then(text::decode).map_err(|error| error.in_file(label(path)))
+    let text = read(path, MAX_TEXT).and_then(text::decode).map_err(|error| error.in_file(label(path)))?;
+    Ok(text.replace('\u{a0}', " "))
 }
 
 /// A file's bytes, unzipped.

@@ -79,7 +79,10 @@ impl Worker {
                 worker.orders.running = None;
                 if progress.check().is_ok() {
                     worker.orders.failed = delivery.is_err().then_some(order);
-                    worker.editor.deliver(delivery, worker.orders.waiting.is_none());
+                    let last = worker.orders.waiting.is_none();
+                    if worker.editor.deliver(delivery, last) && last {
+                        worker.confirm_config();
+                    }
                     notices.into_iter().for_each(|notice| worker.editor.tell(notice));
                     worker.watch();
                 }

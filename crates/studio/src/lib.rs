@@ -79,6 +79,7 @@ impl Studio {
         let Opening { workspace, scene, save_to, notices, autosaves } = opening;
         let mut editor = Editor::new(scene, &workspace.config, workspace.library.assets.policy.clone())?;
         notices.into_iter().for_each(|notice| editor.tell(notice));
+        editor.remark_if_empty();
         let (frame, asks, urgent, dragging) = Default::default();
         let shared = Arc::new(Shared { frame, asks, urgent, dragging, wake: Box::new(wake) });
         let (sender, messages) = mpsc::channel();

@@ -4,7 +4,7 @@
 
 use crate::worker::{Message, Worker};
 use cellweave_core::internal::Result;
-use cellweave_scene::{Code, Config, Workspace};
+use cellweave_scene::{Config, Source, Workspace};
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::Sender;
@@ -78,37 +78,26 @@ impl Worker {
     fn reload(&mut self) -> Result<()> {
         let (assets, request) = (self.workspace.library.assets.clone(), self.workspace.request.clone());
         let workspace = Workspace::new(assets, request.clone(), &mut Vec::new())?;
-        let (old, mut new) = (self.reload.applied.clone(), workspace.config.clone());
+        let (old, new) = (self.reload.applied.clone(), workspace.config.clone());
         // Cells cannot be kept on another map, and another start is meant to be seen.
         if old.map != new.map || old.start != new.start {
             self.open_workspace(request);
             return Ok(());
         }
         let renamed = request.ruleset.is_none() && old.ruleset != new.ruleset;
-        let named = renamed.then(|| workspace.configured()).transpose()?;
-        new.seed = if request.seed.is_some() { old.seed } else { new.seed };
-        self.editor.reconfigure(&old, &new)?;
-        let (source, failed) = (self.editor.scene().entry.source.clone(), self.orders.failed.take());
+        let (named, bounds) = renamed.then(|| workspace.configured()).transpose()?.unzip();
+        let seed = if request.seed.is_some() { self.workspace.config.seed } else { new.seed };
+        let mut settings = new.clone();
+        settings.seed = seed;
+        self.editor.reconfigure(&self.workspace.config, &settings)?;
+        self.workspace = workspace;
+        let (failed, again) = (self.orders.failed.take(), self.script_on_disk());
         let (wanted, fresh) = failed.map_or((None, None), |order| (order.ruleset, order.fresh));
-        let text = |source: &cellweave_scene::Source| {
-            source.path().map_or(source.name.clone(), |path| path.to_string_lossy().into())
-        };
-        // A script of the user's own may have come to stand in for a built-in one.
-        let own = workspace
-            .library
-            .named(&source.name)
-            .ok()
-            .filter(|found| found.path().is_some() && self.is_built_in(&source));
-        let again = source.path().map(|_| text(&source)).or(own.as_ref().map(text));
-        let known = |name: &String| self.editor.scene().entry.check_param(name).map_err(|error| new.blame(error, name));
-        let added = new.params.keys().filter(|name| !old.params.contains_key(*name));
-        added.filter(|_| !renamed && matches!(source.code, Code::RuleString | Code::Rust(_))).try_for_each(known)?;
         self.editor.order(|order| {
-            order.ruleset = named.as_ref().map(|named| text(&named.0)).or(order.ruleset.take()).or(wanted).or(again);
+            order.ruleset = named.as_ref().map(to_name).or(order.ruleset.take()).or(wanted).or(again);
             order.fresh = order.fresh.or(fresh).filter(|_| !renamed);
-            order
-                .chosen
-                .retain(|name, _| !renamed && (new.params.contains_key(name) || !old.params.contains_key(name)));
+            let dropped = |name: &String| renamed || (old.params.contains_key(name) && !new.params.contains_key(name));
+            order.chosen.retain(|name, _| !dropped(name));
             let changed = new.params.iter().filter(|(name, value)| renamed || old.params.get(*name) != Some(value));
             let changed = changed.filter(|(name, _)| !request.set.contains_key(*name));
             order.chosen.extend(changed.map(|(name, &value)| (name.clone(), value)));
@@ -118,11 +107,33 @@ impl Worker {
             if request.edges.is_none() && old.edges != new.edges {
                 order.edges = new.edges;
             }
-            if let Some(bounds) = named.and_then(|named| named.1) {
+            if let Some(bounds) = bounds.flatten() {
                 (order.size, order.edges) = ((bounds.width, bounds.height), bounds.edges);
             }
         });
-        (self.reload.applied, self.workspace) = (new, workspace);
         Ok(())
     }
+
+    /// The running script's file, or a file of the user's that has come to stand in for a built-in script.
+    fn script_on_disk(&self) -> Option<String> {
+        let source = &self.editor.scene().entry.source;
+        let own = self.is_built_in(source).then(|| self.workspace.library.named(&source.name).ok()).flatten();
+        Some(own.as_ref().unwrap_or(source)).filter(|source| source.path().is_some()).map(to_name)
+    }
+
+    /// After an order has succeeded, the config is in force, unless it has gained a param that the ruleset lacks.
+    pub fn confirm_config(&mut self) {
+        let (config, entry) = (&self.workspace.config, &self.editor.scene().entry);
+        let mut added = config.params.keys().filter(|name| !self.reload.applied.params.contains_key(*name));
+        let is_own = self.workspace.configured().is_ok_and(|own| own.0.name == entry.source.name);
+        match added.try_for_each(|name| entry.check_param(name).map_err(|error| config.blame(error, name))) {
+            Err(error) if is_own => self.editor.set_fault(Some(&error)),
+            _ => self.reload.applied = config.clone(),
+        }
+    }
+}
+
+/// What an order has to call a ruleset.
+fn to_name(source: &Source) -> String {
+    source.path().map_or(source.name.clone(), |path| path.to_string_lossy().into())
 }
