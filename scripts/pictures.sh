@@ -72,7 +72,7 @@ screenshot() {
 screenshot key --repeat 20 --delay 30 space
 keep window
 "$cellweave" run -r life --size 48x32 --place gosper-gun@4,4 -n 75 -o saved.weave >/dev/null
-screenshot key 3 mousemove 490 330
+screenshot key 3 mousemove 648 410
 keep why
 "$cellweave" run --example climate -n 6 -o saved.weave >/dev/null
 screenshot key Tab g

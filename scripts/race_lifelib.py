@@ -33,9 +33,9 @@ int main() {
 
 
 def measure(once: Callable[[], float]) -> float:
-    """The best of three means, each over at least half a second."""
+    """The best of five means, each over at least half a second."""
     means = []
-    for _ in range(3):
+    for _ in range(5):
         times = [once()]
         while sum(times) < 0.5:
             times.append(once())

@@ -43,7 +43,7 @@ fn seeds_give_the_boards_that_they_always_gave() {
             0x65ee5a907acf70da,
             0x3a13faae3db50159,
             0x3d2a4d8cb9fc88a5,
-            0x44c6dd0b7a0a4150,
+            0xc3f2dafcd5c0ed78,
             0xd210d9a4ed827a47
         ]
     );

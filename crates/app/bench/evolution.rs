@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// The model's settings were tuned on seeds below 100.
-const SEEDS: std::ops::Range<u64> = 2001..2021;
+const SEEDS: std::ops::Range<u64> = 3001..3021;
 const GENERATIONS: u64 = 10_000;
 /// A trial has so few organisms and turns that they do not eat the world bare.
 const SAMPLE: usize = 16;

@@ -18,8 +18,8 @@ use std::time::Instant;
 
 /// Short runs are repeated until they add up to this many seconds.
 const LEAST: f64 = 0.5;
-/// Each figure is the best of this many such measurements, since other programs can only make one worse.
-const TRIES: usize = 3;
+/// Each figure is the best of up to this many such measurements, since other programs can only make one worse.
+const TRIES: usize = 5;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -108,14 +108,15 @@ impl Bench {
 
 /// The seconds that one run takes, from a function that does one and says how long its timed part was.
 fn measure(mut once: impl FnMut() -> Result<f64>) -> Result<f64> {
-    let mut best = f64::INFINITY;
+    let (mut best, mut spent) = (f64::INFINITY, 0.0);
     for _ in 0..TRIES {
         let (mut total, mut runs) = (0.0, 0.0);
         while total < LEAST && runs < 1e4 {
             (total, runs) = (total + once()?, runs + 1.0);
         }
         best = best.min(total / runs);
-        if total > 8.0 * LEAST {
+        spent += total;
+        if spent > 10.0 * LEAST {
             break;
         }
     }

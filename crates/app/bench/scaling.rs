@@ -5,6 +5,7 @@ use cellweave_core::Edges::Torus;
 use cellweave_core::World;
 use cellweave_core::internal::Result;
 use cellweave_scene::patterns;
+use std::time::Instant;
 
 /// After one generation, in which the system hands over the pages of the second buffer.
 fn warm(world: &World, generations: u64) -> Result<f64> {
@@ -16,9 +17,23 @@ fn warm(world: &World, generations: u64) -> Result<f64> {
 }
 
 pub fn run(bench: &Bench) -> Result<()> {
+    // Cores that share one processor, or a host with other guests, give less than their number.
+    let world = bench.soup("B34/S34", 1024, Torus, 0.35)?.world;
+    let pools = (0..bench.threads).map(|_| crate::console::pool(1)).collect::<Result<Vec<_>>>()?;
+    let side_by_side = |pools: &[rayon::ThreadPool]| {
+        let step = |pool: &rayon::ThreadPool| pool.install(|| world.clone().step(4000));
+        measure(|| {
+            let started = Instant::now();
+            std::thread::scope(|scope| pools.iter().for_each(|pool| _ = scope.spawn(|| step(pool))));
+            Ok(started.elapsed().as_secs_f64())
+        })
+    };
+    let gain = bench.threads as f64 * side_by_side(&pools[..1])? / side_by_side(&pools)?;
+    figure(&format!("this machine: {} unrelated runs at once against one", bench.threads), format!("{gain:.2}x"))?;
     for (name, density, generations) in [("life", 0.35, 128), ("embers", 0.8, 32)] {
         let soup = |side| bench.soup(name, side, Torus, density).map(|scene| scene.world);
-        let (all, one) = bench.both(&soup(4096)?, generations)?;
+        let world = soup(4096)?;
+        let (all, one) = (warm(&world, generations)?, bench.one.install(|| warm(&world, generations))?);
         figure(&format!("{name}: {} threads against one, on 4096^2", bench.threads), format!("{:.2}x", one / all))?;
         let speed = |side| warm(&soup(side)?, generations).map(|seconds| rate(side, generations, seconds));
         let (large, small) = (speed(16384)?, speed(2048)?);

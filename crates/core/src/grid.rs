@@ -11,6 +11,7 @@ pub struct Rect {
 }
 
 impl Rect {
+    #[inline]
     pub fn new(x: i64, y: i64, width: i64, height: i64) -> Self {
         Self { x, y, width, height }
     }
@@ -22,11 +23,13 @@ impl Rect {
     }
 
     /// One past the last column.
+    #[inline]
     pub fn right(self) -> i64 {
         self.x.saturating_add(self.width)
     }
 
     /// One past the last row.
+    #[inline]
     pub fn bottom(self) -> i64 {
         self.y.saturating_add(self.height)
     }
@@ -35,6 +38,7 @@ impl Rect {
         self.width as u128 * self.height as u128
     }
 
+    #[inline]
     pub fn contains(self, x: i64, y: i64) -> bool {
         (self.x..self.right()).contains(&x) && (self.y..self.bottom()).contains(&y)
     }
@@ -43,6 +47,7 @@ impl Rect {
         Self { x: self.x.saturating_add(dx), y: self.y.saturating_add(dy), ..self }
     }
 
+    #[inline]
     pub fn grown(self, margin: i64) -> Self {
         Self::new(self.x - margin, self.y - margin, self.width + 2 * margin, self.height + 2 * margin)
     }
@@ -74,6 +79,7 @@ pub struct Grid {
 }
 
 impl Grid {
+    #[inline]
     pub fn new(width: usize, height: usize) -> Self {
         Self { width, height, cells: vec![0; width * height] }
     }

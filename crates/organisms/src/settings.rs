@@ -49,8 +49,8 @@ impl Default for Settings {
             mutation_chance: 0.15,
             mutation_size: 0.2,
             learning: true,
-            learning_rate: 0.05,
-            exploration: 0.03,
+            learning_rate: 0.6,
+            exploration: 0.1,
         }
     }
 }

@@ -31,6 +31,7 @@ impl Ground {
         self.zones.as_ref().map_or(0, |zones| zones.get(x as usize, y as usize))
     }
 
+    #[inline]
     pub fn is_water(&self, x: i64, y: i64) -> bool {
         self.map.as_ref().is_some_and(|map| map.is_water(x, y))
     }
@@ -92,11 +93,13 @@ impl Shape {
         Rows { words: Buffer::new(rows * self.layout.stride, self.layout.pad), changed: vec![true; rows] }
     }
 
+    #[inline]
     pub fn rect(&self) -> Rect {
         Rect::new(0, 0, self.layout.width as i64, self.height as i64)
     }
 
     /// The cells that can be alive, but for water.
+    #[inline]
     pub fn habitat(&self) -> Rect {
         self.rect().grown(if self.edges == Edges::Rim { -1 } else { 0 })
     }
@@ -127,11 +130,13 @@ impl Bounded {
         self.zones = Arc::new(arranged.unwrap_or_default());
     }
 
+    #[inline]
     fn row(&self, y: usize) -> &[u64] {
         let Layout { stride, radius, .. } = self.shape.layout;
         &self.now.words[(y + radius) * stride..][..stride]
     }
 
+    #[inline]
     pub fn get(&self, x: i64, y: i64) -> u8 {
         if self.shape.rect().contains(x, y) { self.shape.layout.get(self.row(y as usize), x as isize) } else { 0 }
     }

@@ -20,6 +20,11 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 const DEPTH: usize = 16;
 /// Words in a band: both buffers of it fit the second-level cache.
 const BAND_WORDS: usize = 1 << 15;
+/// Wider rows still get this many in a band, which then lives in the third-level cache: else most would be wedges.
+const BAND_ROWS: usize = 256;
+/// Words in a run of a light kernel. Those walk down the columns, and the processor fetches ahead on only a few long
+/// rows at once.
+const RUN_WORDS: usize = 1 << 11;
 /// Below this many words a generation, threads cost more than they bring.
 const PARALLEL_WORDS: usize = 1 << 13;
 
@@ -76,7 +81,8 @@ impl Bounded {
             shape.fill_rest(now);
         }
         let affordable = (RUN_WORK / (kernel.terms() * shape.layout.width)).max(4);
-        let (land, run) = (self.land.as_deref(), (16 * radius).clamp(32, 512).min(affordable));
+        let run = if kernel.is_light() { (RUN_WORDS / stride).clamp(8, 32) } else { (16 * radius).clamp(32, 512) };
+        let (land, run) = (self.land.as_deref(), run.min(affordable));
         let stepper = Stepper { shape, kernel, zones: &self.zones, land, seed, may_skip: !rule.has_chance(), run };
         let weight = if kernel.is_light() {
             1
@@ -142,7 +148,7 @@ impl Stepper<'_> {
     /// The height of the bands, if this world can go `depth` generations at once.
     fn band_rows(&self, depth: usize, threads: usize) -> Option<usize> {
         let (height, least) = (self.shape.height, 4 * (DEPTH + 1));
-        let wanted = (height * self.shape.layout.stride).div_ceil(BAND_WORDS).next_multiple_of(threads);
+        let wanted = height.div_ceil((BAND_WORDS / self.shape.layout.stride).max(BAND_ROWS)).next_multiple_of(threads);
         let bands = wanted.min(height / least / threads * threads);
         let rows = height.div_ceil(bands.max(1));
         let last = height - (height - 1) / rows * rows;

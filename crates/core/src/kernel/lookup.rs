@@ -2,18 +2,25 @@
 
 use fearless_simd::{prelude::*, u8x16};
 
+const STEPS: usize = 4;
+
 #[derive(Clone)]
 #[repr(align(64))]
 pub(super) struct Lookup {
     pub bytes: [u8; 256],
     pub len: usize,
+    /// For a long table that changes at few places: each index after which it does, and by how much.
+    steps: Option<[(u8, u8); STEPS]>,
 }
 
 impl FromIterator<u8> for Lookup {
     fn from_iter<I: IntoIterator<Item = u8>>(values: I) -> Self {
         let mut bytes = [0; 256];
         let len = bytes.iter_mut().zip(values).map(|(byte, value)| *byte = value).count();
-        Self { bytes, len }
+        let changes = (0..=u8::MAX).zip(bytes[..len].windows(2)).map(|(i, pair)| (i, pair[1].wrapping_sub(pair[0])));
+        let mut changes = changes.filter(|change| change.1 != 0);
+        let steps = std::array::from_fn(|_| changes.next().unwrap_or_default());
+        Self { bytes, len, steps: (len > 16 * STEPS && changes.next().is_none()).then_some(steps) }
     }
 }
 
@@ -45,6 +52,13 @@ impl Lookup {
         let size = Self::quick_len::<S>();
         if self.len <= size {
             return self.get_quick(simd, index);
+        }
+        if let Some(steps) = &self.steps {
+            let mut found = S::u8s::splat(simd, self.bytes[0]);
+            for &(after, by) in steps {
+                found += index.simd_gt(after).select(S::u8s::splat(simd, by), S::u8s::splat(simd, 0));
+            }
+            return found;
         }
         let low = index & (size - 1) as u8;
         let (high, mut found) = (index ^ low, self.part(simd, 0, low));

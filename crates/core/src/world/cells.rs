@@ -23,15 +23,18 @@ impl World {
         self.seed
     }
 
+    #[inline]
     fn bounded(&self) -> Option<&Bounded> {
         if let Space::Bounded(bounded) = &self.space { Some(bounded) } else { None }
     }
 
+    #[inline]
     pub fn edges(&self) -> Edges {
         self.bounded().map_or(Edges::Infinite, |bounded| bounded.shape.edges)
     }
 
     /// All the cells of a bounded world.
+    #[inline]
     pub fn rect(&self) -> Option<Rect> {
         self.bounded().map(|bounded| bounded.shape.rect())
     }
@@ -42,21 +45,25 @@ impl World {
         self.rect().unwrap_or(Rect::new(-(width / 2), -(height / 2), width, height))
     }
 
+    #[inline]
     pub fn ground(&self) -> &Ground {
         static NONE: Ground = Ground { zones: None, map: None };
         self.bounded().map_or(&NONE, |bounded| &bounded.ground)
     }
 
+    #[inline]
     fn habitat(&self) -> Rect {
         self.bounded().map_or(Rect::default().grown(PLANE_LIMIT), |bounded| bounded.shape.habitat())
     }
 
     /// Whether a cell lies in the world, and is neither rim nor water.
+    #[inline]
     pub fn is_habitable(&self, x: i64, y: i64) -> bool {
         self.habitat().contains(x, y) && !self.ground().is_water(x, y)
     }
 
     /// The cell that `(x, y)` stands for, across the edges.
+    #[inline]
     pub fn resolve(&self, x: i64, y: i64) -> Option<(i64, i64)> {
         self.rect().map_or(Some((x, y)), |rect| self.edges().resolve(x, y, rect.width, rect.height))
     }

@@ -70,6 +70,7 @@ impl World {
     }
 
     /// A cell's state; 0 outside a bounded world.
+    #[inline]
     pub fn get(&self, x: i64, y: i64) -> u8 {
         match &self.space {
             Space::Bounded(bounded) => bounded.get(x, y),

@@ -212,6 +212,15 @@ fn look_up<S: Simd>(
     out: &mut [u8],
 ) {
     let len = S::u8s::LEN;
+    if let ([by_state, by_sum, _], None) = (&classes[..], zones) {
+        // One sum and no zones, as most rules have, take one pass.
+        for ((out, cells), sums) in out.chunks_exact_mut(len).zip(cells.chunks_exact(len)).zip(sums.chunks_exact(len)) {
+            let cells = S::u8s::from_slice(simd, cells);
+            let index = by_state.get(simd, cells) + by_sum.get(simd, S::u8s::from_slice(simd, sums));
+            (table.get(simd, index) + (cells & *keep)).store_slice(out);
+        }
+        return;
+    }
     classes[0].map(simd, cells, out);
     let inputs = sums.chunks(pitch).chain(zones);
     for (classes, input) in classes[1..].iter().zip(inputs) {
