@@ -1,11 +1,17 @@
 #!/bin/sh
 # Installs the committed code in each of the ways that users do, and runs each program from an empty folder.
-# It takes some minutes, and leaves the last program in target/installed/bin.
+# It takes some minutes, and leaves the last program in target/install-check/bin.
 set -eu
 project=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$project/target}"
+export CARGO_TARGET_DIR="$project/target/install-check"
+
+# Dependencies are built once. Cargo would take an older build of our own crates for a checkout's, so those never stay.
+install() {
+    rm -rf "$CARGO_TARGET_DIR"/release/.fingerprint/cellweave-*
+    cargo install --locked --force "$@"
+}
 
 # Its rulesets, patterns, examples and map must all be inside the program.
 try() (
@@ -25,7 +31,7 @@ try() (
 git clone -q "$project" "$work/clone"
 
 echo "== without the window"
-cargo install --locked --git "file://$work/clone" --no-default-features --root "$work/server" cellweave
+install --git "file://$work/clone" --no-default-features --root "$work/server" cellweave
 try "$work/server" "has no window"
 
 echo "== from the packaged crates"
@@ -39,10 +45,10 @@ for crate in "$work"/packages/package/*.crate; do tar -xzf "$crate" -C "$work/cr
         echo "${name%-*} = { path = \"$folder\" }"
     done
 } >"$work/patch.toml"
-cargo install --config "$work/patch.toml" --locked --path "$work"/crates/cellweave-[0-9]* --root "$work/packaged"
+install --config "$work/patch.toml" --path "$work"/crates/cellweave-[0-9]* --root "$work/packaged"
 try "$work/packaged" "no display"
 
 echo "== from git"
-cargo install --locked --git "file://$work/clone" --force --root "$CARGO_TARGET_DIR/installed" cellweave
-try "$CARGO_TARGET_DIR/installed" "no display"
+install --git "file://$work/clone" --root "$CARGO_TARGET_DIR" cellweave
+try "$CARGO_TARGET_DIR" "no display"
 echo "All three work."
