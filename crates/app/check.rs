@@ -24,15 +24,19 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { ruleset, set, size, config }: Arguments, assets: Arc<Assets>) -> Result<()> {
-    let (ruleset, set, edges) = (Some(ruleset), set.into_iter().collect(), Some(Edges::Dead));
+    let ruleset = Some(ruleset);
+    let set = set.into_iter().collect();
+    let edges = Some(Edges::Dead);
     let request = Request { config: config.config, ruleset, set, size, edges, ..Request::default() };
     let mut workspace = console::workspace(assets, request)?;
-    (workspace.config.start, workspace.config.organisms) = (Start::default(), None);
+    workspace.config.start = Start::default();
+    workspace.config.organisms = None;
     if size.is_some() {
         workspace.config.map = Default::default();
     }
     let scene = console::noting(|notices| console::watch("Compiling", |progress| workspace.scene(progress, notices)))?;
-    let (entry, rule) = (&scene.entry, &scene.entry.rule);
+    let entry = &scene.entry;
+    let rule = &scene.entry.rule;
     print(entry.title())?;
     if !entry.info.about.is_empty() {
         print(entry.about())?;
@@ -106,7 +110,8 @@ fn draw(rule: &Rule, zone: u8) -> Option<String> {
 }
 
 fn warnings(entry: &Entry) -> Vec<String> {
-    let (mut warnings, max_state) = (Vec::new(), entry.rule.max_state);
+    let mut warnings = Vec::new();
+    let max_state = entry.rule.max_state;
     for (number, (changes, clamp)) in (1..).zip(entry.report.changes.iter().zip(&entry.report.clamps)) {
         warnings.extend((!changes).then(|| format!("condition {number} never changes anything")));
         warnings.extend(clamp.as_ref().map(|(result, inputs)| {

@@ -3,7 +3,8 @@
 use cellweave_core::{Params, Ruleset};
 
 pub fn ruleset(params: &mut Params) -> Ruleset {
-    let (top, threshold) = (params.integer("recovery", 7, 2, 30), params.integer("threshold", 1, 1, 3));
+    let top = params.integer("recovery", 7, 2, 30);
+    let threshold = params.integer("threshold", 1, 1, 3);
     Ruleset::new()
         .name("Excitable medium")
         .about("Spiral waves, as in heart muscle: rest, fire, recover. By James Greenberg and Stuart Hastings, 1978.")
@@ -12,7 +13,9 @@ pub fn ruleset(params: &mut Params) -> Ruleset {
         .weight(move |state| state == top)
         .start_rule_with(move |site| {
             // A wave with a loose end curls up into a spiral.
-            let (x, y, width) = (site.x() % 80, site.y() % 100, 20 + site.x() / 80 % 3 * 9);
+            let x = site.x() % 80;
+            let y = site.y() % 100;
+            let width = 20 + site.x() / 80 % 3 * 9;
             let behind = y - 30 - site.x() / 80 % 2 * 33;
             if (20..20 + width).contains(&x) && (0..top).contains(&behind) { top - behind } else { 0 }
         })

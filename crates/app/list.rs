@@ -30,6 +30,7 @@ pub fn patterns(name: Option<String>) -> Result<()> {
     let Some(name) = name else { return patterns::ALL.iter().try_for_each(line) };
     let classic = patterns::find(&name)?;
     line(classic)?;
-    let (grid, style) = (classic.grid(), cellweave_formats::board::Style::Terminal);
+    let grid = classic.grid();
+    let style = cellweave_formats::board::Style::Terminal;
     Ok((0..grid.height).try_for_each(|y| style.write_row(&mut Out, grid.row(y), 1))?)
 }

@@ -80,8 +80,10 @@ pub fn advance(
     progress: &Progress,
     mut visit: impl FnMut(&Scene, bool) -> Result<()>,
 ) -> Result<(Option<Stable>, Duration)> {
-    let (first, total) = (scene.world.generation(), span.generations());
-    let (mut watch, mut time) = (span.until_stable.then(Watch::default), Duration::ZERO);
+    let first = scene.world.generation();
+    let total = span.generations();
+    let mut watch = span.until_stable.then(Watch::default);
+    let mut time = Duration::ZERO;
     let stop = |generation: u64| {
         // Threads ask often, and must not fight over a value that has not changed.
         if progress.get().0 != generation - first {
@@ -91,7 +93,8 @@ pub fn advance(
     };
     scene.world.limit_memory(span.memory());
     loop {
-        let (done, stable) = (scene.world.generation() - first, watch.as_mut().and_then(|watch| watch.see(scene)));
+        let done = scene.world.generation() - first;
+        let stable = watch.as_mut().and_then(|watch| watch.see(scene));
         let last = done == total || stable.is_some() || console::interrupted();
         if last || done % stride == 0 {
             visit(scene, last)?;
@@ -117,7 +120,8 @@ pub fn run(arguments: Arguments, assets: Arc<Assets>) -> Result<()> {
         let mut scene = console::noting(prepare)?;
         kernel.iter().try_for_each(|name| scene.world.use_kernel(name))?;
         console::catch_interrupt();
-        let (mut stills, mut animations) = (Vec::new(), Vec::new());
+        let mut stills = Vec::new();
+        let mut animations = Vec::new();
         for path in &paths {
             let output = Output::create(path)?;
             output.format.check(&scene, scale).map_err(|error| error.in_file(path.display()))?;
@@ -128,7 +132,8 @@ pub fn run(arguments: Arguments, assets: Arc<Assets>) -> Result<()> {
             .map(|path| AtomicFile::create(path).map(|file| Table::new(file, path.display())))
             .transpose()?;
         let film = if animations.is_empty() { Rect::default() } else { film_rect(&scene, &span, stride)? };
-        let (view, first) = (scene.view_of(film, scale), scene.world.generation());
+        let view = scene.view_of(film, scale);
+        let first = scene.world.generation();
         let mut films = Vec::new();
         for Output { file, .. } in animations {
             let label = file.path().display().to_string();
@@ -219,7 +224,8 @@ fn film_rect(scene: &Scene, span: &Span, stride: u64) -> Result<Rect> {
 
 impl Report {
     fn of(scene: &Scene, span: &Span, stable: Option<Stable>, time: Duration) -> Self {
-        let (world, states) = (&scene.world, scene.world.census());
+        let world = &scene.world;
+        let states = scene.world.census();
         let Rect { width, height, .. } = world.rect().or_else(|| world.bounds()).unwrap_or_default();
         Self {
             generation: world.generation(),

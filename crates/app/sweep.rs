@@ -66,7 +66,9 @@ fn axis(text: &str) -> Parsed<(String, Vec<f64>)> {
         return Ok((name.into(), values.split(',').map(cli::value).collect::<Parsed<_>>()?));
     };
     let (high, step) = rest.split_once(':').unwrap_or((rest, "1"));
-    let (low, high, step) = (cli::number(low)?, cli::number(high)?, cli::number(step)?);
+    let low = cli::number(low)?;
+    let high = cli::number(high)?;
+    let step = cli::number(step)?;
     if step <= 0.0 || high < low || (!rest.contains(':') && (low.fract(), high.fract()) != (0.0, 0.0)) {
         return Err("write LOW..HIGH:STEP, going upwards, as in 0.5..0.7:0.02".into());
     }
@@ -176,17 +178,20 @@ impl Sweep {
         number: &(dyn Fn(u64) -> u64 + Sync),
         take: &mut dyn FnMut(u64, Row) -> Result<()>,
     ) -> Result<u64> {
-        let (next, (sender, rows)) = (&AtomicU64::new(0), mpsc::sync_channel(1024));
+        let next = &AtomicU64::new(0);
+        let (sender, rows) = mpsc::sync_channel(1024);
         let workers = self.span.threads().min(count.max(1) as usize);
         std::thread::scope(|scope| {
             for _ in 0..workers {
-                let (pool, sender) = (console::pool(self.span.threads() / workers)?, sender.clone());
+                let pool = console::pool(self.span.threads() / workers)?;
+                let sender = sender.clone();
                 let mine = std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(move |&i| i < count);
                 let rows = mine.map(move |i| (i, self.one(number(i)))).take_while(|_| !console::interrupted());
                 scope.spawn(move || pool.install(|| rows.map(|row| sender.send(row).ok()).collect::<Option<()>>()));
             }
             drop(sender);
-            let (mut early, mut done) = (BTreeMap::new(), 0);
+            let mut early = BTreeMap::new();
+            let mut done = 0;
             for (i, row) in rows.into_iter().take_while(|_| !Out::is_closed()) {
                 early.insert(i, row);
                 while let Some(row) = early.remove(&done) {
@@ -200,21 +205,25 @@ impl Sweep {
 
     /// The seed varies fastest, then the last axis.
     fn one(&self, number: u64) -> Result<Row> {
-        let (mut rest, mut values) = (number / self.seeds, Vec::new());
+        let mut rest = number / self.seeds;
+        let mut values = Vec::new();
         for (_, axis) in self.axes.iter().rev() {
             values.push(axis[(rest % axis.len() as u64) as usize]);
             rest /= axis.len() as u64;
         }
         let workspace =
             self.workspace(values.into_iter().rev(), Some(self.first_seed.wrapping_add(number % self.seeds)));
-        let (progress, blame) = (Progress::default(), |error: Error| error.during(format!("in run {}", number + 1)));
+        let progress = Progress::default();
+        let blame = |error: Error| error.during(format!("in run {}", number + 1));
         let mut scene = workspace.scene(&progress, &mut Vec::new()).map_err(blame)?;
         let (stable, _) = advance(&mut scene, &self.span, u64::MAX, &progress, |_, _| Ok(())).map_err(blame)?;
         Ok(self.row(number, &workspace, &scene, stable))
     }
 
     fn row(&self, number: u64, workspace: &Workspace, scene: &Scene, stable: Option<cellweave_scene::Stable>) -> Row {
-        let (mut row, (start, _), map) = (Row::default(), workspace.start(), workspace.map_source());
+        let mut row = Row::default();
+        let (start, _) = workspace.start();
+        let map = workspace.map_source();
         let path = |path: &Option<PathBuf>| path.as_ref().map(|path| path.display().to_string()).unwrap_or_default();
         row.number("run", number + 1);
         row.text("ruleset", &scene.entry.source.name);

@@ -33,7 +33,8 @@ impl Row {
 
     /// The generation, the counts of at least `states` states, and the organisms' figures.
     pub fn counts(scene: &Scene, states: usize) -> Self {
-        let (mut row, mut census) = (Self::default(), scene.world.census());
+        let mut row = Self::default();
+        let mut census = scene.world.census();
         census.resize(states.max(census.len()), 0);
         row.number("generation", scene.world.generation());
         row.number("population", census[1..].iter().sum::<u128>());

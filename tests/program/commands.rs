@@ -180,7 +180,8 @@ fn text_from_chats_web_pages_and_spreadsheets_is_read_or_refused() {
 /// Cargo builds the examples for `cargo test`, unless it is told to build one test alone.
 #[test]
 fn a_plugin_gets_the_whole_program() {
-    let (folder, name) = (Folder::new(), format!("examples/plugin{}", std::env::consts::EXE_SUFFIX));
+    let folder = Folder::new();
+    let name = format!("examples/plugin{}", std::env::consts::EXE_SUFFIX);
     let plugin = std::path::Path::new(PROGRAM).with_file_name(name).display().to_string();
     folder.tool(&plugin, "run --set most=4 -n 20 -o maze.rle");
     assert_has(&folder.read("maze.rle"), &["rule = B3/S1234:P160,100", "name \"maze\""]);
@@ -197,7 +198,8 @@ mod on_linux {
 
     #[test]
     fn ctrl_c_writes_the_generation_that_was_reached() {
-        let (folder, world) = (Folder::new(), "-r embers --size 64x64 --random 0.8");
+        let folder = Folder::new();
+        let world = "-r embers --size 64x64 --random 0.8";
         let mut command = folder.command(PROGRAM, &format!("run {world} -n 1e15 -o out.rle --json"));
         let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         wait_for("the run to begin", || folder.names().pop());

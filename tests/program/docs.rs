@@ -22,7 +22,8 @@ fn scripts_configs_and_commands_work() {
     );
     let mut blocks = 0;
     for page in pages() {
-        let (folder, content) = (Folder::new(), std::fs::read_to_string(&page).unwrap());
+        let folder = Folder::new();
+        let content = std::fs::read_to_string(&page).unwrap();
         folder.write("bin/cellweave", &wrapper).write("heights.tif", include_bytes!("../../data/earth.tif"));
         std::fs::set_permissions(folder.path("bin/cellweave"), PermissionsExt::from_mode(0o755)).unwrap();
         let mut printed = String::new();

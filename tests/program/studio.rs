@@ -20,7 +20,9 @@ impl Desk {
     fn new(config: &str) -> Self {
         let folder = Folder::new();
         folder.write("config.toml", config).write("rule.rhai", SCRIPT);
-        let (rust, ruleset, policy) = (Default::default(), String::new(), Arc::new(cellweave_organisms::Learner));
+        let rust = Default::default();
+        let ruleset = String::new();
+        let policy = Arc::new(cellweave_organisms::Learner);
         let assets = Assets { scripts: &NOTHING, examples: &NOTHING, config: "", earth: &[], rust, ruleset, policy };
         let request = Request { config: Some(folder.path("config.toml")), ..Request::default() };
         let workspace = Workspace::new(assets.into(), request, &mut Vec::new()).unwrap();

@@ -40,7 +40,8 @@ impl Desk {
     fn new(script: &str) -> Option<Self> {
         static TURN: Mutex<()> = Mutex::new(());
         have(&["Xvfb", "xdotool", "import", "xclip", "setxkbmap"]).then_some(())?;
-        let (_turn, folder) = (TURN.lock().unwrap_or_else(|poisoned| poisoned.into_inner()), Folder::new());
+        let _turn = TURN.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        let folder = Folder::new();
         let mut server = folder
             .command("Xvfb", &format!("-displayfd 1 -noreset -nolisten tcp -screen 0 {}x{}x24", SCREEN.0, SCREEN.1));
         let mut server = Process(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
@@ -101,7 +102,8 @@ impl Desk {
     }
 
     fn drag(&self, button: u8, from: (usize, usize), to: (usize, usize)) {
-        let (from, to) = (self.centre(from.0, from.1), self.centre(to.0, to.1));
+        let from = self.centre(from.0, from.1);
+        let to = self.centre(to.0, to.1);
         self.xdotool(&format!(
             "mousemove {} {} mousedown {button} mousemove {} {} mouseup {button}",
             from.0, from.1, to.0, to.1

@@ -46,7 +46,8 @@ fn genomes(scene: &Scene) -> Vec<Genome> {
 
 /// Nobody is born, merges or starves in a trial, so only foraging counts.
 fn trial(worlds: &[Scene], genomes: &[Genome], policy: Arc<dyn Policy>, learning: bool) -> Result<f64> {
-    let (mut food, mut turns) = (0, 0);
+    let mut food = 0;
+    let mut turns = 0;
     for mut scene in worlds.iter().cloned() {
         let shipped = scene.colony.take().map(|colony| colony.record().settings.clone()).unwrap_or_default();
         let settings = Settings { count: 0, start_energy: 1e6, breed_energy: 1e9, merging: false, learning, ..shipped };

@@ -61,7 +61,8 @@ struct Bench {
 }
 
 pub fn run(Arguments { groups, golly_patterns }: Arguments, assets: Arc<Assets>) -> Result<()> {
-    let (library, threads) = (Library { assets, folders: Vec::new() }, rayon::current_num_threads());
+    let library = Library { assets, folders: Vec::new() };
+    let threads = rayon::current_num_threads();
     let bench = Bench { library, one: console::pool(1)?, threads, golly: Golly::find(), folder: tempfile::tempdir()? };
     let peer = bench.golly.as_ref().map_or("bgolly is not installed, so there is no race".into(), Golly::name);
     print(format!("cellweave {} on {threads} threads with {}; {peer}", env!("CARGO_PKG_VERSION"), simd_name()))?;
@@ -90,7 +91,8 @@ impl Bench {
     }
 
     fn soup(&self, ruleset: &str, side: usize, edges: Edges, density: f64) -> Result<Scene> {
-        let (entry, size) = (self.entry(ruleset)?, (side, side));
+        let entry = self.entry(ruleset)?;
+        let size = (side, side);
         let ground = entry.ground(size, edges, None, &Progress::default())?;
         let mut scene = Scene::empty(Fitting { entry, size, edges, ground }, Default::default())?;
         let home = scene.home();
@@ -108,11 +110,14 @@ impl Bench {
 
 /// The seconds that one run takes, from a function that does one and says how long its timed part was.
 fn measure(mut once: impl FnMut() -> Result<f64>) -> Result<f64> {
-    let (mut best, mut spent) = (f64::INFINITY, 0.0);
+    let mut best = f64::INFINITY;
+    let mut spent = 0.0;
     for _ in 0..TRIES {
-        let (mut total, mut runs) = (0.0, 0.0);
+        let mut total = 0.0;
+        let mut runs = 0.0;
         while total < LEAST && runs < 1e4 {
-            (total, runs) = (total + once()?, runs + 1.0);
+            total = total + once()?;
+            runs = runs + 1.0;
         }
         best = best.min(total / runs);
         spent += total;

@@ -47,7 +47,8 @@ fn laps(mut once: impl FnMut() -> Result<Lap>) -> Result<Lap> {
 
 /// Races the best of some of Golly's engines.
 fn race(bench: &Bench, label: &str, file: &Path, generations: u64, engines: &[&str]) -> Result<Option<f64>> {
-    let (ours, mut best) = (laps(|| bench.child(Some(file), &format!("-n {generations}")))?, None::<(Lap, &str)>);
+    let ours = laps(|| bench.child(Some(file), &format!("-n {generations}")))?;
+    let mut best = None::<(Lap, &str)>;
     for (golly, &engine) in bench.golly.iter().flat_map(|golly| engines.iter().map(move |engine| (golly, engine))) {
         let lap = laps(|| golly.step(file, engine, generations))?;
         if lap.population != ours.population {

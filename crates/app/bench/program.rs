@@ -45,9 +45,12 @@ pub fn loading(bench: &Bench) -> Result<()> {
     let read = || timed(|| workspace.scene(&Progress::default(), &mut Vec::new()));
     figure("reading it into a world", ms(measure(read)?))?;
 
-    let (map, mut ready) = (Arc::new(large_map(bench, 3000)?), None);
+    let map = Arc::new(large_map(bench, 3000)?);
+    let mut ready = None;
     let prepare = || {
-        let (entry, size, progress) = (bench.entry("terrain")?, (3000, 3000), Progress::default());
+        let entry = bench.entry("terrain")?;
+        let size = (3000, 3000);
+        let progress = Progress::default();
         let ground = entry.ground(size, Dead, Some(map), &progress)?;
         let scene = ready.insert(Scene::empty(Fitting { entry, size, edges: Dead, ground }, Default::default())?);
         scene.lay_own_start(&progress, &mut Vec::new())
@@ -84,7 +87,8 @@ struct Headless(Studio, mpsc::Receiver<()>);
 
 impl Headless {
     fn start(bench: &Bench, scene: Scene) -> Result<Self> {
-        let (mut workspace, (wake, woken)) = (bench.workspace(None)?, mpsc::channel());
+        let mut workspace = bench.workspace(None)?;
+        let (wake, woken) = mpsc::channel();
         workspace.config.update_ms = 0.0;
         let opening = Opening { workspace, scene, save_to: None, notices: Vec::new(), autosaves: None };
         let studio = Studio::start(opening, move || _ = wake.send(()))?;
@@ -104,8 +108,9 @@ impl Headless {
 
 pub fn window(bench: &Bench) -> Result<()> {
     for name in ["life", "embers"] {
-        let (scene, mut pixels, mut worst) =
-            (bench.soup(name, 4096, Torus, 0.5)?, vec![[0; 4]; 1920 * 1080], (0.0, 0.0));
+        let scene = bench.soup(name, 4096, Torus, 0.5)?;
+        let mut pixels = vec![[0; 4]; 1920 * 1080];
+        let mut worst = (0.0, 0.0);
         for scale in [0.05, 0.125, 0.24, 0.26, 0.49, 0.5, 0.99, 1.0, 3.0, 16.0] {
             let mut view = View::new(1920, 1080, Lattice::Square);
             view.scale = scale;
@@ -120,11 +125,14 @@ pub fn window(bench: &Bench) -> Result<()> {
     }
 
     let slow = bench.soup(SLOW, 4096, Torus, 0.5)?;
-    let (generation, studio, mut worst) = (timed(|| slow.world.clone().step(1))?, Headless::start(bench, slow)?, 0f64);
+    let generation = timed(|| slow.world.clone().step(1))?;
+    let studio = Headless::start(bench, slow)?;
+    let mut worst = 0f64;
     for i in 0..10 {
         studio.0.send(Command::Point(Some((700.0 + 20.0 * f64::from(i), 500.0))));
         std::thread::sleep(Duration::from_millis(200));
-        let (before, started) = (studio.frame(|_| true)?.status.edits, Instant::now());
+        let before = studio.frame(|_| true)?.status.edits;
+        let started = Instant::now();
         studio.0.send(Command::Press(Button::Left));
         studio.frame(|frame| frame.status.edits > before)?;
         worst = worst.max(started.elapsed().as_secs_f64());
@@ -136,7 +144,9 @@ pub fn window(bench: &Bench) -> Result<()> {
     // This soup never settles, so a long run costs the same as a short one.
     let scene = bench.soup("B34/S34", 2048, Torus, 0.35)?;
     let alone = 400.0 / bench.one.install(|| stepping(&scene.world, 400))?;
-    let (studio, started, mut generation) = (Headless::start(bench, scene)?, Instant::now(), 0);
+    let studio = Headless::start(bench, scene)?;
+    let started = Instant::now();
+    let mut generation = 0;
     while started.elapsed() < Duration::from_secs(2) {
         std::thread::sleep(Duration::from_millis(16));
         generation = studio.frame(|_| true)?.status.now.generation;
@@ -158,7 +168,8 @@ pub fn organisms(bench: &Bench) -> Result<()> {
         })
         .map(|seconds| seconds / 32.0)
     };
-    let (few, many) = (turn(1024, 10_000)?, turn(3238, 100_000)?);
+    let few = turn(1024, 10_000)?;
+    let many = turn(3238, 100_000)?;
     figure("a generation and a turn of 10,000 organisms on 1024^2", ms(few))?;
     figure("of 100,000 on 3238^2", format!("{}, {:.1}x", ms(many), many / few))
 }

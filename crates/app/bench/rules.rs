@@ -74,16 +74,19 @@ fn soup(ruleset: &Ruleset, density: f64) -> Result<World> {
 /// What one would write without tables or vectors. The edges cost no division.
 fn plain_loop(world: &World, mut next: impl FnMut([u8; 8], u8) -> u8) -> Result<f64> {
     let start = world.read(world.home(0, 0));
-    let (before, after) =
-        (|i: usize| i.checked_sub(1).unwrap_or(PLAIN_SIDE - 1), |i: usize| if i + 1 == PLAIN_SIDE { 0 } else { i + 1 });
+    let before = |i: usize| i.checked_sub(1).unwrap_or(PLAIN_SIDE - 1);
+    let after = |i: usize| if i + 1 == PLAIN_SIDE { 0 } else { i + 1 };
     measure(|| {
         let (mut old, mut new): (Grid, Grid) = (start.clone(), start.clone());
         timed(|| {
             for _ in 0..PLAIN_GENERATIONS {
                 for (y, row) in new.cells.chunks_mut(PLAIN_SIDE).enumerate() {
-                    let (up, here, down) = (old.row(before(y)), old.row(y), old.row(after(y)));
+                    let up = old.row(before(y));
+                    let here = old.row(y);
+                    let down = old.row(after(y));
                     for (x, cell) in row.iter_mut().enumerate() {
-                        let (w, e) = (before(x), after(x));
+                        let w = before(x);
+                        let e = after(x);
                         *cell = next([up[w], up[x], up[e], here[w], here[e], down[w], down[x], down[e]], here[x]);
                     }
                 }
@@ -95,9 +98,12 @@ fn plain_loop(world: &World, mut next: impl FnMut([u8; 8], u8) -> u8) -> Result<
 }
 
 fn row(bench: &Bench, label: &str, world: &World, generations: u64, peer: Option<f64>) -> Result<()> {
-    let ((all, one), side) = (bench.both(world, generations)?, world.home(0, 0).width as usize);
+    let (all, one) = bench.both(world, generations)?;
+    let side = world.home(0, 0).width as usize;
     let ratio = |ours: f64| peer.map_or("-".into(), |peer| format!("{:.1}x", peer / ours));
     let theirs = peer.map_or("-".into(), |peer| format!("{:.3}", rate(side, generations, peer)));
-    let (fast, single, kernel) = (rate(side, generations, all), rate(side, generations, one), world.kernel_name());
+    let fast = rate(side, generations, all);
+    let single = rate(side, generations, one);
+    let kernel = world.kernel_name();
     print(format!("{label:<24}{kernel:<8}{theirs:>8}{fast:>13.2}{:>8}{single:>12.2}{:>8}", ratio(all), ratio(one)))
 }

@@ -33,10 +33,12 @@ pub fn run(bench: &Bench) -> Result<()> {
     for (name, density, generations) in [("life", 0.35, 128), ("embers", 0.8, 32)] {
         let soup = |side| bench.soup(name, side, Torus, density).map(|scene| scene.world);
         let world = soup(4096)?;
-        let (all, one) = (warm(&world, generations)?, bench.one.install(|| warm(&world, generations))?);
+        let all = warm(&world, generations)?;
+        let one = bench.one.install(|| warm(&world, generations))?;
         figure(&format!("{name}: {} threads against one, on 4096^2", bench.threads), format!("{:.2}x", one / all))?;
         let speed = |side| warm(&soup(side)?, generations).map(|seconds| rate(side, generations, seconds));
-        let (large, small) = (speed(16384)?, speed(2048)?);
+        let large = speed(16384)?;
+        let small = speed(2048)?;
         let share = format!("{:.0}% ({large:.1} and {small:.1})", 100.0 * large / small);
         figure(&format!("{name}: the rate on 16384^2 against that on 2048^2"), share)?;
         let (all, one) = bench.both(&soup(64)?, 1000)?;

@@ -123,12 +123,16 @@ impl Cell {
     /// Gets ready for the first branch of a call.
     pub(crate) fn begin(&mut self, s: u8) {
         self.path.clear();
-        (self.inputs.s, self.depth, self.probability, self.asked) = (s, 0, 1.0, false);
+        self.inputs.s = s;
+        self.depth = 0;
+        self.probability = 1.0;
+        self.asked = false;
     }
 
     /// Gets ready for the next branch, if there is one.
     pub(crate) fn next_branch(&mut self) -> bool {
-        (self.depth, self.probability) = (0, 1.0);
+        self.depth = 0;
+        self.probability = 1.0;
         while let Some((taken, options)) = self.path.pop() {
             if taken + 1 < options {
                 self.path.push((taken + 1, options));

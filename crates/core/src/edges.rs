@@ -91,7 +91,8 @@ impl Edges {
     }
 
     fn resolve_outside(self, x: i64, y: i64, w: i64, h: i64) -> Option<(i64, i64)> {
-        let (across, down) = (x.div_euclid(w), y.div_euclid(h));
+        let across = x.div_euclid(w);
+        let down = y.div_euclid(h);
         let mirror = |at: i64, size: i64, laps: i64, shift: i64| if laps % 2 == 0 { at } else { size - 1 - shift - at };
         let (x, y) = match self {
             Self::Dead | Self::Rim | Self::Infinite => return None,

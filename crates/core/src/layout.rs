@@ -26,7 +26,8 @@ pub(crate) struct Layout {
 impl Layout {
     pub fn new(packed: bool, width: usize, radius: usize) -> Self {
         let per_word = if packed { 64 } else { 8 };
-        let (pad, words) = (radius.div_ceil(per_word), width.div_ceil(per_word).next_multiple_of(LINE));
+        let pad = radius.div_ceil(per_word);
+        let words = width.div_ceil(per_word).next_multiple_of(LINE);
         Self { packed, width, radius, pad, words, stride: (words + 2 * pad).next_multiple_of(LINE) }
     }
 
@@ -92,7 +93,8 @@ pub(crate) fn read(packed: bool, words: &[u64], at: usize, cells: &mut [u8]) {
     }
     let (head, rest) = cells.split_at_mut((at.next_multiple_of(8) - at).min(cells.len()));
     let (eights, tail) = rest.as_chunks_mut::<8>();
-    let (middle, end) = (at + head.len(), at + head.len() + eights.len() * 8);
+    let middle = at + head.len();
+    let end = at + head.len() + eights.len() * 8;
     for (i, eight) in eights.iter_mut().enumerate() {
         let bit = middle + i * 8;
         *eight = spread((words[bit / 64] >> (bit % 64)) as u8);
@@ -114,7 +116,8 @@ pub(crate) fn write(packed: bool, words: &mut [u64], mut at: usize, mut cells: &
         let bits = eights.iter().rfold(bits, |bits, eight| bits << 8 | u64::from(gather(*eight)));
         let mask = u64::MAX >> (64 - now.len());
         words[at / 64] = words[at / 64] & !(mask << (at % 64)) | bits << (at % 64);
-        (at, cells) = (at + now.len(), later);
+        at = at + now.len();
+        cells = later;
     }
 }
 

@@ -67,7 +67,8 @@ impl Stencil {
     }
 
     fn from_matrix(rows: &[Vec<i64>]) -> Result<Self> {
-        let (height, width) = (rows.len(), rows.first().map_or(0, Vec::len));
+        let height = rows.len();
+        let width = rows.first().map_or(0, Vec::len);
         if let Some(odd) = rows.iter().position(|row| row.len() != width) {
             let cause = format!("row {} of the matrix has {} entries, but row 1 has {width}", odd + 1, rows[odd].len());
             return Err(Error::new(cause).cure("make all rows equally long"));

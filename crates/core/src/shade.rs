@@ -54,8 +54,10 @@ impl<'a> ShadeRow<'a> {
     pub fn add_rows(&mut self, packed: bool, words: &[u64], stride: usize, rect: Rect) {
         let [left, top, right, bottom] = self.extent();
         let within = |at: i128, start: i64, len: i64| (at - i128::from(start)).clamp(0, len.into()) as usize;
-        let (left, right) = (within(left, rect.x, rect.width), within(right, rect.x, rect.width));
-        let (top, bottom) = (within(top, rect.y, rect.height), within(bottom, rect.y, rect.height));
+        let left = within(left, rect.x, rect.width);
+        let right = within(right, rect.x, rect.width);
+        let top = within(top, rect.y, rect.height);
+        let bottom = within(bottom, rect.y, rect.height);
         // Squares as large as a word's fields can count are added up in integers first.
         let shift = self.shift.min(if packed { 6 } else { 4 });
         let mut partial = std::mem::take(&mut self.partial);
@@ -116,16 +118,21 @@ fn add_colours<const SIDE: usize>(cells: &[u8], colours: &[u64; 256], sums: &mut
 }
 
 fn count_bits(words: &[u64], left: usize, right: usize, shift: u32, counts: &mut [u64]) {
-    let (field, mut x, mut counts) = (u64::MAX >> (64 - (1 << shift)), left, counts);
+    let field = u64::MAX >> (64 - (1 << shift));
+    let mut x = left;
+    let mut counts = counts;
     dispatch!(best_level(), _simd => while x < right {
-        let (now, word) = ((right - x).min(64 - x % 64), words[x / 64] >> (x % 64));
-        let (word, (these, rest)) = (word & u64::MAX >> (64 - now), counts.split_at_mut(now.div_ceil(1 << shift)));
+        let now = (right - x).min(64 - x % 64);
+        let word = words[x / 64] >> (x % 64);
+        let word = word & u64::MAX >> (64 - now);
+        let (these, rest) = counts.split_at_mut(now.div_ceil(1 << shift));
         if let (1, Ok(these)) = (shift, <&mut [u64; 32]>::try_from(&mut *these)) {
             let pairs = word - (word >> 1 & 0x5555_5555_5555_5555);
             (0..32).for_each(|i| these[i] += pairs >> (2 * i) & 3);
         } else {
             (0..these.len()).for_each(|i| these[i] += u64::from((word >> (i << shift) & field).count_ones()));
         }
-        (x, counts) = (x + now, rest);
+        x = x + now;
+        counts = rest;
     });
 }

@@ -161,7 +161,8 @@ impl Replay {
     const MAX_ANSWERS: usize = 256;
 
     fn follow(&self, site: &Site) -> Option<u8> {
-        let (mut node, mut random) = (self, site.random.clone());
+        let mut node = self;
+        let mut random = site.random.clone();
         loop {
             match node {
                 Self::Unknown => return None,

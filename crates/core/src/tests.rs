@@ -36,8 +36,8 @@ fn rule_of(ruleset: &Ruleset) -> Arc<Rule> {
 fn random_rule(random: &mut Random, quiet: bool, local: bool) -> Arc<Rule> {
     loop {
         let max_state = [1, 1, 1, 1, 2, 3, 4, 7, 17, 40, 255][random.index(11)];
-        let (mut radius, side) =
-            (if local { 1 } else { [1, 1, 1, 1, 2, 3, 5, 9][random.index(8)] }, if local { 3 } else { 5 });
+        let mut radius = if local { 1 } else { [1, 1, 1, 1, 2, 3, 5, 9][random.index(8)] };
+        let side = if local { 3 } else { 5 };
         let shape = match random.index(8) {
             0 => Neighbourhood::VonNeumann,
             1 => Neighbourhood::Hex,
@@ -48,10 +48,13 @@ fn random_rule(random: &mut Random, quiet: bool, local: bool) -> Arc<Rule> {
             }
             _ => Neighbourhood::Moore,
         };
-        let (salt, style, coarse) = (random.word(), random.index(6), [1, 1, 3, 50][random.index(4)]);
-        let (luck, max_zone) =
-            (if local { 0 } else { random.index(8) }, if quiet { 0 } else { [0, 0, 0, 2, 9][random.index(5)] });
-        let (states, scale) = (i64::from(max_state) + 1, [1, 1, 1, -3, 130][random.index(5)]);
+        let salt = random.word();
+        let style = random.index(6);
+        let coarse = [1, 1, 3, 50][random.index(4)];
+        let luck = if local { 0 } else { random.index(8) };
+        let max_zone = if quiet { 0 } else { [0, 0, 0, 2, 9][random.index(5)] };
+        let states = i64::from(max_state) + 1;
+        let scale = [1, 1, 1, -3, 130][random.index(5)];
         let mut ruleset = Ruleset::new().max_state(max_state).neighbourhood(shape).radius(radius);
         ruleset =
             ruleset.zone_rule(max_zone, |_| 0).weight(move |s| if scale == 1 { s } else { scale * (s % 3) + s % 2 });
@@ -150,10 +153,13 @@ proptest! {
         let height = 1 + random.index((3000 / width).clamp(2, 80));
         let mut world = random_world(random, rule.clone(), width, height);
         world.write(0, 0, &soup(random, width, height, rule.max_state));
-        let (mut expected, mut worlds) = (plain(&world), variants(&world));
+        let mut expected = plain(&world);
+        let mut worlds = variants(&world);
         let rect = world.rect().unwrap();
         for generations in [1, 3, 2] {
-            let (x, y, paint) = (random.between(-2, rect.width), random.between(-2, rect.height), soup(random, 4, 3, 255));
+            let x = random.between(-2, rect.width);
+            let y = random.between(-2, rect.height);
+            let paint = soup(random, 4, 3, 255);
             expected.step(generations).unwrap();
             expected.write(x, y, &paint);
             for (name, world) in &mut worlds {
@@ -178,17 +184,20 @@ proptest! {
         let random = &mut Random::new(seed, Stream::Tools, 0, 0);
         let local = random.chance(0.8);
         let rule = random_rule(random, true, local);
-        let (width, height) = (if rule.max_state == 1 { 1100 } else { 200 }, 350 + random.index(300));
+        let width = if rule.max_state == 1 { 1100 } else { 200 };
+        let height = 350 + random.index(300);
         let mut world = random_world(random, rule.clone(), width, height);
         let rect = world.rect().unwrap();
         let mut expected = world.clone();
         let pool = rayon::ThreadPoolBuilder::new().num_threads(1 + random.index(4)).build().unwrap();
         for _ in 0..5 {
-            let (x, y) = (random.between(-9, rect.width), [-9, rect.height - 9, random.between(0, rect.height)][random.index(3)]);
+            let x = random.between(-9, rect.width);
+            let y = [-9, rect.height - 9, random.between(0, rect.height)][random.index(3)];
             let paint = soup(random, 20, 20, rule.max_state);
             world.write(x, y, &paint);
             expected.write(x, y, &paint);
-            let (calls, patience) = (std::sync::atomic::AtomicUsize::new(0), random.index(12));
+            let calls = std::sync::atomic::AtomicUsize::new(0);
+            let patience = random.index(12);
             let stop = |_| calls.fetch_add(1, std::sync::atomic::Ordering::Relaxed) >= patience;
             let generations = random.between(1, 37) as u64;
             pool.install(|| world.step_until(generations, &stop).and_then(|()| world.step(generations))).unwrap();
@@ -238,7 +247,8 @@ proptest! {
         let rule = random_rule(random, true, false);
         let mut world = World::empty(rule.clone(), 1, 1, Edges::Infinite, Ground::default()).unwrap();
         world.write(-5, -5, &soup(random, 9, 9, rule.max_state));
-        let (mut expected, generations) = (plain(&world), 26 / rule.stencil.radius as u64);
+        let mut expected = plain(&world);
+        let generations = 26 / rule.stencil.radius as u64;
         expected.step(generations).unwrap();
         world.step(generations).unwrap();
         prop_assert!(live_cells(&world, 0) == live_cells(&expected, 0));
@@ -255,7 +265,8 @@ proptest! {
         if form == 2 {
             world = World::from_quadtree(rule, &world.to_quadtree());
         }
-        let (blocks, side) = (Rect::new(-1, -1, (500 >> shift) + 2, (170 >> shift) + 2), 1 << shift);
+        let blocks = Rect::new(-1, -1, (500 >> shift) + 2, (170 >> shift) + 2);
+        let side = 1 << shift;
         for ((x, y), shade) in blocks.cells().zip(world.shade(blocks, shift, &[[0; 3], [100, 0, 0], [200, 0, 0]])) {
             let cells = world.read(Rect::new(x * side, y * side + i64::from(form == 2), side, side)).cells;
             let live = cells.iter().filter(|&&s| s != 0).count() as f64;

@@ -51,7 +51,8 @@ impl Symmetry {
         };
         let (width, height) = world.rect().map_or((1, 1), |rect| (i128::from(rect.width), i128::from(rect.height)));
         // In quarter cells from the middle, and on the hexagonal lattice as it is drawn.
-        let (shear, v) = (i128::from(world.rule().stencil.hex), 4 * i128::from(y) + 2 - 2 * height);
+        let shear = i128::from(world.rule().stencil.hex);
+        let v = 4 * i128::from(y) + 2 - 2 * height;
         let u = 4 * i128::from(x) + 2 - 2 * width - shear * v / 2;
         let image = move |turn: &u8| {
             let (u, v) = (if turn & 1 == 0 { u } else { -u }, if turn & 2 == 0 { v } else { -v });
@@ -75,10 +76,12 @@ fn footprint(shape: Shape, size: u32, hex: bool) -> Vec<Place> {
 
 /// The cells that a brush covers along a line. The brush is convex, so in each row they are one run.
 pub fn sweep(shape: Shape, size: u32, (from, to): (Place, Place), hex: bool) -> Vec<Place> {
-    let (footprint, mut runs) = (footprint(shape, size, hex), BTreeMap::new());
+    let footprint = footprint(shape, size, hex);
+    let mut runs = BTreeMap::new();
     let rows: Vec<&[Place]> = footprint.chunk_by(|a, b| a.1 == b.1).collect();
     for ((x, y), row) in line(from, to, hex).flat_map(|at| rows.iter().map(move |row| (at, row))) {
-        let (left, right) = (x + row[0].0, x + row[row.len() - 1].0);
+        let left = x + row[0].0;
+        let right = x + row[row.len() - 1].0;
         let run = runs.entry(y + row[0].1).or_insert((left, right));
         *run = (run.0.min(left), run.1.max(right));
     }
@@ -102,7 +105,9 @@ fn line(from: Place, to: Place, hex: bool) -> impl Iterator<Item = Place> {
 
 /// Gives a state to all cells within `rect` that are joined to `from` and share its state.
 pub fn flood(world: &mut World, rect: Rect, from: Place, state: u8) {
-    let (mut grid, old, hex) = (world.read(rect), world.get(from.0, from.1), usize::from(world.rule().stencil.hex));
+    let mut grid = world.read(rect);
+    let old = world.get(from.0, from.1);
+    let hex = usize::from(world.rule().stencil.hex);
     let open = |grid: &Grid, x: usize, y: usize| {
         grid.get(x, y) == old && world.is_habitable(rect.x + x as i64, rect.y + y as i64)
     };

@@ -7,7 +7,8 @@ use cellweave_picture::{Lattice, View};
 impl Editor {
     /// Shows the whole world, and goes on doing so as the canvas changes, until the user moves the view.
     pub(crate) fn fit(&mut self) {
-        let (extent, world) = (self.scene.extent(), self.scene.world.rect());
+        let extent = self.scene.extent();
+        let world = self.scene.world.rect();
         self.view.lattice = Lattice::of(&self.scene.world);
         let ball = self.view.ball.zip(world).filter(|_| self.scene.world.edges() == Edges::Globe);
         self.view.ball = ball.map(|((_, longitude, latitude), rect)| (rect, longitude, latitude));
@@ -19,7 +20,8 @@ impl Editor {
     }
 
     pub(crate) fn resize(&mut self, width: usize, height: usize) {
-        (self.view.width, self.view.height) = (width, height);
+        self.view.width = width;
+        self.view.height = height;
         if self.fitted {
             self.fit();
         }

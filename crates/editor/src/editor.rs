@@ -82,7 +82,8 @@ pub struct Editor {
 
 impl Editor {
     pub fn new(scene: Scene, config: &Config, policy: Arc<dyn Policy>) -> Result<Self> {
-        let (state, mut pace) = (scene.entry.rule.max_state, Pace::new(!config.paused, 1.0));
+        let state = scene.entry.rule.max_state;
+        let mut pace = Pace::new(!config.paused, 1.0);
         pace.set((config.update_ms / 1000.0).max(1e-7), true);
         Ok(Self {
             policy,
@@ -146,7 +147,8 @@ impl Editor {
         if !matches!(command, C::Point(_) | C::Cancel | C::Resize(..) | C::Zoom(_) | C::Pan(..) | C::Pace(_)) {
             self.release();
         }
-        let (max_state, bounded) = (self.scene.entry.rule.max_state, self.scene.world.rect().is_some());
+        let max_state = self.scene.entry.rule.max_state;
+        let bounded = self.scene.world.rect().is_some();
         let controls = &mut self.controls;
         self.stale = true;
         match command {
@@ -268,14 +270,16 @@ impl Editor {
     }
 
     pub(crate) fn altered(&mut self) {
-        (self.version, self.stale, self.in_the_past) = (self.version + 1, true, false);
+        self.version = self.version + 1;
+        self.stale = true;
+        self.in_the_past = false;
     }
 
     /// Puts another scene in place, and fits the controls and the view to it.
     pub(crate) fn install(&mut self, scene: Scene) {
         let old = std::mem::replace(&mut self.scene, scene);
-        let (max_state, shape) =
-            (self.scene.entry.rule.max_state, |of: &Scene| (of.world.rect(), Lattice::of(&of.world), of.world.edges()));
+        let max_state = self.scene.entry.rule.max_state;
+        let shape = |of: &Scene| (of.world.rect(), Lattice::of(&of.world), of.world.edges());
         if self.controls.state > max_state || self.controls.state == old.entry.rule.max_state {
             self.controls.state = max_state;
         }
@@ -283,7 +287,8 @@ impl Editor {
             self.traces.forget();
         }
         if shape(&old) != shape(&self.scene) {
-            (self.selection, self.inspected) = (None, None);
+            self.selection = None;
+            self.inspected = None;
             self.pace.set(self.pace.interval, self.scene.world.rect().is_some());
             self.fit();
         }

@@ -40,7 +40,8 @@ impl Editor {
             self.drag = Some(Drag::Pan);
             return;
         };
-        let (erase, tool) = (button == Button::Right, self.controls.tool);
+        let erase = button == Button::Right;
+        let tool = self.controls.tool;
         let state = if erase { 0 } else { self.controls.state };
         if self.stamp.is_some() {
             return if erase { self.stamp = None } else { self.lay_stamp() };
@@ -71,7 +72,8 @@ impl Editor {
         let Some(cell) = self.pointed() else { return };
         match &mut self.drag {
             Some(Drag::Paint(state, last)) if *last != cell => {
-                let (state, from) = (*state, std::mem::replace(last, cell));
+                let state = *state;
+                let from = std::mem::replace(last, cell);
                 self.paint(&self.stroke(from, cell), state);
             }
             Some(Drag::Figure(_, _, to)) => *to = cell,
@@ -134,7 +136,9 @@ impl Editor {
 
     /// The cells of the brush along a line.
     fn stroke(&self, from: Place, to: Place) -> Vec<Place> {
-        let (to, hex, controls) = (self.near(from, to), self.view.lattice != Lattice::Square, &self.controls);
+        let to = self.near(from, to);
+        let hex = self.view.lattice != Lattice::Square;
+        let controls = &self.controls;
         let size = if controls.tool == Tool::Toggle { 1 } else { controls.size };
         if brush::distance(from, to).saturating_mul(size.into()) > MAX_STROKE {
             return Vec::new();
@@ -165,7 +169,8 @@ impl Editor {
         if cells.is_empty() {
             return self.tell("That is too many cells to paint at once; zoom in");
         }
-        let (mut cells, mut random) = (cells.to_vec(), self.random());
+        let mut cells = cells.to_vec();
+        let mut random = self.random();
         if self.controls.shape == Shape::Spray && self.controls.tool != Tool::Toggle && cells.len() > 1 {
             cells.retain(|_| random.chance(SPRAY_DENSITY));
         }
@@ -203,7 +208,8 @@ impl Editor {
     }
 
     fn drop_organism(&mut self, (x, y): Place) {
-        let (mut random, reach) = (self.random(), i64::from(self.controls.size / 2));
+        let mut random = self.random();
+        let reach = i64::from(self.controls.size / 2);
         let scene = self.touch();
         if let Some(colony) = &mut scene.colony {
             let place = (x + random.between(-reach, reach), y + random.between(-reach, reach));

@@ -87,7 +87,8 @@ impl Editor {
         self.inspected = here.or(self.inspected.filter(|_| self.shows(Tab::Why)));
         let (x, y) = self.inspected?;
         let why = self.shows(Tab::Why).then(|| self.why(x, y));
-        let (world, colony) = (&self.scene.world, self.scene.colony.as_ref());
+        let world = &self.scene.world;
+        let colony = self.scene.colony.as_ref();
         Some(Probe {
             place: (x, y),
             state: world.get(x, y),
@@ -99,8 +100,10 @@ impl Editor {
     }
 
     fn why(&mut self, x: i64, y: i64) -> Why {
-        let (world, rule) = (&self.scene.world, &self.scene.entry.rule);
-        let (at, radius) = (world.around(x, y), rule.stencil.radius.min(SHOWN_RADIUS));
+        let world = &self.scene.world;
+        let rule = &self.scene.entry.rule;
+        let at = world.around(x, y);
+        let radius = rule.stencil.radius.min(SHOWN_RADIUS);
         let offset = |i: usize| i as i32 - radius as i32;
         let around = Grid::from_fn(2 * radius + 1, 2 * radius + 1, |x, y| at(offset(x), offset(y)));
         let inputs = rule.inputs(world.ground().zone(x, y), &at);
@@ -142,7 +145,8 @@ impl RuleMap {
         // A sum's lowest value, the step to the next, and how many there are.
         let scale = |digit: Digit| {
             let mut values = rule.values(digit);
-            let (len, low) = (values.len(), values.next().unwrap_or(0));
+            let len = values.len();
+            let low = values.next().unwrap_or(0);
             (low, values.next().map_or(1, |second| second - low), len)
         };
         let other = |digit: Digit| {
@@ -150,7 +154,8 @@ impl RuleMap {
             at_pointer.map_or(scale(digit).0, |sum| sum.1)
         };
         let spot = |(s, column): (u8, usize)| {
-            let (digit, (low, step, len)) = (digits[usize::from(s)], scale(digits[usize::from(s)]));
+            let digit = digits[usize::from(s)];
+            let (low, step, len) = scale(digits[usize::from(s)]);
             let value = low + step * (column * len / columns) as i64;
             let outcome = rule.look_up(zone, s, |asked| if asked == digit { value } else { other(asked) });
             let likeliest = || outcome.odds().into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |odds| odds.0);

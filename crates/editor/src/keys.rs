@@ -25,7 +25,9 @@ impl Chord {
     }
 
     pub fn parse(text: &str) -> Result<Self> {
-        let (lower, mut ctrl, mut shift) = (text.to_lowercase(), false, false);
+        let lower = text.to_lowercase();
+        let mut ctrl = false;
+        let mut shift = false;
         let mut key = &lower[..];
         while let Some((modifier @ ("ctrl" | "cmd" | "shift"), rest)) = key.split_once('+') {
             *if modifier == "shift" { &mut shift } else { &mut ctrl } = true;
@@ -41,7 +43,8 @@ impl Chord {
 
 impl fmt::Display for Chord {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (ctrl, shift) = (if self.ctrl { "Ctrl+" } else { "" }, if self.shift { "Shift+" } else { "" });
+        let ctrl = if self.ctrl { "Ctrl+" } else { "" };
+        let shift = if self.shift { "Shift+" } else { "" };
         let key = self.key.replace("pageu", "pageU").replace("paged", "pageD");
         let mut letters = key.chars();
         write!(f, "{ctrl}{shift}{}{}", letters.next().unwrap_or(' ').to_uppercase(), letters.as_str())

@@ -31,17 +31,20 @@ impl Editor {
 
     /// Shows a mistake until this is called again.
     pub fn set_fault(&mut self, error: Option<&Error>) {
-        (self.fault, self.stale) = (error.map(Error::to_string), true);
+        self.fault = error.map(Error::to_string);
+        self.stale = true;
     }
 
     fn refit(&mut self, fitting: Fitting) -> Result<()> {
-        let (old, mut notices) = (self.scene.entry.clone(), Vec::new());
+        let old = self.scene.entry.clone();
+        let mut notices = Vec::new();
         let same_world = (fitting.size, fitting.edges) == (self.scene.size, self.scene.world.edges());
         if same_world && Arc::ptr_eq(&fitting.entry, &old) {
             return Ok(());
         }
         self.release();
-        let (scene, new) = (self.scene.refitted(fitting.clone(), &mut notices)?, fitting.entry);
+        let scene = self.scene.refitted(fitting.clone(), &mut notices)?;
+        let new = fitting.entry;
         self.change(if same_world && new.source == old.source { Change::Params } else { Change::Edit });
         self.install(scene);
         if new.source.name != old.source.name && new.has_start() && !self.controls.keep_cells {
@@ -75,7 +78,9 @@ impl Editor {
     fn replace(&mut self, scene: Scene) {
         self.release();
         self.change(Change::Edit);
-        (self.start, self.origin, self.selection) = (None, scene.world.generation(), None);
+        self.start = None;
+        self.origin = scene.world.generation();
+        self.selection = None;
         self.samples.clear();
         self.timeline.cut(0);
         self.install(scene);
@@ -86,7 +91,8 @@ impl Editor {
 
     /// Gives the organisms other settings, brings them in, or removes them.
     pub fn set_organisms(&mut self, settings: Option<Settings>) {
-        let (world, policy) = (&self.scene.world, self.policy.clone());
+        let world = &self.scene.world;
+        let policy = self.policy.clone();
         let colony = settings.map(|settings| match self.scene.colony.as_ref().map(|colony| colony.record().clone()) {
             Some(mut record) => {
                 record.settings = settings;

@@ -34,7 +34,8 @@ impl Pace {
         self.due = (self.due + elapsed.as_secs_f64() / self.interval).min(1.0 + BACKLOG / self.interval);
         self.measured.1 += elapsed.as_secs_f64();
         if self.measured.1 >= 1.0 && self.measured.0 > 0.0 {
-            (self.rate, self.measured) = (self.measured.0 / self.measured.1, (0.0, 0.0));
+            self.rate = self.measured.0 / self.measured.1;
+            self.measured = (0.0, 0.0);
         }
     }
 

@@ -91,13 +91,15 @@ impl Editor {
             stamp.grid = stamp.grid.turned(turn);
         } else if let Some((grid, rect)) = self.take_selected() {
             let grid = grid.turned(turn);
-            let (dx, dy) = ((rect.width - grid.width as i64) / 2, (rect.height - grid.height as i64) / 2);
+            let dx = (rect.width - grid.width as i64) / 2;
+            let dy = (rect.height - grid.height as i64) / 2;
             self.put_down(&grid, grid.rect_at(rect.x + dx, rect.y + dy));
         }
     }
 
     pub(crate) fn copy(&mut self) -> Option<()> {
-        let (grid, rule) = (self.selected().map(|rect| self.scene.world.read(rect))?, &self.scene.entry.rule);
+        let grid = self.selected().map(|rect| self.scene.world.read(rect))?;
+        let rule = &self.scene.entry.rule;
         let name = rule_string::describe(rule).unwrap_or_else(|| self.scene.golly_name());
         let two_states = rule.max_state == 1;
         let header = rle::Header { rule: Some(&name), position: None, generation: 0, comments: &[], two_states };
@@ -109,7 +111,8 @@ impl Editor {
     pub(crate) fn paste(&mut self, text: String) -> Result<()> {
         let document =
             cellweave_formats::read(text.clone().into_bytes()).map_err(|error| error.in_file("the clipboard"))?;
-        let (rule, open) = (self.scene.entry.rule.clone(), Command::Outside(Outside::OpenText(text)));
+        let rule = self.scene.entry.rule.clone();
+        let open = Command::Outside(Outside::OpenText(text));
         let Cells::Loose(pattern) = &document.cells else {
             self.offer("A macrocell pattern cannot be pasted", "Open it as a world", open);
             return Ok(());
@@ -120,7 +123,8 @@ impl Editor {
         let misfit = if rect.area() > MAX_AREA || rect.width > room.width || rect.height > room.height {
             Some(format!("The pattern is {} x {}, too large to paste here", rect.width, rect.height))
         } else {
-            let (highest, most) = (pattern.max_state(), rule.max_state);
+            let highest = pattern.max_state();
+            let most = rule.max_state;
             (highest > most).then(|| format!("The pattern has state {highest}, but max_state is {most}"))
         };
         if let Some(misfit) = misfit {
@@ -165,7 +169,8 @@ impl Editor {
     }
 
     pub(crate) fn sprinkle(&mut self) {
-        let (mut random, lit) = (self.random(), self.controls.state);
+        let mut random = self.random();
+        let lit = self.controls.state;
         self.rewrite(|state| if random.chance(SPRINKLE_DENSITY) { lit } else { state });
     }
 

@@ -99,7 +99,8 @@ impl Editor {
     }
 
     pub fn status(&mut self) -> Status {
-        let (now, generation) = (self.sample(), self.scene.world.generation());
+        let now = self.sample();
+        let generation = self.scene.world.generation();
         self.follow();
         let probe = self.probe();
         let pointed = probe.as_ref().and_then(|probe| Some(&probe.why.as_ref()?.inputs));
@@ -139,7 +140,8 @@ impl Editor {
         if let Some(last) = self.samples.back().filter(|_| self.sampled == self.version) {
             return last.clone();
         }
-        let (world, organisms) = (&self.scene.world, self.scene.colony.as_ref().map(|colony| colony.summary()));
+        let world = &self.scene.world;
+        let organisms = self.scene.colony.as_ref().map(|colony| colony.summary());
         let now = Arc::new(Sample { generation: world.generation(), census: world.census(), organisms });
         self.samples.retain(|sample| sample.generation < now.generation && sample.census.len() == now.census.len());
         self.samples.drain(..self.samples.len().saturating_sub(MAX_SAMPLES - 1));

@@ -24,12 +24,15 @@ struct Rig {
 
 impl Rig {
     fn new(ruleset: &str, size: (usize, usize), edges: Edges) -> Self {
-        let (folder, is_script) = (tempfile::tempdir().unwrap(), ruleset.contains("#{"));
+        let folder = tempfile::tempdir().unwrap();
+        let is_script = ruleset.contains("#{");
         let config = folder.path().join("config.toml");
         std::fs::write(folder.path().join("rule.rhai"), ruleset).unwrap();
         let name = if is_script { "rule.rhai" } else { ruleset };
         std::fs::write(&config, format!("ruleset = '{name}'\npaused = true\nupdate_ms = 100")).unwrap();
-        let (rust, ruleset, policy) = (Default::default(), String::new(), Arc::new(Learner));
+        let rust = Default::default();
+        let ruleset = String::new();
+        let policy = Arc::new(Learner);
         let assets = Assets { scripts: &NOTHING, examples: &NOTHING, config: "", earth: &[], rust, ruleset, policy };
         let request = Request { config: Some(config), size: Some(size), edges: Some(edges), ..Request::default() };
         let workspace = Workspace::new(assets.into(), request, &mut Vec::new()).unwrap();
@@ -84,7 +87,8 @@ impl Rig {
 
     /// All that a future depends on.
     fn state(&self) -> String {
-        let (scene, world) = (&self.editor.scene, &self.editor.scene.world);
+        let scene = &self.editor.scene;
+        let world = &self.editor.scene.world;
         let organisms = scene.colony.as_ref().map(|colony| colony.record());
         let rest =
             (world.generation(), world.seed(), world.edges(), world.rule().fingerprint(), scene.extent(), organisms);
@@ -254,7 +258,8 @@ proptest! {
     #[test]
     fn undoing_any_commands_restores_the_world(commands in prop::collection::vec(any_command(), 1..60)) {
         let mut rig = Rig::new(NOISY, (12, 10), Edges::Torus);
-        let (first, undos) = (rig.state(), "ctrl+z ".repeat(2 * commands.len()));
+        let first = rig.state();
+        let undos = "ctrl+z ".repeat(2 * commands.len());
         for command in commands {
             rig.apply(command);
             rig.run_for(40);
@@ -284,7 +289,8 @@ proptest! {
                 rig.replay("space");
             }
         }
-        let (head, generation) = (rig.state(), boards.len() as u64);
+        let head = rig.state();
+        let generation = boards.len() as u64;
         for board in boards.iter().rev() {
             prop_assert_eq!(&rig.replay("backspace").state(), board);
         }

@@ -42,7 +42,8 @@ impl Editor {
             }
             return;
         }
-        let (before, due) = (self.scene.world.generation(), self.pace.due().max(self.owed));
+        let before = self.scene.world.generation();
+        let due = self.pace.due().max(self.owed);
         if due == 0 {
             return;
         }
@@ -58,7 +59,8 @@ impl Editor {
             self.altered();
         }
         if let Err(error) = result {
-            (self.pace.playing, self.owed) = (false, 0);
+            self.pace.playing = false;
+            self.owed = 0;
             self.refuse(&error);
         }
     }
@@ -71,7 +73,8 @@ impl Editor {
         }
         let key = self.scene.snapshot();
         if key.world.generation() <= self.origin || self.start.is_none() {
-            (self.start, self.origin) = (Some(key.clone()), key.world.generation());
+            self.start = Some(key.clone());
+            self.origin = key.world.generation();
         }
         self.timeline.add(key);
         self.worked = Duration::ZERO;
@@ -79,14 +82,16 @@ impl Editor {
 
     pub(crate) fn step(&mut self) {
         self.checkpoint(Change::Run);
-        (self.pace.playing, self.owed) = (false, self.owed + 1);
+        self.pace.playing = false;
+        self.owed = self.owed + 1;
     }
 
     pub(crate) fn play(&mut self) {
         if !self.pace.playing {
             self.checkpoint(Change::Run);
         }
-        (self.pace.playing, self.owed) = (!self.pace.playing, 0);
+        self.pace.playing = !self.pace.playing;
+        self.owed = 0;
     }
 
     pub(crate) fn step_back(&mut self) {
@@ -103,7 +108,8 @@ impl Editor {
             self.leave_keyframe();
         }
         self.checkpoint(Change::Scrub);
-        (self.pace.playing, self.owed) = (false, 0);
+        self.pace.playing = false;
+        self.owed = 0;
         self.replay = self.timeline.find(generation).map(|(key, goal)| (key.clone(), goal));
     }
 
@@ -144,7 +150,9 @@ impl Editor {
     fn present(&mut self) -> Snapshot {
         // No keyframe that a snapshot relies on may grow afterwards.
         self.timeline.detach();
-        let (selection, start, origin) = (self.selection, self.start.clone(), self.origin);
+        let selection = self.selection;
+        let start = self.start.clone();
+        let origin = self.origin;
         Snapshot { scene: self.scene.snapshot(), selection, start, origin, mark: self.timeline.mark() }
     }
 
@@ -164,11 +172,15 @@ impl Editor {
 
     fn go_to(&mut self, snapshot: Option<Snapshot>, otherwise: &str) {
         let Some(Snapshot { scene, selection, start, origin, mark }) = snapshot else { return self.tell(otherwise) };
-        (self.pace.playing, self.owed, self.replay) = (false, 0, None);
+        self.pace.playing = false;
+        self.owed = 0;
+        self.replay = None;
         self.effects.extend(self.order.take().map(|_| Effect::Withdraw));
         self.install(Arc::unwrap_or_clone(scene));
         self.timeline.return_to(mark);
         self.edits += 1;
-        (self.selection, self.start, self.origin) = (selection, start, origin);
+        self.selection = selection;
+        self.start = start;
+        self.origin = origin;
     }
 }

@@ -31,7 +31,8 @@ pub fn read(bytes: &[u8]) -> Result<Image> {
     };
     let mut data = vec![0; size];
     let frame = reader.next_frame(&mut data).map_err(damaged)?;
-    let (depth, samples) = (if frame.bit_depth == png::BitDepth::Sixteen { 2 } else { 1 }, frame.color_type.samples());
+    let depth = if frame.bit_depth == png::BitDepth::Sixteen { 2 } else { 1 };
+    let samples = frame.color_type.samples();
     let white = if depth == 2 { u16::MAX } else { 255 };
     let pixel = |bytes: &[u8]| {
         let sample = |i: usize| bytes[i * depth..][..depth].iter().fold(0, |value, &byte| value << 8 | u32::from(byte));

@@ -11,7 +11,8 @@ const MAX_LEVEL: u8 = 63;
 pub(crate) fn read(text: &str) -> Result<Document> {
     // A macrocell file that names no rule is Life, as in Golly.
     let mut document = Document { rule: Some("B3/S23".into()), anchor: Anchor::Golly(0, 0), ..Document::default() };
-    let (mut tree, mut nodes) = (Quadtree::default(), Vec::<(u8, u32)>::new());
+    let mut tree = Quadtree::default();
+    let mut nodes = Vec::<(u8, u32)>::new();
     for (line, number) in text.lines().map(text::trim).zip(1..).filter(|line| !line.0.is_empty()).skip(1) {
         let damaged = |cause: &str| Error::new(cause).cure("copy or download the file again").at_part(text, line);
         if let Some(rule) = line.strip_prefix("#R") {
@@ -72,7 +73,8 @@ pub fn write(out: &mut impl Write, tree: &Quadtree, header: &rle::Header) -> io:
     header.rule.iter().try_for_each(|rule| writeln!(out, "#R {rule}"))?;
     writeln!(out, "#G {}", header.generation)?;
     header.comments.iter().try_for_each(|comment| writeln!(out, "#C {comment}"))?;
-    let (mut lines, mut written) = (vec![0], 0);
+    let mut lines = vec![0];
+    let mut written = 0;
     for (&Quad { level, quarters }, number) in tree.quads().iter().zip(1..) {
         if header.two_states && level < 3 {
             lines.push(0);

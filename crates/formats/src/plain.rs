@@ -22,7 +22,8 @@ fn read_row(text: &str, line: &str, (x, y): (i64, i64), pattern: &mut Pattern) -
 
 pub fn read_cells(text: &str) -> Result<Document> {
     let lines = text.lines().map(text::trim).filter(|line| !line.starts_with(['!', '#']));
-    let (mut pattern, mut size) = (Pattern::default(), (0, 0));
+    let mut pattern = Pattern::default();
+    let mut size = (0, 0);
     for (line, y) in lines.skip_while(|line| line.is_empty()).zip(0..).filter(|line| !line.0.is_empty()) {
         size = (size.0.max(read_row(text, line, (0, y), &mut pattern)?), y + 1);
     }
@@ -40,17 +41,22 @@ fn read_pair(text: &str, line: &str) -> Result<(i64, i64)> {
 }
 
 pub fn read_life_105(text: &str) -> Result<Document> {
-    let (mut pattern, mut rule, mut at, mut in_block) = (Pattern::default(), None, (0, 0), false);
+    let mut pattern = Pattern::default();
+    let mut rule = None;
+    let mut at = (0, 0);
+    let mut in_block = false;
     for line in text.lines().map(text::trim) {
         if let Some(place) = line.strip_prefix("#P") {
-            (at, in_block) = (if place.is_empty() { (0, 0) } else { read_pair(text, place)? }, true);
+            at = if place.is_empty() { (0, 0) } else { read_pair(text, place)? };
+            in_block = true;
         } else if let Some(named) = line.strip_prefix("#R") {
             rule = Some(named.trim().to_string());
         } else if line == "#N" {
             rule = Some("B3/S23".into());
         } else if !line.starts_with('#') && (in_block || !line.is_empty()) {
             read_row(text, line, at, &mut pattern)?;
-            (at.1, in_block) = (at.1 + 1, true);
+            at.1 = at.1 + 1;
+            in_block = true;
         }
     }
     Ok(Document { cells: Cells::Loose(pattern), anchor: Anchor::Golly(0, 0), rule, ..Document::default() })

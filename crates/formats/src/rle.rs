@@ -88,8 +88,12 @@ fn read_header<'a>(text: &str, line: &'a str, document: &mut Document) -> Result
 }
 
 fn read_cells(text: &str, body: &str) -> Result<Pattern> {
-    let (mut pattern, bytes) = (Pattern::default(), body.as_bytes());
-    let (mut x, mut y, mut count, mut at) = (0i64, 0i64, None::<i64>, 0);
+    let mut pattern = Pattern::default();
+    let bytes = body.as_bytes();
+    let mut x = 0i64;
+    let mut y = 0i64;
+    let mut count = None::<i64>;
+    let mut at = 0;
     let fault = |at: usize, cause: String, cure: &str| Err(Error::new(cause).cure(cure).at_part(text, &body[at..]));
     let too_long = |at| fault(at, "a run is longer than the limit of 2^62 cells".into(), "correct the number");
     while let Some(&byte) = bytes.get(at) {
@@ -99,11 +103,14 @@ fn read_cells(text: &str, body: &str) -> Result<Pattern> {
             b'0'..=b'9' => {
                 let longer = count.unwrap_or(0).checked_mul(10).filter(|&count| count < PLANE_LIMIT);
                 let Some(longer) = longer else { return too_long(at) };
-                (count, at) = (Some(longer + i64::from(byte - b'0')), at + 1);
+                count = Some(longer + i64::from(byte - b'0'));
+                at = at + 1;
                 continue;
             }
             b'$' => {
-                (x, y, at) = (0, y.saturating_add(count.take().unwrap_or(1)), at + 1);
+                x = 0;
+                y = y.saturating_add(count.take().unwrap_or(1));
+                at = at + 1;
                 continue;
             }
             b'A'..=b'X' => byte - b'@',
@@ -147,7 +154,8 @@ fn read_cells(text: &str, body: &str) -> Result<Pattern> {
             return too_long(at);
         }
         pattern.push(x, y, run as usize, state);
-        (x, at) = (x + run, at + 1);
+        x = x + run;
+        at = at + 1;
     }
     match count {
         Some(_) => {
@@ -191,7 +199,8 @@ impl<W: Write> Writer<W> {
         header.comments.iter().try_for_each(|comment| writeln!(out, "#C {comment}"))?;
         let rule = header.rule.map(|rule| format!(", rule = {rule}")).unwrap_or_default();
         writeln!(out, "x = {}, y = {}{rule}", rect.width, rect.height)?;
-        let (two_states, at) = (header.two_states, (rect.x, rect.y));
+        let two_states = header.two_states;
+        let at = (rect.x, rect.y);
         Ok(Self { out, two_states, buffer: Vec::new(), column: 0, left: rect.x, at, run: (0, 0), fault: Ok(()) })
     }
 

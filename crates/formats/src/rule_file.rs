@@ -38,7 +38,9 @@ pub fn write(name: &str, rule: &Rule, colours: &[[u8; 3]]) -> Result<String> {
         Error::new("the rule's tree is past the limit for a Golly rule")
             .cure("use fewer states, or count() fewer of them")
     })?;
-    let (states, nodes, lines) = (rule.states(), builder.nodes.len(), builder.lines);
+    let states = rule.states();
+    let nodes = builder.nodes.len();
+    let lines = builder.lines;
     let colours: String =
         colours.iter().enumerate().map(|(state, [r, g, b])| format!("{state} {r} {g} {b}\n")).collect();
     Ok(format!(
@@ -54,7 +56,8 @@ impl Builder<'_> {
             return Some(node);
         }
         (self.known.len() * (self.rule.states() + 8 * self.digits.len()) < MAX_WORK).then_some(())?;
-        let (rule, place) = (self.rule, if depth == 1 { (0, 0) } else { ORDER[9 - depth] });
+        let rule = self.rule;
+        let place = if depth == 1 { (0, 0) } else { ORDER[9 - depth] };
         let times =
             rule.stencil.terms.iter().find(|term| (term.0, term.1) == place).map_or(0, |term| i64::from(term.2));
         let mut node = vec![depth];

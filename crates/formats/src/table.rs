@@ -20,10 +20,14 @@ impl Fields {
             return line.split_whitespace().try_for_each(|word| field(word.trim_matches('"'), word));
         }
         self.0.reset();
-        let (mut out, mut len, mut start, mut at) = (vec![0; line.len() + 1], 0, 0, 0);
+        let mut out = vec![0; line.len() + 1];
+        let mut len = 0;
+        let mut start = 0;
+        let mut at = 0;
         loop {
             let (result, read, written) = self.0.read_field(&line.as_bytes()[at..], &mut out[len..]);
-            (at, len) = (at + read, len + written);
+            at = at + read;
+            len = len + written;
             match result {
                 csv_core::ReadFieldResult::Field { .. } => {
                     let value = String::from_utf8_lossy(&out[..std::mem::take(&mut len)]);
@@ -69,7 +73,8 @@ fn state(text: &str, field: &str, place: &str) -> Result<u8> {
 
 /// A row that begins with a spreadsheet's error, such as `#N/A` or `#DIV/0!`, is no comment.
 fn is_comment(line: &str) -> bool {
-    let (line, mark) = (text::trim(line), |c: char| c.is_ascii_uppercase() || "#/0!?".contains(c));
+    let line = text::trim(line);
+    let mark = |c: char| c.is_ascii_uppercase() || "#/0!?".contains(c);
     let (first, rest) = line.split_at(line.find([',', ';', '\t']).unwrap_or(line.len()));
     let is_error = first.len() > 2 && first.chars().all(mark) && (!rest.is_empty() || first.contains(['/', '!', '?']));
     line.starts_with('!') || (line.starts_with('#') && !is_error)
@@ -124,7 +129,10 @@ pub fn read_board(text: &str) -> Result<Document> {
     let digits = lines().all(|line| !text::trim(line).contains([',', ';', '\t', ' ', '|', '"', '.']));
     let mut fields =
         Fields::like(lines().map(text::trim).find(|line| line.contains([',', ';', '\t', '|'])).unwrap_or_default());
-    let (mut pattern, mut size, mut filled, mut has_zeros) = (Pattern::default(), (0, 0), (0, 0), digits);
+    let mut pattern = Pattern::default();
+    let mut size = (0, 0);
+    let mut filled = (0, 0);
+    let mut has_zeros = digits;
     for (line, y) in lines().zip(0..) {
         let mut x = 0;
         let mut cell = |field: &str, place: &str| {
@@ -135,7 +143,8 @@ pub fn read_board(text: &str) -> Result<Document> {
                     state(text, field, place)?
                 };
                 pattern.push(x, y, 1, state);
-                (filled, has_zeros) = ((filled.0.max(x + 1), y + 1), has_zeros || state == 0);
+                filled = (filled.0.max(x + 1), y + 1);
+                has_zeros = has_zeros || state == 0;
             }
             x += 1;
             Ok(())

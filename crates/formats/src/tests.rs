@@ -43,7 +43,8 @@ proptest! {
         prop_assert!(text.lines().all(|line| line.len() <= 70));
         prop_assert_eq!(&board(text), &grid);
         let square = Grid::from_fn(128, 128, |x, y| if x < grid.width && y < grid.height { grid.get(x, y) } else { 0 });
-        let (mut tree, mut bytes) = (Quadtree::default(), Vec::new());
+        let mut tree = Quadtree::default();
+        let mut bytes = Vec::new();
         tree.root = tree.add_cells(7, &|x, y| square.get(x, y));
         macrocell::write(&mut bytes, &tree, &header).unwrap();
         prop_assert_eq!(board(bytes), square);
@@ -72,7 +73,8 @@ proptest! {
     #[test]
     fn rasters_round_trip(grid in grids(255), west in -180i32..180, side in 1i32..9) {
         let place = Georeference { west: west.into(), north: 60.0, cell_width: 0.25, cell_height: f64::from(side) / 8.0, ..Default::default() };
-        let (mut ascii, mut tiff) = (Vec::new(), std::io::Cursor::new(Vec::new()));
+        let mut ascii = Vec::new();
+        let mut tiff = std::io::Cursor::new(Vec::new());
         raster::ascii::write(&mut ascii, &grid, &place).unwrap();
         raster::geotiff::write(&mut tiff, &grid, &place).unwrap();
         for bytes in [ascii, tiff.into_inner()] {

@@ -56,7 +56,8 @@ pub fn decode(bytes: Vec<u8>) -> Result<String> {
 
 /// Takes off the marks that set code apart in a chat or a forum, and keeps the numbers of the lines.
 fn unfence(text: String) -> String {
-    let (body, fence) = (trim(&text), |rest: &str| rest.find('\n').unwrap_or(0));
+    let body = trim(&text);
+    let fence = |rest: &str| rest.find('\n').unwrap_or(0);
     let markdown = body.strip_prefix("```").and_then(|rest| rest[fence(rest)..].strip_suffix("```"));
     match markdown.or_else(|| body.strip_prefix("[code]")?.strip_suffix("[/code]")) {
         Some(inner) => format!("{}{inner}", &text[..text.len() - text.trim_start_matches(is_blank).len()]),

@@ -32,7 +32,8 @@ pub(crate) fn cells<'a>(world: &'a World, anchor: Place, shape: &'a [Offset]) ->
 
 /// Whether the cells are all different, and each can be reached from the first by `steps`.
 pub(crate) fn is_connected<T: Copy + PartialEq, I: Iterator<Item = T>>(cells: &[T], steps: impl Fn(T) -> I) -> bool {
-    let (mut reached, mut done) = (cells[..1].to_vec(), 0);
+    let mut reached = cells[..1].to_vec();
+    let mut done = 0;
     while let Some(&cell) = reached.get(done) {
         for next in steps(cell).filter(|next| cells.contains(next)) {
             if !reached.contains(&next) {

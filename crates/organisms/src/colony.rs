@@ -91,9 +91,10 @@ impl Colony {
             ))
             .cure("choose edges such as torus, or remove [organisms]"));
         };
-        let (organisms, occupants) = (std::mem::take(&mut record.organisms), vec![0; rect.area() as usize]);
-        let (mut colony, wanted) =
-            (Self { record, policy, directions: body::directions(world), rect, occupants }, organisms.len());
+        let organisms = std::mem::take(&mut record.organisms);
+        let occupants = vec![0; rect.area() as usize];
+        let mut colony = Self { record, policy, directions: body::directions(world), rect, occupants };
+        let wanted = organisms.len();
         for mut organism in organisms {
             let Genome { material, r#abstract, shape, .. } = &organism.genome;
             let near = |&(x, y): &Offset| x.unsigned_abs().max(y.unsigned_abs()) < 100;
@@ -143,8 +144,8 @@ impl Colony {
         let room = self.organisms().len() < self.record.settings.max_count as usize
             && self.has_room(world, anchor, &genome.shape);
         if room {
-            let (id, memory) =
-                (self.record.next_id, std::array::from_fn(|i| genome.behaviour.get(i).copied().unwrap_or(0.0)));
+            let id = self.record.next_id;
+            let memory = std::array::from_fn(|i| genome.behaviour.get(i).copied().unwrap_or(0.0));
             self.record.next_id = id.wrapping_add(1);
             let lineage = lineage.unwrap_or(id);
             self.insert(

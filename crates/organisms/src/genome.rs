@@ -64,7 +64,8 @@ impl Genome {
     }
 
     pub(crate) fn mutate(&mut self, settings: &Settings, directions: &[Offset], random: &mut Random) {
-        let (chance, size) = (settings.mutation_chance, settings.mutation_size as f32);
+        let chance = settings.mutation_chance;
+        let size = settings.mutation_size as f32;
         for level in [&mut self.material, &mut self.r#abstract] {
             if random.chance(chance) {
                 *level = if random.chance(0.5) { *level + 1 } else { *level - 1 }.clamp(1, MAX_LEVEL);
@@ -77,7 +78,8 @@ impl Genome {
             self.learning_rate = (self.learning_rate * (1.0 + size * bell(random))).clamp(0.0, 1.0);
         }
         if random.chance(chance) {
-            let (mut shape, cell) = (self.shape.clone(), random.index(self.shape.len()));
+            let mut shape = self.shape.clone();
+            let cell = random.index(self.shape.len());
             if random.chance(0.5) {
                 let (dx, dy) = directions[random.index(directions.len())];
                 shape.push((shape[cell].0 + dx, shape[cell].1 + dy));

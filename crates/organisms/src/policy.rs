@@ -67,17 +67,22 @@ impl Policy for Learner {
         let [weights, last] = memory.as_chunks_mut::<8>().0 else { unreachable!("a memory is two sets of eight") };
         let dot = |a: &[f32; 8], b: &[f32; 8]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
         let staying = [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0];
-        let (mut best, mut best_value, mut tried) = ((Move::default(), staying), dot(weights, &staying), None);
-        let (lines, [explore, which, first]) = (senses.lines.len(), senses.random);
+        let mut best = (Move::default(), staying);
+        let mut best_value = dot(weights, &staying);
+        let mut tried = None;
+        let lines = senses.lines.len();
+        let [explore, which, first] = senses.random;
         let mut countdown = (explore < senses.exploration).then_some((which * (lines * senses.speed) as f32) as usize);
         // Equal moves are told apart by where the search begins.
         for i in (0..lines).map(|i| (i + (first * lines as f32) as usize) % lines) {
             let line = &senses.lines[i];
             let mut beyond: f32 = line.food[..senses.sight].iter().map(|&food| f32::from(food)).sum();
-            let (mut eaten, free) = (0.0, line.obstacle.map_or(usize::MAX, |distance| distance - 1));
+            let mut eaten = 0.0;
+            let free = line.obstacle.map_or(usize::MAX, |distance| distance - 1);
             for steps in 1..=senses.speed {
                 let food = if steps <= free { line.food[steps - 1].into() } else { 0.0 };
-                (eaten, beyond) = (eaten + food, beyond - food);
+                eaten = eaten + food;
+                beyond = beyond - food;
                 let features = [
                     eaten,
                     beyond.min(4.0) / 2.0,
@@ -88,9 +93,11 @@ impl Policy for Learner {
                     0.0,
                     1.0,
                 ];
-                let (value, candidate) = (dot(weights, &features), (Move { line: i, steps }, features));
+                let value = dot(weights, &features);
+                let candidate = (Move { line: i, steps }, features);
                 if value > best_value {
-                    (best, best_value) = (candidate, value);
+                    best = candidate;
+                    best_value = value;
                 }
                 tried = if countdown == Some(0) { Some(candidate) } else { tried };
                 countdown = countdown.and_then(|left| left.checked_sub(1));

@@ -45,8 +45,8 @@ fn each_level_has_its_speed_and_sight() {
     for level in 1..=10 {
         let mut world = still(Neighbourhood::VonNeumann, 60, Edges::Dead);
         let mut colony = alone(&world, Onward(0), (25, 30), (level, level), &[(0, 0), (1, 0)]);
-        let (seen, sight) =
-            (colony.in_sight_from(&world, 25, 30), [1, 3, 5, 7, 9, 11, 13, 15, 17, 19][usize::from(level) - 1]);
+        let seen = colony.in_sight_from(&world, 25, 30);
+        let sight = [1, 3, 5, 7, 9, 11, 13, 15, 17, 19][usize::from(level) - 1];
         assert_eq!(seen.iter().map(|cell| cell.0).max(), Some(26 + sight), "counted from the outermost cell");
         assert_eq!(seen.len() as i64, 6 * sight, "one line east and west, two north and south");
         colony.turn(&mut world);
@@ -109,7 +109,8 @@ fn the_books_balance_and_bodies_stay_whole_on_any_number_of_threads() {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             for _ in 0..150 {
                 world.step(1).unwrap();
-                let (before, cells) = (colony.summary(), world.population() as u64);
+                let before = colony.summary();
+                let cells = world.population() as u64;
                 pool.install(|| colony.turn(&mut world));
                 let Summary { energy, totals, count, .. } = colony.summary();
                 assert!((energy - (totals.given + totals.food as f64 - totals.spent)).abs() < 1e-6);

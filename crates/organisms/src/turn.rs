@@ -20,7 +20,8 @@ struct Plan {
 
 impl Colony {
     pub fn turn(&mut self, world: &mut World) {
-        let (count, looked) = (self.organisms().len(), &*world);
+        let count = self.organisms().len();
+        let looked = &*world;
         let plan = |index| self.plan(looked, index);
         let plans: Vec<Plan> =
             if count < 500 { (0..count).map(plan).collect() } else { (0..count).into_par_iter().map(plan).collect() };
@@ -46,8 +47,8 @@ impl Colony {
     }
 
     fn plan(&self, world: &World, index: usize) -> Plan {
-        let (Organism { id, genome, energy, memory, heading, reward, .. }, settings) =
-            (&self.organisms()[index], &self.record.settings);
+        let Organism { id, genome, energy, memory, heading, reward, .. } = &self.organisms()[index];
+        let settings = &self.record.settings;
         let mut random = Random::new(world.seed(), Stream::Organisms, *id, world.generation());
         let lines = &mut [Line::default(); 8][..self.directions.len()];
         let mate = self.look(world, index, lines);
@@ -70,24 +71,32 @@ impl Colony {
 
     fn act(&mut self, world: &mut World, index: usize, Plan { chosen, memory, mate, mut random }: Plan) {
         let mut direction = self.directions.get(chosen.line).copied();
-        let (mut food, mut steps) = (self.eat(world, index), 0);
+        let mut food = self.eat(world, index);
+        let mut steps = 0;
         while steps < chosen.steps.min(self.organisms()[index].genome.speed())
             && let Some(onward) = direction.and_then(|direction| self.shift(world, index, direction))
         {
             // A mirrored diagonal is no direction of the hexagonal lattice, so a move along one ends at the seam.
             direction = self.directions.contains(&onward).then_some(onward);
-            (steps, food) = (steps + 1, food + self.eat(world, index));
+            steps = steps + 1;
+            food = food + self.eat(world, index);
         }
-        let (settings, totals, organism) =
-            (&self.record.settings, &mut self.record.totals, &mut self.record.organisms[index]);
-        let (genome, size) = (&organism.genome, organism.genome.shape.len() as f64);
-        let (gain, moving) = (settings.food_energy * food as f64, settings.move_cost * size * steps as f64);
+        let settings = &self.record.settings;
+        let totals = &mut self.record.totals;
+        let organism = &mut self.record.organisms[index];
+        let genome = &organism.genome;
+        let size = organism.genome.shape.len() as f64;
+        let gain = settings.food_energy * food as f64;
+        let moving = settings.move_cost * size * steps as f64;
         let levels =
             settings.material_cost * f64::from(genome.material) + settings.abstract_cost * f64::from(genome.r#abstract);
         let cost = (settings.size_cost * size + levels + moving).min(organism.energy + gain);
-        (totals.food, totals.spent) = (totals.food + food, totals.spent + cost);
-        (organism.energy, organism.age) = (organism.energy + gain - cost, organism.age.saturating_add(1));
-        (organism.memory, organism.reward) = (memory, (gain - moving) as f32);
+        totals.food = totals.food + food;
+        totals.spent = totals.spent + cost;
+        organism.energy = organism.energy + gain - cost;
+        organism.age = organism.age.saturating_add(1);
+        organism.memory = memory;
+        organism.reward = (gain - moving) as f32;
         organism.heading = self.directions.iter().position(|&known| steps > 0 && Some(known) == direction);
         if organism.energy <= 0.0 {
             self.die(world, index);
@@ -100,7 +109,8 @@ impl Colony {
 
     /// Clears the live cells under an organism, and returns how many there were.
     fn eat(&self, world: &mut World, index: usize) -> u64 {
-        let (Organism { anchor, genome, .. }, mut food) = (&self.organisms()[index], 0);
+        let Organism { anchor, genome, .. } = &self.organisms()[index];
+        let mut food = 0;
         for &offset in &genome.shape {
             if let Some((x, y)) = body::beside(world, *anchor, offset).filter(|&(x, y)| world.get(x, y) != 0) {
                 world.set(x, y, 0);
@@ -165,9 +175,11 @@ impl Colony {
             && body::fits(world, self.directions, own.anchor, &shape, theirs_or_own)
             && body::cells(world, own.anchor, &added).eq(theirs.cells(world)))
         .then_some(())?;
-        let (genome, energy) = (own.genome.merged(&theirs.genome, shape, random), own.energy + theirs.energy);
+        let genome = own.genome.merged(&theirs.genome, shape, random);
+        let energy = own.energy + theirs.energy;
         self.record.organisms[other].genome.shape.clear();
-        (self.record.organisms[index].genome, self.record.organisms[index].energy) = (genome, energy);
+        self.record.organisms[index].genome = genome;
+        self.record.organisms[index].energy = energy;
         self.stamp(world, index, true);
         self.record.totals.merges += 1;
         Some(())
@@ -183,8 +195,9 @@ impl Colony {
         }
         let (dx, dy) = self.directions[random.index(self.directions.len())];
         let distance = random.between(2, 2 + (parent.genome.shape.len() + genome.shape.len()) as i64 / 2) as i32;
-        let (place, share, lineage) =
-            (body::beside(world, parent.anchor, (dx * distance, dy * distance)), parent.energy / 2.0, parent.lineage);
+        let place = body::beside(world, parent.anchor, (dx * distance, dy * distance));
+        let share = parent.energy / 2.0;
+        let lineage = parent.lineage;
         if place.is_some_and(|place| self.bear(world, place, genome, share, Some(lineage))) {
             self.record.organisms[index].energy -= share;
             self.record.totals.births += 1;

@@ -11,7 +11,8 @@ const SHALLOW: Rgb = [30, 66, 104];
 const DEEP: Rgb = [12, 26, 54];
 
 pub(crate) fn paint(world: &World, dead: Rgb) -> Option<Vec<Rgb>> {
-    let (ground, rect) = (world.ground(), world.rect()?);
+    let ground = world.ground();
+    let rect = world.rect()?;
     (ground.map.is_some() || ground.zones.is_some()).then_some(())?;
     let relief = ground.map.as_deref().map(Relief::new);
     let tints: Vec<Rgb> =
@@ -39,7 +40,8 @@ struct Relief<'a> {
 impl<'a> Relief<'a> {
     fn new(map: &'a Map) -> Self {
         let finite = || map.values.iter().copied().filter(|value| value.is_finite());
-        let (deepest, highest) = (finite().fold(f64::MAX, f64::min), finite().fold(f64::MIN, f64::max));
+        let deepest = finite().fold(f64::MAX, f64::min);
+        let highest = finite().fold(f64::MIN, f64::max);
         let lowest = map.sea_level.map_or(deepest, |level| level.max(deepest));
         let steps = map
             .values

@@ -39,7 +39,8 @@ impl Look {
     pub fn new(style: Style, stops: &[Rgb], world: &World) -> Self {
         let ends = [style.dead.unwrap_or(DEAD), style.alive.unwrap_or(ALIVE)];
         let stops = if stops.len() < 2 || style.dead.or(style.alive).is_some() { &ends } else { stops };
-        let (max_state, spans) = (usize::from(world.rule().max_state), stops.len() - 1);
+        let max_state = usize::from(world.rule().max_state);
+        let spans = stops.len() - 1;
         // In whole numbers, so that a half always rounds up.
         let colour = |state: usize| {
             let span = (state * spans / max_state).min(spans - 1);

@@ -65,7 +65,8 @@ impl<W: Write> Animation<W> {
 
     /// Adds a frame, of the first view's size whatever this view's is.
     pub fn add(&mut self, subject: &Subject, view: &View) -> Result<()> {
-        let (mut view, (width, height)) = (*view, self.size);
+        let mut view = *view;
+        let (width, height) = self.size;
         (view.width, view.height) = self.size;
         let mut pixels = vec![[0; 4]; width * height];
         subject.draw(&view, &mut pixels, width);
@@ -77,7 +78,8 @@ impl<W: Write> Animation<W> {
         };
         // Delays are whole hundredths of a second, so each makes up for the rounding of those before it.
         let time = |frame: u64| (100.0 * frame as f64 / self.frames_per_second).round();
-        (frame.delay, self.frames) = ((time(self.frames + 1) - time(self.frames)) as u16, self.frames + 1);
+        frame.delay = (time(self.frames + 1) - time(self.frames)) as u16;
+        self.frames = self.frames + 1;
         self.encoder.write_frame(&frame).map_err(gif_fault)
     }
 
@@ -88,7 +90,9 @@ impl<W: Write> Animation<W> {
 
 /// The pixels as indices into a palette, if 256 colours are enough.
 fn index(pixels: &[Pixel]) -> Option<(Vec<u8>, Vec<u8>)> {
-    let (mut known, mut indices, mut palette) = (FxHashMap::default(), Vec::with_capacity(pixels.len()), Vec::new());
+    let mut known = FxHashMap::default();
+    let mut indices = Vec::with_capacity(pixels.len());
+    let mut palette = Vec::new();
     for run in pixels.chunk_by(|a, b| a == b) {
         let index = *known.entry(u32::from_ne_bytes(run[0])).or_insert_with(|| {
             palette.extend(&run[0][..3]);

@@ -49,10 +49,12 @@ impl Subject<'_> {
     }
 
     fn blocks(&self, view: &View) -> Blocks {
-        let (states, backdrop) = (&self.look.states, self.look.backdrop(self.world));
+        let states = &self.look.states;
+        let backdrop = self.look.backdrop(self.world);
         // Blocks are no smaller than pixels, so every cell shows in some pixel.
         let shift = (1.0 / view.scale).log2().ceil().max(0.0) as u32;
-        let (visible, world) = (view.visible(), self.world.rect());
+        let visible = view.visible();
+        let world = self.world.rect();
         let Some(cells) = visible.intersection(world.unwrap_or(visible)) else {
             return Blocks { rect: Rect::default(), shift, colours: Vec::new() };
         };
@@ -102,7 +104,8 @@ impl Subject<'_> {
 /// A block's mean live colour and live share, over what lies under it.
 #[inline]
 fn blend(under: Rgb, shade: [u8; 4]) -> Pixel {
-    let (under, live) = (u32::from_le_bytes(pixel(under)), u32::from_le_bytes(shade));
+    let under = u32::from_le_bytes(pixel(under));
+    let live = u32::from_le_bytes(shade);
     let share = if live >> 24 == 0 { 0 } else { (live >> 24).max((LEAST_SHARE * 255.0) as u32) + (live >> 31) };
     // Red and blue in one word and green in another, which vectorises.
     let part = |mask: u32| ((under & mask) * (256 - share) + (live & mask) * share + (mask & 0x80_8080)) >> 8 & mask;
@@ -119,7 +122,9 @@ fn draw_squares(view: &View, blocks: &Blocks, gap: f64, background: Rgb, pixels:
         let in_gap = (at.floor() + 1.0 - at) * view.scale <= gap && gap > 0.0;
         if in_gap || !(0..len).contains(&block) { usize::MAX } else { block as usize }
     };
-    let (rect, anchor, background) = (blocks.rect, view.anchor(), pixel(background));
+    let rect = blocks.rect;
+    let anchor = view.anchor();
+    let background = pixel(background);
     let columns: Vec<usize> =
         (0..view.width).map(|x| block(view.on_plane(x as f64 + 0.5, 0.0).0, anchor.0, rect.x, rect.width)).collect();
     pixels.par_chunks_mut(32 * stride).enumerate().for_each(|(band, pixels)| {
@@ -139,7 +144,8 @@ fn draw_squares(view: &View, blocks: &Blocks, gap: f64, background: Rgb, pixels:
 }
 
 fn draw_any(view: &View, blocks: &Blocks, gap: f64, background: Rgb, pixels: &mut [Pixel], stride: usize) {
-    let (rect, radius) = (blocks.rect, view.radius());
+    let rect = blocks.rect;
+    let radius = view.radius();
     pixels.par_chunks_mut(stride).enumerate().for_each(|(y, row)| {
         for (x, out) in row[..view.width].iter_mut().enumerate() {
             let (x, y) = (x as f64 + 0.5, y as f64 + 0.5);

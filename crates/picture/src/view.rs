@@ -81,9 +81,11 @@ impl View {
     }
 
     pub fn centre_on(&mut self, rect: Rect) {
-        let ((shear, row), (width, height)) = (self.lattice.shear(), (rect.width as f64, rect.height as f64));
+        let (shear, row) = self.lattice.shear();
+        let (width, height) = (rect.width as f64, rect.height as f64);
         let left = if let Lattice::HexRing(..) = self.lattice { 0.25 } else { (height - 1.0) / 2.0 * shear };
-        (self.anchor, self.offset) = ((rect.x, rect.y), (width / 2.0 - left, height / 2.0 * row));
+        self.anchor = (rect.x, rect.y);
+        self.offset = (width / 2.0 - left, height / 2.0 * row);
         self.settle();
     }
 
@@ -102,8 +104,8 @@ impl View {
     pub fn pan(&mut self, dx: f64, dy: f64) {
         let radius = self.radius();
         if let Some((_, longitude, latitude)) = &mut self.ball {
-            (*longitude, *latitude) =
-                (*longitude - dx / radius, (*latitude + dy / radius).clamp(-FRAC_PI_2, FRAC_PI_2));
+            *longitude = *longitude - dx / radius;
+            *latitude = (*latitude + dy / radius).clamp(-FRAC_PI_2, FRAC_PI_2);
         } else {
             self.offset = (self.offset.0 - dx / self.scale, self.offset.1 - dy / self.scale);
             self.settle();
@@ -172,8 +174,8 @@ impl View {
     #[inline]
     pub(crate) fn hit(&self, x: f64, y: f64) -> Option<Hit> {
         if let Some((rect, longitude, latitude)) = self.ball {
-            let (east, north) =
-                ((x - self.width as f64 / 2.0) / self.radius(), (self.height as f64 / 2.0 - y) / self.radius());
+            let east = (x - self.width as f64 / 2.0) / self.radius();
+            let north = (self.height as f64 / 2.0 - y) / self.radius();
             let near = Some(1.0 - east * east - north * north).filter(|square| *square >= 0.0)?.sqrt();
             let (sin, cos) = latitude.sin_cos();
             let (north, near) = (north * cos + near * sin, near * cos - north * sin);
@@ -199,17 +201,20 @@ impl View {
 
     /// Where in the window a cell's centre lies, unless it is on the far side of the ball.
     pub fn place_of(&self, x: i64, y: i64) -> Option<(f64, f64)> {
-        let ((shear, row), middle) = (self.lattice.shear(), (self.width as f64 / 2.0, self.height as f64 / 2.0));
+        let (shear, row) = self.lattice.shear();
+        let middle = (self.width as f64 / 2.0, self.height as f64 / 2.0);
         if let Some((rect, longitude, latitude)) = self.ball {
             let turn = ((x as f64 + 0.5 - y as f64 * shear) / rect.width as f64 - 0.5) * TAU - longitude;
             let (north, ring) = ((0.5 - (y as f64 + 0.5) / rect.height as f64) * PI).sin_cos();
-            let ((sin, cos), near) = (latitude.sin_cos(), ring * turn.cos());
+            let (sin, cos) = latitude.sin_cos();
+            let near = ring * turn.cos();
             let place =
                 (middle.0 + ring * turn.sin() * self.radius(), middle.1 - (north * cos - near * sin) * self.radius());
             return (near * cos + north * sin > 0.0).then_some(place);
         }
         let x = if let Lattice::HexRing(width, _) = self.lattice { y / 2 + (x - y / 2).rem_euclid(width) } else { x };
-        let (dx, dy) = (x.saturating_sub(self.anchor.0) as f64, y.saturating_sub(self.anchor.1) as f64);
+        let dx = x.saturating_sub(self.anchor.0) as f64;
+        let dy = y.saturating_sub(self.anchor.1) as f64;
         let (x, y) = (dx + 0.5 - dy * shear - self.offset.0, (dy + 0.5) * row - self.offset.1);
         Some((middle.0 + x * self.scale, middle.1 + y * self.scale))
     }
@@ -281,7 +286,8 @@ mod tests {
 
     #[test]
     fn cells_stay_apart_far_from_the_origin() {
-        let (mut view, far) = (View::new(100, 100, Lattice::Square), 10i64.pow(18));
+        let mut view = View::new(100, 100, Lattice::Square);
+        let far = 10i64.pow(18);
         view.fit(Rect::new(far, -far, 10, 10));
         view.zoom(2.0, (15.0, 25.0));
         assert_eq!(

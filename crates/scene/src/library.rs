@@ -166,7 +166,8 @@ impl Library {
 
     /// A name or a rule string. It is never taken for a path, so it may come from a stranger's file.
     pub fn named(&self, text: &str) -> Result<Source> {
-        let (names, plain) = (self.names(), |name: &str| name.to_lowercase().replace(['_', '-', ' ', '\''], ""));
+        let names = self.names();
+        let plain = |name: &str| name.to_lowercase().replace(['_', '-', ' ', '\''], "");
         let found =
             names.iter().find(|name| *name == text).or_else(|| names.iter().find(|name| plain(name) == plain(text)));
         let Some(name) = found.cloned() else {

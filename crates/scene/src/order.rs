@@ -29,12 +29,14 @@ pub enum Delivery {
 impl Order {
     /// An order that changes nothing yet.
     pub fn of(scene: &Scene) -> Self {
-        let (chosen, edges) = (scene.entry.chosen.clone(), scene.world.edges());
+        let chosen = scene.entry.chosen.clone();
+        let edges = scene.world.edges();
         Self { now: scene.fitting(), ruleset: None, chosen, size: scene.size, edges, fresh: None }
     }
 
     pub fn fulfil(&self, workspace: &Workspace, progress: &Progress, notices: &mut Vec<String>) -> Result<Delivery> {
-        let (now, found) = (&self.now, self.ruleset.as_ref().map(|name| workspace.find(name, Path::new(""))));
+        let now = &self.now;
+        let found = self.ruleset.as_ref().map(|name| workspace.find(name, Path::new("")));
         let (source, bounds) = found.transpose()?.unwrap_or((now.entry.source.clone(), None));
         let (size, mut edges) = bounds.map_or((self.size, self.edges), |b| ((b.width, b.height), b.edges));
         let entry = if source == now.entry.source && self.chosen == now.entry.chosen {
@@ -61,7 +63,8 @@ impl Order {
     }
 
     fn load(&self, source: Source, progress: &Progress, notices: &mut Vec<String>) -> Result<std::sync::Arc<Entry>> {
-        let (old, mut chosen) = (&self.now.entry, self.chosen.clone());
+        let old = &self.now.entry;
+        let mut chosen = self.chosen.clone();
         let load = |chosen| Entry::load(source.clone(), chosen, progress);
         if source == old.source || chosen.is_empty() {
             return load(chosen);

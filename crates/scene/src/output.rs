@@ -79,7 +79,8 @@ impl Format {
 
     /// Writes one of the formats that need no seeking and no view.
     pub fn write_text(self, out: &mut impl Write, scene: &Scene) -> Result<()> {
-        let (world, extent) = (&scene.world, scene.extent());
+        let world = &scene.world;
+        let extent = scene.extent();
         let too_large = |cells: u128, what: &str| {
             if world.rect().is_none() && cells > MAX_PLANE_CELLS {
                 let cause = format!(
@@ -98,8 +99,9 @@ impl Format {
                 let rect = if world.rect().is_some() { extent } else { world.bounds().unwrap_or_default() };
                 let position =
                     Some(world.rect().map_or((rect.x, rect.y), |rect| (-(rect.width / 2), -(rect.height / 2))));
-                let (rule, comments, two_states) =
-                    (scene.header_rule(), Saved::of(scene).comments(), world.rule().max_state == 1);
+                let rule = scene.header_rule();
+                let comments = Saved::of(scene).comments();
+                let two_states = world.rule().max_state == 1;
                 let header = rle::Header {
                     rule: Some(&rule),
                     position,
@@ -152,7 +154,8 @@ impl Output {
     pub fn write(mut self, scene: &Scene, view: Option<View>, notices: &mut Vec<String>) -> Result<AtomicFile> {
         let path = self.file.path().to_owned();
         let view = || view.unwrap_or_else(|| scene.view_of(scene.extent(), None));
-        let (file, name) = (&mut self.file, path.file_name().unwrap_or_default().to_string_lossy());
+        let file = &mut self.file;
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
         let mut write = || match self.format {
             Format::Png => write_png(&mut *file, &scene.subject(Colouring::default()), &view()),
             Format::Gif => {
@@ -195,8 +198,11 @@ impl Output {
 
 /// What the user should know about a file that has been written.
 fn caveats(format: Format, scene: &Scene, file_name: &str) -> Vec<String> {
-    let (world, name, mut caveats) = (&scene.world, scene.golly_name(), Vec::new());
-    let (rule, standard) = (world.rule(), rule_string::describe(world.rule()));
+    let world = &scene.world;
+    let name = scene.golly_name();
+    let mut caveats = Vec::new();
+    let rule = world.rule();
+    let standard = rule_string::describe(world.rule());
     if format == Format::GollyRule && standard.is_none() && file_name != format!("{name}.rule") {
         caveats.push(format!("saved patterns call this rule `{name}`, so Golly will look for {name}.rule"));
     }

@@ -21,7 +21,8 @@ impl<K, V: Clone> Recent<K, V> {
         if let Some((_, value)) = lock().iter().find(|(key, value)| fits(key, value)) {
             return Ok(value.clone());
         }
-        let ((key, value), mut known) = (make()?, lock());
+        let (key, value) = make()?;
+        let mut known = lock();
         known.truncate(KEPT - 1);
         known.insert(0, (key, value.clone()));
         Ok(value)

@@ -69,7 +69,8 @@ pub fn fingerprint(rule: &cellweave_core::internal::Rule) -> String {
 
 impl Saved {
     pub fn of(scene: &Scene) -> Self {
-        let (source, world) = (&scene.entry.source, &scene.world);
+        let source = &scene.entry.source;
+        let world = &scene.world;
         Self {
             header: scene.header_rule(),
             name: source.name.clone(),

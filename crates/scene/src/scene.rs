@@ -82,7 +82,8 @@ impl Scene {
         let middle = |scene: &Self| scene.world.rect().map_or((0, 0), |rect| (rect.width / 2, rect.height / 2));
         let (dx, dy) = (middle(&new).0 - middle(self).0, middle(&new).1 - middle(self).1);
         new.world.resume(self.world.seed(), self.world.generation());
-        let (lost, max_state) = (new.world.copy_cells(&self.world, dx, dy), new.entry.rule.max_state);
+        let lost = new.world.copy_cells(&self.world, dx, dy);
+        let max_state = new.entry.rule.max_state;
         let clamped: u128 = self.world.census().iter().skip(usize::from(max_state) + 1).sum();
         notices.extend(
             (clamped > 0)

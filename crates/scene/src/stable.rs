@@ -30,7 +30,8 @@ impl Watch {
         if scene.colony.as_ref().is_some_and(|colony| !colony.organisms().is_empty()) {
             return None;
         }
-        let (now, place) = (world.generation(), scene.extent());
+        let now = world.generation();
+        let place = scene.extent();
         if !world.rule().gives_birth_in_empty_space() && world.population() == 0 {
             return Some(Stable { died: true, period: 1, since: now, displacement: (0, 0) });
         }

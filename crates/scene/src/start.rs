@@ -22,7 +22,8 @@ pub fn fill_random(world: &mut World, rect: Rect, density: f64, seed: u64) {
 impl Scene {
     /// Lays the ruleset's own start on an empty world.
     pub fn lay_own_start(&mut self, progress: &Progress, notices: &mut Vec<String>) -> Result<()> {
-        let (entry, home) = (self.entry.clone(), self.home());
+        let entry = self.entry.clone();
+        let home = self.home();
         if entry.info.has_start_rule {
             let sheet = Sheet {
                 width: self.size.0,
@@ -48,7 +49,8 @@ impl Scene {
         if !start.replaces_own() {
             self.lay_own_start(progress, notices)?;
         }
-        let (home, world) = (self.home(), &mut self.world);
+        let home = self.home();
+        let world = &mut self.world;
         let max_state = world.rule().max_state;
         if let Some(density) = start.random {
             fill_random(world, home, density, world.seed());
@@ -146,7 +148,9 @@ fn lay_at(
     notices: &mut Vec<String>,
     offset: impl Fn(Rect) -> (i64, i64),
 ) -> Result<()> {
-    let (max_state, spread, tree) = (world.rule().max_state, &mut None, &mut None);
+    let max_state = world.rule().max_state;
+    let spread = &mut None;
+    let tree = &mut None;
     let (pattern, highest) = match &document.cells {
         Cells::Loose(pattern) => (Some(pattern), pattern.max_state()),
         Cells::Brightness(grid) => {
@@ -167,8 +171,8 @@ fn lay_at(
     let Some(live) = pattern.map_or_else(|| tree.as_ref()?.bounds(), Pattern::bounds) else { return Ok(()) };
     let declared = Rect::new(0, 0, document.size.0.max(live.right()), document.size.1.max(live.bottom()));
     let (dx, dy) = offset(if document.size == (0, 0) && document.anchor != Anchor::Centre { live } else { declared });
-    let (placed, room) =
-        (live.moved(dx, dy), world.rect().unwrap_or(Rect::default().grown(cellweave_core::internal::PLANE_LIMIT)));
+    let placed = live.moved(dx, dy);
+    let room = world.rect().unwrap_or(Rect::default().grown(cellweave_core::internal::PLANE_LIMIT));
     if room.intersection(placed) != Some(placed) || placed.right() == i64::MAX || placed.bottom() == i64::MAX {
         let Rect { x, y, width, height } = placed;
         let cause = format!(
@@ -219,7 +223,8 @@ fn scatter(world: &mut World, home: Rect, count: u32, notices: &mut Vec<String>)
         let place = (0..40 * TRIES).find_map(|tries| {
             // The same pattern gets several tries, so that large ones are not crowded out by small ones.
             grid = if tries % 20 == 0 { &grids[random.index(grids.len())] } else { grid };
-            let (spare_x, spare_y) = (home.width - grid.width as i64, home.height - grid.height as i64);
+            let spare_x = home.width - grid.width as i64;
+            let spare_y = home.height - grid.height as i64;
             let rect =
                 grid.rect_at(home.x + random.between(0, spare_x.max(0)), home.y + random.between(0, spare_y.max(0)));
             let on_land = spare_x.min(spare_y) >= 0

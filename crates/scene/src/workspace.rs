@@ -28,7 +28,8 @@ pub struct Workspace {
 
 impl Workspace {
     pub fn new(assets: Arc<Assets>, request: Request, notices: &mut Vec<String>) -> Result<Self> {
-        let (config, (entries, maps, fittings)) = (Config::find(&assets, &request, notices)?, Default::default());
+        let config = Config::find(&assets, &request, notices)?;
+        let (entries, maps, fittings) = Default::default();
         Ok(Self { library: Library::new(assets, config.folder()), request, config, entries, maps, fittings })
     }
 
@@ -40,7 +41,8 @@ impl Workspace {
 
     /// The start that is in force, and the folder that its paths are relative to.
     pub fn start(&self) -> (Start, &Path) {
-        let (flags, config) = (&self.request.start, &self.config.start);
+        let flags = &self.request.start;
+        let config = &self.config.start;
         if flags.replaces_own() {
             return (flags.clone(), Path::new(""));
         }
@@ -50,7 +52,8 @@ impl Workspace {
 
     /// The map that is asked for.
     pub fn map_source(&self) -> MapSource {
-        let (flags, config) = (&self.request.map, &self.config.map);
+        let flags = &self.request.map;
+        let config = &self.config.map;
         let in_config = config
             .file
             .as_ref()
@@ -92,7 +95,8 @@ impl Workspace {
         let seed = self.request.seed.or(saved.map(|saved| saved.seed)).unwrap_or(self.config.seed);
         scene.world.resume(seed, file.as_ref().map_or(0, |file| file.document.generation));
         scene.lay_start(&start, file.as_ref(), folder, progress, notices)?;
-        let (policy, record) = (self.library.assets.policy.clone(), saved.and_then(|saved| saved.organisms.clone()));
+        let policy = self.library.assets.policy.clone();
+        let record = saved.and_then(|saved| saved.organisms.clone());
         let settings = if saved.is_some() {
             record.as_ref().map(|record| &record.settings)
         } else {
@@ -135,7 +139,8 @@ impl Workspace {
     }
 
     fn map(&self, file: Option<&mut Opened>, notices: &mut Vec<String>) -> Result<Option<Arc<Map>>> {
-        let (source, flags) = (self.map_source(), &self.request.map);
+        let source = self.map_source();
+        let flags = &self.request.map;
         if source.sea_level.iter().chain(source.crop.iter().flatten()).any(|number| !number.is_finite()) {
             return Err(Error::new("the sea level and the crop must be numbers").cure("write them as in --sea-level 0"));
         }
@@ -246,8 +251,8 @@ impl Workspace {
     ) -> Result<((usize, usize), Edges)> {
         let Request { size, edges, .. } = self.request;
         let (flagged, configured) = if self.request.ruleset.is_some() { (named, None) } else { (None, named) };
-        let (mut sizes, mut all_edges) =
-            (vec![size, flagged.map(|b| (b.width, b.height))], vec![edges, flagged.map(|b| b.edges)]);
+        let mut sizes = vec![size, flagged.map(|b| (b.width, b.height))];
+        let mut all_edges = vec![edges, flagged.map(|b| b.edges)];
         if let Some(Opened { label, document, saved, .. }) = file.filter(|_| size.is_none() || edges.is_none()) {
             let split =
                 document.rule.as_deref().map(suffix::split).transpose().map_err(|error| error.in_file(label))?;

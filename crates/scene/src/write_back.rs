@@ -23,8 +23,8 @@ pub fn write_back(path: &Path, template: &str, scene: &crate::Scene) -> Result<(
     }
     let text = if path.exists() { open::text(path)? } else { template.into() };
     let mut document: DocumentMut = text.parse().map_err(|error| Error::new(error).in_file(path.display()))?;
-    let (style, colour) =
-        (scene.look.style, |colour: Option<Rgb>| colour.map(|colour| cellweave_picture::hex(colour).into()));
+    let style = scene.look.style;
+    let colour = |colour: Option<Rgb>| colour.map(|colour| cellweave_picture::hex(colour).into());
     let ruleset = scene.entry.source.name_from(path.parent().unwrap_or(Path::new("")));
     let edges = Edges::NAMED.into_iter().find(|named| named.1 == scene.world.edges());
     set(&mut document, &["ruleset", "behaviour", "behavior"], Some(ruleset.into()));
@@ -49,7 +49,8 @@ pub fn write_back(path: &Path, template: &str, scene: &crate::Scene) -> Result<(
     // A key that no longer applies is commented out, since removing it would take its comments along.
     let unset: Vec<String> =
         ends.iter().filter(|end| end.1.is_none()).flat_map(|end| end.0).map(String::from).collect();
-    let (mut file, mut table) = (AtomicFile::create(path)?, "");
+    let mut file = AtomicFile::create(path)?;
+    let mut table = "";
     let text = document.to_string();
     for line in text.lines() {
         table = line.trim().strip_prefix('[').and_then(|rest| rest.split(']').next()).unwrap_or(table);

@@ -34,7 +34,8 @@ pub struct Context {
 
 impl Context {
     pub fn new(params: Params, muted: bool) -> Self {
-        let (cell, site) = (Cell::blank().into(), Site::on(Sheet::default()).into());
+        let cell = Cell::blank().into();
+        let site = Site::on(Sheet::default()).into();
         Self { role: Role::TopLevel.into(), fuel: 0.into(), muted: muted.into(), cell, site, params: params.into() }
     }
 
@@ -69,7 +70,8 @@ impl Context {
         let [Some(default), Some(low), Some(high)] = numbers.each_ref().map(maths::number) else {
             return Err("param(name, default, low, high) takes a name and three numbers".into());
         };
-        let (mut params, integer) = (self.params.borrow_mut(), numbers[0].is_int());
+        let mut params = self.params.borrow_mut();
+        let integer = numbers[0].is_int();
         let value = params.declare(name, [default, low, high], integer);
         params.declared().map_err(|error| EvalAltResult::ErrorRuntime(Dynamic::from(error), rhai::Position::NONE))?;
         Ok(if integer { (value as i64).into() } else { value.into() })

@@ -106,7 +106,8 @@ impl Instance {
     pub fn call(&self, function: &Function, role: Role, arguments: impl FuncArgs) -> Result<i64> {
         self.context.role.set(role);
         self.context.fuel.set(CALL_FUEL);
-        let (text, Signature { position, captured, .. }) = (&self.script.text, &function.signature);
+        let text = &self.script.text;
+        let Signature { position, captured, .. } = &function.signature;
         let result = self.pointer(function)?.call::<Dynamic>(&self.engine, &self.ast, arguments);
         let result = result.map_err(|error| errors::run(&error, text, *position, captured))?;
         result.as_int().or_else(|_| result.as_bool().map(i64::from)).map_err(|_| {

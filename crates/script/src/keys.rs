@@ -117,7 +117,9 @@ fn build<'a>(get: impl Fn(&str) -> Option<&'a Entry<'a>>) -> Result<Ruleset> {
 fn condition(function: &Function, cell: &mut Cell) -> Result<i64> {
     let instance = Instance::of(&function.script, false)?;
     // A function that never mentions n need not be run for each of its values.
-    let (n, s, zone) = (if function.signature.uses_first { cell.n() } else { 0 }, cell.s(), cell.zone());
+    let n = if function.signature.uses_first { cell.n() } else { 0 };
+    let s = cell.s();
+    let zone = cell.zone();
     std::mem::swap(cell, &mut instance.context.cell.borrow_mut());
     let result = match function.signature.arity {
         2 => instance.call(function, Role::Condition, (n, s)),
@@ -149,7 +151,8 @@ fn neighbourhood(entry: Option<&Entry>, indirect: Option<&Entry>) -> Result<Neig
         let named = SHAPES.into_iter().find(|shape| shape.0 == name);
         named.ok_or_else(|| entry.error(format!("there is no neighbourhood `{name}`")).cure(cure()))?.1
     } else {
-        let (side, wanted) = (2 * MAX_RADIUS as usize + 1, "a name such as \"moore\", or a list of rows of integers");
+        let side = 2 * MAX_RADIUS as usize + 1;
+        let wanted = "a name such as \"moore\", or a list of rows of integers";
         let row = |row: &Entry| {
             row.items(side, wanted)?.iter().map(|item| item.value.as_int().map_err(|_| item.wrong(wanted))).collect()
         };

@@ -101,7 +101,8 @@ fn send(message: &Message) -> Option<()> {
 }
 
 fn receive<T: serde::de::DeserializeOwned>(from: &mut impl Read) -> Option<T> {
-    let (mut len, mut bytes) = ([0; 8], Vec::new());
+    let mut len = [0; 8];
+    let mut bytes = Vec::new();
     from.read_exact(&mut len).ok()?;
     bytes.try_reserve_exact(u64::from_le_bytes(len) as usize).ok()?;
     from.take(u64::from_le_bytes(len)).read_to_end(&mut bytes).ok()?;
@@ -128,10 +129,12 @@ pub(crate) fn run(script: &Script, task: Task, progress: &Progress) -> Result<An
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     let mut worker =
         Worker(command.spawn().map_err(|error| Error::from(error).during("cannot start a script's process"))?);
-    let (input, output) = (worker.0.stdin.take(), worker.0.stdout.take());
+    let input = worker.0.stdin.take();
+    let output = worker.0.stdout.take();
     let (sender, messages) = mpsc::channel();
     std::thread::spawn(move || {
-        let (mut output, mut seen) = (BufReader::new(output?), Vec::new());
+        let mut output = BufReader::new(output?);
+        let mut seen = Vec::new();
         while !seen.ends_with(GREETING) && output.read_until(b'\n', &mut seen).ok()? > 0 {}
         while sender.send(receive::<Message>(&mut output)?).is_ok() {}
         Some(())
@@ -139,7 +142,8 @@ pub(crate) fn run(script: &Script, task: Task, progress: &Progress) -> Result<An
     let limit = TOTAL + PER_CELL.mul_f64(cells(&task) as f64);
     input.and_then(|mut input| write_frame(&mut input, &(script, task)));
     let started = Instant::now();
-    let (mut moved, mut judged) = (started, (started, 0));
+    let mut moved = started;
+    let mut judged = (started, 0);
     progress.set(0, 0);
     loop {
         match messages.recv_timeout(TICK) {

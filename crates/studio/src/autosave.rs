@@ -94,14 +94,17 @@ impl Worker {
     pub fn autosave_now(&mut self) {
         let Some(path) = self.autosave.path.clone().filter(|_| self.unsaved()) else { return };
         let scene = self.editor.scene().snapshot();
-        (self.autosave.saved, self.autosave.due, self.autosave.busy) = (self.editor.versions(), None, true);
+        self.autosave.saved = self.editor.versions();
+        self.autosave.due = None;
+        self.autosave.busy = true;
         self.disk.push(move || {
             let folder = path.parent().unwrap_or(Path::new(""));
             let made = std::fs::create_dir_all(folder).map_err(|error| Error::from(error).in_file(folder.display()));
             let result = made.and_then(|()| Output::create(&path)?.write(&scene, None, &mut Vec::new())?.commit());
             list(folder).iter().skip(KEPT).for_each(|old| _ = std::fs::remove_file(old));
             move |worker: &mut Self| {
-                (worker.autosave.since, worker.autosave.busy) = (Instant::now(), false);
+                worker.autosave.since = Instant::now();
+                worker.autosave.busy = false;
                 if let (false, Err(error)) = (std::mem::replace(&mut worker.autosave.failed, result.is_err()), result) {
                     worker.editor.refuse(&error.during("the autosave failed"));
                 }

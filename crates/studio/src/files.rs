@@ -59,7 +59,8 @@ impl Worker {
 
     pub fn save(&mut self, path: PathBuf) {
         let path = if path.extension().is_some() { path } else { self.with_extension(&path) };
-        let (scene, view) = (self.editor.scene().snapshot(), self.editor.picture_view());
+        let scene = self.editor.scene().snapshot();
+        let view = self.editor.picture_view();
         self.disk.push(move || {
             let mut notices = Vec::new();
             let result =
@@ -85,8 +86,10 @@ impl Worker {
     }
 
     pub fn screenshot(&mut self) {
-        let (scene, path) = (self.editor.scene(), self.free_path("png"));
-        let (subject, view) = (scene.subject(self.editor.controls().colouring), self.editor.picture_view());
+        let scene = self.editor.scene();
+        let path = self.free_path("png");
+        let subject = scene.subject(self.editor.controls().colouring);
+        let view = self.editor.picture_view();
         let write = |mut file: AtomicFile| {
             write_png(&mut file, &subject, &view).map_err(|error| error.in_file(path.display()))?;
             file.commit()
@@ -104,7 +107,8 @@ impl Worker {
             self.editor.tell(format!("Saved {} with {frames} frames", shown(&recording.finish()?)));
             return Ok(());
         }
-        let (path, view) = (self.free_path("gif"), self.editor.picture_view());
+        let path = self.free_path("gif");
+        let view = self.editor.picture_view();
         let animation = Animation::new(AtomicFile::create(&path)?, &view, FRAMES_PER_SECOND)?;
         let whole =
             self.editor.scene().world.rect().is_some_and(|rect| view == View::of(rect, view.scale, view.lattice));
@@ -115,7 +119,8 @@ impl Worker {
 
     /// Adds a frame if the scene has changed, but no more of them than the GIF shows in the same time.
     pub fn record(&mut self) {
-        let (version, now) = (self.editor.versions().0, Instant::now());
+        let version = self.editor.versions().0;
+        let now = Instant::now();
         let due = |recording: &&mut Recording| recording.last.is_none_or(|last| last.0 != version && last.1 <= now);
         let Some(recording) = self.recording.as_mut().filter(due) else { return };
         let subject = self.editor.scene().subject(self.editor.controls().colouring);

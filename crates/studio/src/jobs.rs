@@ -49,14 +49,16 @@ impl Orders {
 
     pub fn withdraw(&mut self) {
         self.running.iter().for_each(|running| running.1.cancel());
-        (self.waiting, self.failed) = (None, None);
+        self.waiting = None;
+        self.failed = None;
     }
 }
 
 impl Worker {
     /// Does a job on a thread of its own, and then what it returns on the worker's.
     pub fn spawn<F: FnOnce(&mut Self) + Send + 'static>(&mut self, job: impl FnOnce() -> F + Send + 'static) {
-        let (sender, thread) = (self.sender.clone(), std::thread::Builder::new().stack_size(16 << 20));
+        let sender = self.sender.clone();
+        let thread = std::thread::Builder::new().stack_size(16 << 20);
         if let Err(error) = thread.spawn(move || sender.send(Message::Done(Box::new(job()))).ok()) {
             self.editor.refuse(&error.into());
         }
@@ -70,7 +72,8 @@ impl Worker {
             }
             return self.orders.waiting = Some(order);
         }
-        let (workspace, progress) = (self.workspace.clone(), Arc::new(Progress::default()));
+        let workspace = self.workspace.clone();
+        let progress = Arc::new(Progress::default());
         self.orders.running = Some((order.clone(), progress.clone()));
         self.spawn(move || {
             let mut notices = Vec::new();

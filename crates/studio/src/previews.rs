@@ -32,7 +32,9 @@ impl Preview {
     }
 
     fn draw(source: Source) -> Result<(String, String, Vec<Pixel>)> {
-        let (progress, edges, style) = (Progress::default(), Edges::Torus, Style { gap: 0, ..Style::default() });
+        let progress = Progress::default();
+        let edges = Edges::Torus;
+        let style = Style { gap: 0, ..Style::default() };
         let entry = Entry::load(source, Default::default(), &progress)?;
         let ground = entry.ground(WORLD, edges, None, &progress)?;
         let mut scene = Scene::empty(Fitting { entry: entry.clone(), size: WORLD, edges, ground }, style)?;
@@ -55,7 +57,8 @@ impl Worker {
         if !(controls.panel && controls.tab == Tab::Library && std::mem::take(&mut self.previews_due)) {
             return;
         }
-        let (library, known) = (self.workspace.library.clone(), self.previews.clone());
+        let library = self.workspace.library.clone();
+        let known = self.previews.clone();
         self.spawn(move || {
             let preview = |source: Source| {
                 known.iter().find(|known| known.source == source).cloned().unwrap_or_else(|| Preview::of(source))

@@ -46,7 +46,8 @@ impl Worker {
     /// Watches every folder that the config or the ruleset could come from.
     pub fn watch(&mut self) {
         let wanted = self.orders.failed.as_ref().and_then(|order| order.ruleset.as_deref()).map(Path::new);
-        let (config, script) = (&self.workspace.config, self.editor.scene().entry.source.path());
+        let config = &self.workspace.config;
+        let script = self.editor.scene().entry.source.path();
         let files = [config.path.as_deref(), script, wanted].into_iter().flatten();
         let files = files.flat_map(|path| [Path::new(".").join(path)].into_iter().chain(path.canonicalize()));
         let folders =
@@ -61,10 +62,13 @@ impl Worker {
 
     /// Goes on under a workspace whose scene has just been opened.
     pub fn adopt(&mut self, workspace: Workspace) {
-        let (old, mut new) = (self.workspace.config.clone(), workspace.config.clone());
-        (new.seed, new.organisms) = (old.seed, old.organisms.clone());
+        let old = self.workspace.config.clone();
+        let mut new = workspace.config.clone();
+        new.seed = old.seed;
+        new.organisms = old.organisms.clone();
         self.editor.reconfigure(&old, &new).unwrap_or_else(|error| self.editor.refuse(&error));
-        (self.reload.applied, self.workspace) = (workspace.config.clone(), workspace);
+        self.reload.applied = workspace.config.clone();
+        self.workspace = workspace;
     }
 
     pub fn tend_reload(&mut self) {
@@ -76,9 +80,11 @@ impl Worker {
     }
 
     fn reload(&mut self) -> Result<()> {
-        let (assets, request) = (self.workspace.library.assets.clone(), self.workspace.request.clone());
+        let assets = self.workspace.library.assets.clone();
+        let request = self.workspace.request.clone();
         let workspace = Workspace::new(assets, request.clone(), &mut Vec::new())?;
-        let (old, new) = (self.reload.applied.clone(), workspace.config.clone());
+        let old = self.reload.applied.clone();
+        let new = workspace.config.clone();
         // Cells cannot be kept on another map, and another start is meant to be seen.
         if old.map != new.map || old.start != new.start {
             self.open_workspace(request);
@@ -91,7 +97,8 @@ impl Worker {
         settings.seed = seed;
         self.editor.reconfigure(&self.workspace.config, &settings)?;
         self.workspace = workspace;
-        let (failed, again) = (self.orders.failed.take(), self.script_on_disk());
+        let failed = self.orders.failed.take();
+        let again = self.script_on_disk();
         let (wanted, fresh) = failed.map_or((None, None), |order| (order.ruleset, order.fresh));
         self.editor.order(|order| {
             order.ruleset = named.as_ref().map(to_name).or(order.ruleset.take()).or(wanted).or(again);
@@ -108,7 +115,8 @@ impl Worker {
                 order.edges = new.edges;
             }
             if let Some(bounds) = bounds.flatten() {
-                (order.size, order.edges) = ((bounds.width, bounds.height), bounds.edges);
+                order.size = (bounds.width, bounds.height);
+                order.edges = bounds.edges;
             }
         });
         Ok(())
@@ -123,7 +131,8 @@ impl Worker {
 
     /// After an order has succeeded, the config is in force, unless it has gained a param that the ruleset lacks.
     pub fn confirm_config(&mut self) {
-        let (config, entry) = (&self.workspace.config, &self.editor.scene().entry);
+        let config = &self.workspace.config;
+        let entry = &self.editor.scene().entry;
         let mut added = config.params.keys().filter(|name| !self.reload.applied.params.contains_key(*name));
         let is_own = self.workspace.configured().is_ok_and(|own| own.0.name == entry.source.name);
         match added.try_for_each(|name| entry.check_param(name).map_err(|error| config.blame(error, name))) {

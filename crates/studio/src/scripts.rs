@@ -85,7 +85,8 @@ impl Worker {
     }
 
     pub fn write_config(&mut self) -> Result<()> {
-        let (scene, workspace) = (self.editor.scene(), &self.workspace);
+        let scene = self.editor.scene();
+        let workspace = &self.workspace;
         let source = &scene.entry.source;
         if matches!(source.code, Code::Script { path: None, .. }) && !self.is_built_in(source) {
             let error = Error::new("this ruleset came inside a saved file, so a config cannot name it");

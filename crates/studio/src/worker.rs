@@ -91,7 +91,8 @@ impl Worker {
     pub fn run(mut self, messages: &Receiver<Message>) {
         self.offer_autosave();
         self.watch();
-        let (mut clock, mut worked) = (Instant::now(), Duration::ZERO);
+        let mut clock = Instant::now();
+        let mut worked = Duration::ZERO;
         loop {
             self.publish();
             self.carry_out();
@@ -131,8 +132,10 @@ impl Worker {
 
     /// Steps for a slice of time, and for longer if one generation needs it and no input waits.
     fn work(&mut self) -> Duration {
-        let (started, before) = (Instant::now(), self.editor.versions());
-        let (shared, seen) = (&self.shared, AtomicU64::new(u64::MAX));
+        let started = Instant::now();
+        let before = self.editor.versions();
+        let shared = &self.shared;
+        let seen = AtomicU64::new(u64::MAX);
         self.editor.work(&|generation| {
             let between_generations = seen.load(Relaxed) != generation && seen.swap(generation, Relaxed) != u64::MAX;
             (between_generations && started.elapsed() > SLICE)
@@ -149,11 +152,14 @@ impl Worker {
         if !(self.editor.is_stale() || self.stale) || awaited {
             return;
         }
-        let (status, mut pixels) = (self.editor.status(), Vec::new());
+        let status = self.editor.status();
+        let mut pixels = Vec::new();
         self.editor.draw(&mut pixels);
-        let (recorded, previews) = (self.recording.as_ref().map(Recording::frames), self.previews.clone());
+        let recorded = self.recording.as_ref().map(Recording::frames);
+        let previews = self.previews.clone();
         *lock(&self.shared.frame) = Some(Frame { pixels, status, recorded, previews });
-        (self.stale, self.shown) = (false, edited);
+        self.stale = false;
+        self.shown = edited;
         (self.shared.wake)();
     }
 

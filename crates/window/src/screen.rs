@@ -48,10 +48,12 @@ impl Screen {
 
     /// Copies a frame to its place in the buffer. One of another size is from before a resize, and is cut or padded.
     pub fn show(&mut self, frame: &Frame, (left, top): (usize, usize)) {
-        let (width, [r, g, b]) = (self.buffer_size().0, frame.status.look.style.background);
+        let width = self.buffer_size().0;
+        let [r, g, b] = frame.status.look.style.background;
         let mut rows = frame.pixels.chunks(frame.status.view.width.max(1));
         for row in self.pixels.frame_mut().as_chunks_mut().0.chunks_mut(width).skip(top) {
-            let (from, to) = (rows.next().unwrap_or_default(), &mut row[left.min(width)..]);
+            let from = rows.next().unwrap_or_default();
+            let to = &mut row[left.min(width)..];
             let (shown, rest) = to.split_at_mut(from.len().min(to.len()));
             shown.copy_from_slice(&from[..shown.len()]);
             rest.fill([r, g, b, 255]);
@@ -60,7 +62,8 @@ impl Screen {
 
     /// Says whether the frame reached the screen.
     pub fn present(&mut self, shapes: &[egui::ClippedPrimitive], textures: &egui::TexturesDelta, scale: f32) -> bool {
-        let (renderer, pixels) = (&mut self.renderer, &self.pixels);
+        let renderer = &mut self.renderer;
+        let pixels = &self.pixels;
         textures
             .set
             .iter()

@@ -40,7 +40,8 @@ struct Open {
 
 impl Shell {
     pub fn new(studio: Studio, size: (usize, usize)) -> Self {
-        let (ui, input) = (Ui::new(), Input::default());
+        let ui = Ui::new();
+        let input = Input::default();
         Self { studio, size, open: None, ui, input, frame: None, canvas: (0, 0), due: None, outcome: Ok(()) }
     }
 
@@ -56,7 +57,8 @@ impl Shell {
         }
         let window = events.create_window(Window::default_attributes().with_title("cellweave").with_inner_size(size));
         let window = Arc::new(window.map_err(|_| system::no_display())?);
-        let (context, scale) = (self.ui.context.clone(), Some(window.scale_factor() as f32));
+        let context = self.ui.context.clone();
+        let scale = Some(window.scale_factor() as f32);
         let egui = egui_winit::State::new(context, egui::ViewportId::ROOT, &window, scale, None, Some(2048));
         Ok(Open { screen: Screen::new(window.clone())?, egui, window, title: String::new() })
     }

@@ -8,7 +8,8 @@ impl Shape {
     /// Fills the pads left and right of whole rows, where those depend on the row alone; and clears the rim there.
     pub(super) fn fill_sides(&self, rows: &mut [u64]) {
         let layout = &self.layout;
-        let (width, radius) = (layout.width as isize, layout.radius as isize);
+        let width = layout.width as isize;
+        let radius = layout.radius as isize;
         let rows = rows.chunks_exact_mut(layout.stride);
         match self.edges {
             // Kernels never write the left pad, so it is still dead.
@@ -21,7 +22,8 @@ impl Shape {
             }),
             // Life on a torus spends a tenth of its time here even so.
             _ if layout.packed && radius == 1 => {
-                let (last, past) = (layout.width + 63, layout.width + 64);
+                let last = layout.width + 63;
+                let past = layout.width + 64;
                 for row in rows {
                     row[0] = row[last / 64] << (63 - last % 64);
                     row[past / 64] = row[past / 64] & ((1 << (past % 64)) - 1) | (row[1] & 1) << (past % 64);
@@ -40,7 +42,9 @@ impl Shape {
     /// Fills all that `fill_sides` does not.
     pub(super) fn fill_rest(&self, rows: &mut Rows) {
         let Layout { stride, radius, width, .. } = self.layout;
-        let (r, w, h) = (radius as i64, width as i64, self.height as i64);
+        let r = radius as i64;
+        let w = width as i64;
+        let h = self.height as i64;
         let start = |y: i64| (y + r) as usize * stride;
         let copy = |words: &mut [u64], x: i64, y: i64| {
             if let Some((from_x, from_y)) = self.edges.resolve(x, y, w, h) {

@@ -118,7 +118,8 @@ impl Bounded {
             }
             Arc::new(land)
         });
-        let (now, spare) = (shape.rows(), Spare(None));
+        let now = shape.rows();
+        let spare = Spare(None);
         let mut world = Self { shape, ground, zones: Arc::default(), land, now, spare, stale: true };
         world.prepare(kernel);
         world
@@ -152,18 +153,21 @@ impl Bounded {
     /// Writes those of `cells` that lie where a cell can be alive.
     pub fn write_row(&mut self, x: i64, y: i64, cells: &[u8]) {
         let Some(part) = Rect::new(x, y, cells.len() as i64, 1).intersection(self.shape.habitat()) else { return };
-        let (layout, y) = (self.shape.layout, y as usize);
+        let layout = self.shape.layout;
+        let y = y as usize;
         let row = &mut self.now.words[(y + layout.radius) * layout.stride + layout.pad..][..layout.words];
         layout::write(layout.packed, row, part.x as usize, &cells[(part.x - x) as usize..][..part.width as usize]);
         if let Some(land) = &self.land {
             let words = part.x as usize / layout.per_word()..(part.right() as usize).div_ceil(layout.per_word());
             words.for_each(|word| row[word] &= land[y * layout.stride + layout.pad + word]);
         }
-        (self.now.changed[y + layout.radius], self.stale) = (true, true);
+        self.now.changed[y + layout.radius] = true;
+        self.stale = true;
     }
 
     pub fn census(&self, states: usize) -> Vec<u128> {
-        let (layout, height) = (&self.shape.layout, self.shape.height);
+        let layout = &self.shape.layout;
+        let height = self.shape.height;
         let count = |rows: std::ops::Range<usize>| {
             let mut tally = Tally::new();
             fearless_simd::dispatch!(crate::kernel::best_level(), _simd => {

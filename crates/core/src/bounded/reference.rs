@@ -6,7 +6,9 @@ use crate::rule::Rule;
 
 impl Bounded {
     pub fn step_plainly(&mut self, rule: &Rule, seed: u64, generation: u64) {
-        let (old, rect, edges) = (self.clone(), self.shape.rect(), self.shape.edges);
+        let old = self.clone();
+        let rect = self.shape.rect();
+        let edges = self.shape.edges;
         for y in 0..rect.height {
             let draws = RowDraws::new(seed, generation, y);
             let next = |x: i64| {

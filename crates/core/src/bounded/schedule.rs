@@ -75,14 +75,16 @@ impl Bounded {
         if self.spare.0.is_none() {
             self.now.changed.fill(true);
         }
-        let (now, next) = (&mut self.now, self.spare.0.get_or_insert_with(|| shape.rows()));
+        let now = &mut self.now;
+        let next = self.spare.0.get_or_insert_with(|| shape.rows());
         if std::mem::take(&mut self.stale) {
             shape.fill_sides(&mut now.words[radius * stride..][..shape.height * stride]);
             shape.fill_rest(now);
         }
         let affordable = (RUN_WORK / (kernel.terms() * shape.layout.width)).max(4);
         let run = if kernel.is_light() { (RUN_WORDS / stride).clamp(8, 32) } else { (16 * radius).clamp(32, 512) };
-        let (land, run) = (self.land.as_deref(), run.min(affordable));
+        let land = self.land.as_deref();
+        let run = run.min(affordable);
         let stepper = Stepper { shape, kernel, zones: &self.zones, land, seed, may_skip: !rule.has_chance(), run };
         let weight = if kernel.is_light() {
             1
@@ -96,7 +98,8 @@ impl Bounded {
         let mut work = || {
             let mut done = 0;
             while done < generations {
-                let (generation, depth) = (first + done, (generations - done).min(DEPTH as u64) as usize);
+                let generation = first + done;
+                let depth = (generations - done).min(DEPTH as u64) as usize;
                 if large && let Some(band) = stepper.band_rows(depth, threads) {
                     if stop(generation) {
                         break;
@@ -121,7 +124,8 @@ impl Stepper<'_> {
     /// Steps one generation, unless it is stopped on the way.
     fn one(&self, now: &mut Rows, next: &mut Rows, generation: u64, threads: usize, stop: Stop) -> bool {
         let Shape { layout: Layout { stride, radius, .. }, height, .. } = self.shape;
-        let (src, stopped) = (now.slab(), AtomicBool::new(false));
+        let src = now.slab();
+        let stopped = AtomicBool::new(false);
         let run = |mut dst: Slab, rows: Range<usize>| {
             if stopped.load(Relaxed) || stop(generation) {
                 return stopped.store(true, Relaxed);
@@ -147,7 +151,8 @@ impl Stepper<'_> {
 
     /// The height of the bands, if this world can go `depth` generations at once.
     fn band_rows(&self, depth: usize, threads: usize) -> Option<usize> {
-        let (height, least) = (self.shape.height, 4 * (DEPTH + 1));
+        let height = self.shape.height;
+        let least = 4 * (DEPTH + 1);
         let wanted = height.div_ceil((BAND_WORDS / self.shape.layout.stride).max(BAND_ROWS)).next_multiple_of(threads);
         let bands = wanted.min(height / least / threads * threads);
         let rows = height.div_ceil(bands.max(1));
@@ -158,7 +163,8 @@ impl Stepper<'_> {
 
     /// Steps `depth` generations of a rule of radius 1.
     fn several(&self, now: &mut Rows, next: &mut Rows, generation: u64, depth: usize, band: usize) {
-        let (stride, end) = (self.shape.layout.stride, self.shape.height + 1);
+        let stride = self.shape.layout.stride;
+        let end = self.shape.height + 1;
         let mut each = |range: Range<usize>, rows_at: &(dyn Fn(&Slab, usize) -> Range<usize> + Sync)| {
             let pairs = now.slabs(stride, range.clone(), band).zip(next.slabs(stride, range, band));
             pairs.for_each(|(mut src, mut dst)| {
@@ -187,10 +193,12 @@ impl Stepper<'_> {
 
     /// Steps those of `rows` that can change.
     fn rows(&self, src: &Slab, dst: &mut Slab, rows: Range<usize>, generation: u64) {
-        let (layout, habitat) = (&self.shape.layout, self.shape.habitat());
+        let layout = &self.shape.layout;
+        let habitat = self.shape.habitat();
         let Layout { stride, radius, .. } = *layout;
         dst.changed[rows.start - dst.first..rows.end - dst.first].fill(false);
-        let (mut start, last) = (rows.start.max(habitat.y as usize + radius), habitat.bottom() as usize + radius);
+        let mut start = rows.start.max(habitat.y as usize + radius);
+        let last = habitat.bottom() as usize + radius;
         let last = last.min(rows.end);
         while start < last {
             let mut end = last.min(start + self.run);
@@ -202,9 +210,11 @@ impl Stepper<'_> {
                 let around = &src.changed[start - radius - src.first..end + radius - src.first];
                 end = end.min(start + around.iter().rposition(|&changed| changed).map_or(0, |last| last + 1));
             }
-            let (y, out) = (start - radius, &mut dst.words[(start - dst.first) * stride..(end - dst.first) * stride]);
+            let y = start - radius;
+            let out = &mut dst.words[(start - dst.first) * stride..(end - dst.first) * stride];
             let src = &src.words[(y - src.first) * stride..(end + radius - src.first) * stride];
-            let (seed, zones) = (self.seed, self.zones);
+            let seed = self.seed;
+            let zones = self.zones;
             let changed = self.kernel.step(Band { layout, src, dst: out, x: 0, y: y as i64, generation, seed, zones });
             if let Some(land) = self.land {
                 out.iter_mut().zip(&land[y * stride..]).for_each(|(cells, land)| *cells &= land);

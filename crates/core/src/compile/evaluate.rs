@@ -141,7 +141,8 @@ impl<'a> Evaluator<'a> {
     /// The latest entry as `(last draw, state)`, without the states that are too unlikely for 32 bits.
     pub fn prizes(&mut self) -> &[(u32, u8)] {
         self.prizes.clear();
-        let (mut total, mut used) = (0.0, 0);
+        let mut total = 0.0;
+        let mut used = 0;
         for (i, &(state, probability)) in self.odds.iter().enumerate() {
             total += probability;
             let draws = if i + 1 == self.odds.len() { 1 << 32 } else { (total * 4294967296.0 + 0.5) as u64 };

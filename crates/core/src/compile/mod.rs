@@ -66,7 +66,8 @@ pub fn compile(ruleset: &Ruleset, progress: &Progress) -> Result<(Rule, Report)>
             if work < 4 * PIECE { pieces.iter().map(fill).collect() } else { pieces.par_iter().map(fill).collect() };
         pending.clear();
         for (piece, result) in pieces.iter().zip(filled) {
-            let (table, digits) = (&mut tables[usize::from(piece.s)], &mut rule.blocks[usize::from(piece.s)].digits);
+            let table = &mut tables[usize::from(piece.s)];
+            let digits = &mut rule.blocks[usize::from(piece.s)].digits;
             match result {
                 Ok(part) => {
                     table.extend(part.entries.iter().map(|&entry| match entry {
@@ -235,7 +236,8 @@ fn fill(ruleset: &Ruleset, rule: &Rule, piece: &Piece, shared: &Shared) -> std::
         return Err(Halt::Skipped);
     }
     let mut evaluator = Evaluator::new(ruleset);
-    let (mut entries, mut lotteries) = (Vec::with_capacity(piece.range.len()), Vec::new());
+    let mut entries = Vec::with_capacity(piece.range.len());
+    let mut lotteries = Vec::new();
     let mut run = || {
         for index in piece.range.clone() {
             if !piece.reach.contains(index) {

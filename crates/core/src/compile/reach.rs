@@ -28,7 +28,8 @@ impl Reach {
             };
             digits.iter().map(part).sum::<i64>() as usize
         };
-        let (mut start, mut alike) = (0, BTreeMap::<i32, usize>::new());
+        let mut start = 0;
+        let mut alike = BTreeMap::<i32, usize>::new();
         for &(dx, dy, times) in &rule.stencil.terms {
             if (dx, dy) == (0, 0) {
                 start = shift(times.into(), s);
@@ -49,13 +50,15 @@ impl Reach {
         if gapless || groups.iter().map(|(shifts, times)| shifts.len() * times * words).sum::<usize>() > MAX_WORK {
             return Self(None);
         }
-        let (mut set, mut top) = (vec![0u64; words], start);
+        let mut set = vec![0u64; words];
+        let mut top = start;
         set[start / 64] = 1 << (start % 64);
         for (shifts, neighbours) in &groups {
             for _ in 0..*neighbours {
                 let mut next = vec![0; words];
                 for shift in shifts {
-                    let (whole, bits) = (shift / 64, shift % 64);
+                    let whole = shift / 64;
+                    let bits = shift % 64;
                     for (i, &word) in set[..=top / 64].iter().enumerate().filter(|(_, word)| **word != 0) {
                         next[i + whole] |= word << bits;
                         next[i + whole + 1] |= word >> 1 >> (63 - bits);

@@ -56,7 +56,8 @@ impl Logic {
         dispatch!(level, simd => {
             let mut cells = u16x16::from_slice(simd, &rows);
             for _ in 0..generations {
-                let (up, down) = (cells.slide::<15>(cells), cells.slide::<1>(cells));
+                let up = cells.slide::<15>(cells);
+                let down = cells.slide::<1>(cells);
                 let [top, middle, bottom] = [[up << 1, up, up >> 1], [cells << 1, cells, cells >> 1], [down << 1, down, down >> 1]];
                 cells = match self {
                     Self::Adder(polynomial) => {
@@ -82,8 +83,10 @@ fn add<S: Simd, V: SimdInt<S>>([a, b, c]: [V; 3]) -> [V; 2] {
 fn next<S: Simd, V: SimdInt<S>>(term: impl Fn(usize) -> V, cell: V, [top, middle, bottom]: [[V; 2]; 3]) -> V {
     let [one, carry] = add([top[0], middle[0], bottom[0]]);
     let [twos, fours] = add([top[1], middle[1], bottom[1]]);
-    let (two, carry) = (carry ^ twos, carry & twos);
-    let (four, eight) = (carry ^ fours, carry & fours);
+    let two = carry ^ twos;
+    let carry = carry & twos;
+    let four = carry ^ fours;
+    let eight = carry & fours;
     // Horner's scheme, one variable at a time.
     let by_cell = inlined!(|i: usize| term(i) ^ (cell & term(i + 1)));
     let by_one = inlined!(|i: usize| by_cell(i) ^ (one & by_cell(i + 2)));
@@ -115,7 +118,8 @@ fn count_and_step<S: Simd>(simd: S, polynomial: &Polynomial, layout: &Layout, sr
     for word in (0..words).step_by(S::u64s::LEN) {
         let mut at = pad + word;
         let middle = across(simd, src, at + stride);
-        let (mut cells, mut sums) = (middle[1], [add(across(simd, src, at)), add(middle)]);
+        let mut cells = middle[1];
+        let mut sums = [add(across(simd, src, at)), add(middle)];
         let mut flipped = S::u64s::splat(simd, 0);
         while at < dst.len() {
             let below = across(simd, src, at + 2 * stride);
@@ -123,7 +127,9 @@ fn count_and_step<S: Simd>(simd: S, polynomial: &Polynomial, layout: &Layout, sr
             let new = next(term, cells, [sums[0], sums[1], sum]);
             new.store_slice(&mut dst[at..at + S::u64s::LEN]);
             flipped |= new ^ cells;
-            (cells, sums, at) = (below[1], [sums[1], sum], at + stride);
+            cells = below[1];
+            sums = [sums[1], sum];
+            at = at + stride;
         }
         changed |= flipped & own_cells(simd, layout, &tail, word);
     }

@@ -51,7 +51,8 @@ impl Circuit {
             blocks[half..].iter_mut().for_each(|block| *block |= 256 >> cell);
         }
         let mut values: Vec<u8> = blocks.iter().map(|&block| table[block]).collect();
-        let (mut stages, mut first) = (Vec::new(), 2);
+        let mut stages = Vec::new();
+        let mut first = 2;
         for &cell in order {
             let mut gates: Vec<[u8; 2]> = Vec::new();
             let mut gate = |&pair: &[u8; 2]| {
@@ -95,7 +96,9 @@ impl Circuit {
         let values = &mut room.0;
         values[1] = [[u64::MAX; 8]; ROWS];
         let Layout { pad, words, stride, .. } = *layout;
-        let (len, rows, tail) = (S::u64s::LEN, dst.len() / stride, layout.tail());
+        let len = S::u64s::LEN;
+        let rows = dst.len() / stride;
+        let tail = layout.tail();
         let mut changed = S::u64s::splat(simd, 0);
         for top in (0..rows).step_by(ROWS) {
             for word in (0..words).step_by(len) {

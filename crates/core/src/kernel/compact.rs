@@ -43,9 +43,12 @@ impl Compact {
 
     fn merged(sizes: &[usize], codes: &[u8], keep: u8) -> Option<Self> {
         // For each entry of the small table, an entry of the large one that stands for it.
-        let (mut classes, mut examples, mut stride) = (Vec::new(), vec![0], 1);
+        let mut classes = Vec::new();
+        let mut examples = vec![0];
+        let mut stride = 1;
         for &size in sizes {
-            let (mut known, mut larger) = (FxHashMap::<Vec<u8>, usize>::default(), Vec::new());
+            let mut known = FxHashMap::<Vec<u8>, usize>::default();
+            let mut larger = Vec::new();
             let mut class = |value: usize| {
                 let slice = codes[value * stride..].chunks(stride).step_by(size).flatten().copied().collect();
                 *known.entry(slice).or_insert_with(|| {
@@ -54,7 +57,8 @@ impl Compact {
                 }) as u8
             };
             classes.push((0..size).map(&mut class).collect());
-            (examples, stride) = (larger, stride * size);
+            examples = larger;
+            stride = stride * size;
             if examples.len() > 256 {
                 return None;
             }

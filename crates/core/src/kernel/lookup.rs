@@ -61,7 +61,8 @@ impl Lookup {
             return found;
         }
         let low = index & (size - 1) as u8;
-        let (high, mut found) = (index ^ low, self.part(simd, 0, low));
+        let high = index ^ low;
+        let mut found = self.part(simd, 0, low);
         for part in 1..self.len.min(256).div_ceil(size) {
             found = high.simd_eq((part * size) as u8).select(self.part(simd, part * size, low), found);
         }
@@ -71,7 +72,8 @@ impl Lookup {
     /// Looks up a slice of any length.
     #[inline(always)]
     pub fn map<S: Simd>(&self, simd: S, indices: &[u8], out: &mut [u8]) {
-        let (len, end) = (S::u8s::LEN, indices.len());
+        let len = S::u8s::LEN;
+        let end = indices.len();
         if end < len {
             return out.iter_mut().zip(indices).for_each(|(out, &index)| *out = self.bytes[usize::from(index)]);
         }

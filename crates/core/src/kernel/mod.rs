@@ -158,7 +158,9 @@ fn differs(band: &Band) -> bool {
     let Layout { pad, words, stride, radius, .. } = *band.layout;
     let tail = band.layout.tail();
     band.dst.chunks(stride).zip(band.src[radius * stride..].chunks(stride)).any(|(new, old)| {
-        let (new, old, split) = (&new[pad..][..words], &old[pad..][..words], words - tail.len());
+        let new = &new[pad..][..words];
+        let old = &old[pad..][..words];
+        let split = words - tail.len();
         new[..split] != old[..split] || (0..tail.len()).any(|i| (new[split + i] ^ old[split + i]) & tail[i] != 0)
     })
 }

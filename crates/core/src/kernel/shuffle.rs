@@ -56,10 +56,14 @@ impl Shuffle {
     #[inline(always)]
     fn walk<S: Simd, const NW: bool, const NE: bool, const QUICK: bool>(&self, simd: S, band: Band) -> bool {
         let Layout { pad, words, stride, .. } = *band.layout;
-        let (len, stride, tail) = (S::u8s::LEN, stride * 8, band.layout.tail());
+        let len = S::u8s::LEN;
+        let stride = stride * 8;
+        let tail = band.layout.tail();
         let (src, dst): (&[u8], &mut [u8]) = (bytemuck::cast_slice(band.src), bytemuck::cast_slice_mut(band.dst));
         let Compact { classes, table, keep } = &self.compact;
-        let (states, sums, zero) = (&classes[0], &classes[1], S::u8s::splat(simd, 0));
+        let states = &classes[0];
+        let sums = &classes[1];
+        let zero = S::u8s::splat(simd, 0);
         let by_state =
             inlined!(|table: &Lookup, cells| if QUICK { table.get_quick(simd, cells) } else { table.get(simd, cells) });
         // A row's cells, and what it adds to the row below it, to its own, and to the row above.
@@ -68,7 +72,8 @@ impl Shuffle {
             let cells = S::u8s::from_slice(simd, &window[1..len + 1]);
             let west = by_state(&self.weights, S::u8s::from_slice(simd, &window[..len]));
             let east = by_state(&self.weights, S::u8s::from_slice(simd, &window[2..]));
-            let (centre, sides) = (by_state(&self.weights, cells), west + east);
+            let centre = by_state(&self.weights, cells);
+            let sides = west + east;
             match (NW, NE) {
                 (true, true) => [cells, centre + sides, sides, centre + sides],
                 (true, false) => [cells, centre + west, sides, centre + east],
@@ -78,15 +83,22 @@ impl Shuffle {
         let mut changed = zero;
         for word in (0..words).step_by(len / 8) {
             let mut at = (pad + word) * 8;
-            let (top, middle) = (row(at), row(at + stride));
-            let (mut cells, mut so_far, mut above, mut flipped) = (middle[0], top[1] + middle[2], middle[1], zero);
+            let top = row(at);
+            let middle = row(at + stride);
+            let mut cells = middle[0];
+            let mut so_far = top[1] + middle[2];
+            let mut above = middle[1];
+            let mut flipped = zero;
             while at < dst.len() {
                 let below = row(at + 2 * stride);
                 let index = by_state(states, cells) + sums.get(simd, so_far + below[3]);
                 let new = table.get(simd, index) + (cells & *keep);
                 new.store_slice(&mut dst[at..at + len]);
                 flipped |= new ^ cells;
-                (cells, so_far, above, at) = (below[0], above + below[2], below[1], at + stride);
+                cells = below[0];
+                so_far = above + below[2];
+                above = below[1];
+                at = at + stride;
             }
             changed |= flipped & own_cells(simd, band.layout, &tail, word).to_bytes();
         }

@@ -66,7 +66,8 @@ impl Jump<'_> {
             self.store.join(level - 1, four)
         };
         let node = &mut self.store.nodes[id as usize];
-        (node.future, node.step) = (future, step);
+        node.future = future;
+        node.step = step;
         Some(future)
     }
 

@@ -167,9 +167,11 @@ impl Plane {
             if suits_hashlife(run.rule) && self.hashlife.unwrap_or(worth_trying) && self.jump(&mut run)? {
                 break;
             }
-            let (first, left) = (*run.generation, run.end - *run.generation);
+            let first = *run.generation;
+            let left = run.end - *run.generation;
             let done = self.become_tiles()?.step(run.rule, run.kernel, run.seed, first, left, run.stop);
-            (*run.generation, self.wait) = (first + done, self.wait.saturating_sub(done));
+            *run.generation = first + done;
+            self.wait = self.wait.saturating_sub(done);
         }
         Ok(())
     }
@@ -183,10 +185,15 @@ impl Plane {
         self.become_tree();
         // What one tile costs in one generation.
         let tile_cost = if run.kernel.name() == "adder" { 6.0 } else { 20.0 };
-        let (start, capacity) = (*run.generation, (self.memory / Store::NODE_BYTES).min(u32::MAX as usize / 2));
-        let (mut spent, mut allowance, mut longest, mut crowded) = (0.0, GRACE, 63, false);
+        let start = *run.generation;
+        let capacity = (self.memory / Store::NODE_BYTES).min(u32::MAX as usize / 2);
+        let mut spent = 0.0;
+        let mut allowance = GRACE;
+        let mut longest = 63;
+        let mut crowded = false;
         while *run.generation < run.end {
-            let (left, done) = (run.end - *run.generation, *run.generation - start);
+            let left = run.end - *run.generation;
+            let done = *run.generation - start;
             // Short jumps first, which keep what they gain if the allowance runs out.
             let step = if left.is_multiple_of(1 << longest) { longest } else { left.trailing_zeros() as u8 };
             let Cells::Tree(tree) = &mut self.cells else { unreachable!("the cells have just been made a tree") };
@@ -206,7 +213,8 @@ impl Plane {
                 if crowded && step == 0 && before <= tree.store.nodes.len() {
                     return Err(self.out_of_memory());
                 }
-                (longest, crowded) = (step.saturating_sub(crowded.into()), true);
+                longest = step.saturating_sub(crowded.into());
+                crowded = true;
             } else {
                 let tiles = self.tile_count();
                 let ahead = tiles * tile_cost * left as f64;
@@ -247,12 +255,15 @@ impl Tree {
         while self.level < step + 3 {
             self.grow();
         }
-        let (rule, simd, stop, before) =
-            (run.rule, run.kernel.level, &|| (run.stop)(*run.generation), (self.root, self.level));
+        let rule = run.rule;
+        let simd = run.kernel.level;
+        let stop = &|| (run.stop)(*run.generation);
+        let before = (self.root, self.level);
         let future =
             Jump { store: &mut self.store, rule, logic, simd, step, max_nodes, stop }.future(self.root, self.level);
         if let Some(root) = future {
-            (self.root, self.level) = (root, self.level - 1);
+            self.root = root;
+            self.level = self.level - 1;
         }
         self.shrink();
         if self.level > 63 {

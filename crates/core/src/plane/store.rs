@@ -48,7 +48,8 @@ impl Store {
 
     #[inline]
     fn bucket(&self, [a, b, c, d]: [Id; 4]) -> usize {
-        let (low, high) = (u64::from(a) << 32 | u64::from(b), u64::from(c) << 32 | u64::from(d));
+        let low = u64::from(a) << 32 | u64::from(b);
+        let high = u64::from(c) << 32 | u64::from(d);
         let product = u128::from(low ^ 0x9e37_79b9_7f4a_7c15) * u128::from(high ^ 0xbf58_476d_1ce4_e5b9);
         ((product >> 64) as u64 ^ product as u64) as usize & (self.buckets.len() - 1)
     }
@@ -99,7 +100,8 @@ impl Store {
     }
 
     pub fn leaf(&self, id: Id) -> Leaf {
-        let (bytes, mut cells) = (self.bytes(id), Leaf::default());
+        let bytes = self.bytes(id);
+        let mut cells = Leaf::default();
         if self.leaf_level == 3 {
             cells.iter_mut().zip(bytes).for_each(|(row, bits)| *row = spread(bits));
         } else {
@@ -141,7 +143,8 @@ impl Store {
                 }
                 node.future = new[node.future as usize];
             }
-            (self.nodes[len], len) = (node, len + 1);
+            self.nodes[len] = node;
+            len = len + 1;
         }
         self.nodes.truncate(len);
         let root = new[root as usize];

@@ -20,7 +20,8 @@ impl Tree {
     /// Fills in the live cells of `rect`.
     pub fn read(&self, rect: Rect, cells: &mut [u8]) {
         self.for_each_leaf(self.square(), extent(rect), &mut |square| {
-            let (leaf, own) = (self.store.leaf(square.id), square.rect());
+            let leaf = self.store.leaf(square.id);
+            let own = square.rect();
             for (x, y) in own.intersection(rect).unwrap_or_default().cells() {
                 cells[((y - rect.y) * rect.width + x - rect.x) as usize] =
                     leaf[(y - own.y) as usize][(x - own.x) as usize];
@@ -75,7 +76,8 @@ impl Tree {
         (self.root != 0).then_some(())?;
         // How far the live cells keep from one side, found by following only the nodes nearest to it.
         let gap = |axis: usize, far: usize| {
-            let (mut nearest, mut gap) = (vec![self.root], 0i128);
+            let mut nearest = vec![self.root];
+            let mut gap = 0i128;
             for level in (self.store.leaf_level..self.level).rev() {
                 let half = |side: usize| -> Vec<Id> {
                     let quarters = nearest.iter().flat_map(|&id| self.store.quarters(id).into_iter().enumerate());
@@ -93,7 +95,8 @@ impl Tree {
             });
             gap + cells.map(|at| if far == 1 { last - at } else { at }).min().unwrap_or(0) as i128
         };
-        let (root, last) = (self.square(), (1i128 << self.level) - 1);
+        let root = self.square();
+        let last = (1i128 << self.level) - 1;
         let first = ((root.x + gap(0, 0)) as i64, (root.y + gap(1, 0)) as i64);
         Some(Rect::spanning(first, ((root.x + last - gap(0, 1)) as i64, (root.y + last - gap(1, 1)) as i64)))
     }
@@ -112,7 +115,8 @@ impl Tree {
         } else if square.level > self.store.leaf_level {
             self.split(square).into_iter().for_each(|quarter| self.shade_square(quarter, within, row, known));
         } else {
-            let (leaf, side) = (self.store.leaf(square.id), 1 << row.shift);
+            let leaf = self.store.leaf(square.id);
+            let side = 1 << row.shift;
             let rows = &leaf[(within[1] - square.y) as usize..][..side];
             for x in (0..1 << square.level).step_by(side) {
                 let sum = rows.iter().flat_map(|cells| &cells[x..x + side]).map(|&state| row.colour(state)).sum();

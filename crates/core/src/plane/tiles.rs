@@ -80,7 +80,8 @@ impl Tiles {
     }
 
     pub fn write_row(&mut self, x: i64, y: i64, cells: &[u8]) {
-        let (row, stride) = (Rect::new(x, y, cells.len() as i64, 1), self.stride());
+        let row = Rect::new(x, y, cells.len() as i64, 1);
+        let stride = self.stride();
         for (key, part) in keys_under(row).filter_map(|key| Some((key, rect_of(key).intersection(row)?))) {
             let cells = &cells[(part.x - x) as usize..][..part.width as usize];
             if self.tiles.contains_key(&key) || cells.iter().any(|&state| state != 0) {
@@ -89,7 +90,8 @@ impl Tiles {
                 let tile = self.tiles.entry(key).or_insert_with(blank);
                 let words = &mut Arc::make_mut(&mut tile.words)[part.y as usize * stride..];
                 layout::write(self.packed, words, part.x as usize, cells);
-                (tile.live, self.last) = (tile.live.union(part), None);
+                tile.live = tile.live.union(part);
+                self.last = None;
             }
         }
     }
@@ -134,13 +136,15 @@ impl Tiles {
 
     /// The box around a tile's live cells.
     fn live(&self, words: &[u64]) -> Option<Rect> {
-        let (mut columns, mut rows) = ([0; WIDTH as usize / 8], None);
+        let mut columns = [0; WIDTH as usize / 8];
+        let mut rows = None;
         for (y, row) in (0..).zip(words.chunks(self.stride())) {
             if columns.iter_mut().zip(row).fold(0, |any, (column, word)| (*column |= word, any | word).1) != 0 {
                 rows = Some((rows.map_or(y, |rows: Key| rows.0), y));
             }
         }
-        let (first, last) = (columns.iter().position(|&w| w != 0)?, columns.iter().rposition(|&w| w != 0)?);
+        let first = columns.iter().position(|&w| w != 0)?;
+        let last = columns.iter().rposition(|&w| w != 0)?;
         let left = first as i64 * 64 + i64::from(columns[first].trailing_zeros());
         let right = last as i64 * 64 + i64::from(columns[last].ilog2());
         let bits = 64 / self.per_word();
@@ -194,11 +198,13 @@ impl Tiles {
 
     fn advance(&self, key: Key, kernel: &Kernel, radius: usize, depth: usize, seed: u64, first: u64) -> Option<Tile> {
         thread_local!(static BLOCKS: RefCell<[Buffer; 2]> = RefCell::default());
-        let (reach, tile) = (depth * radius, rect_of(key));
+        let reach = depth * radius;
+        let tile = rect_of(key);
         let margin = reach.next_multiple_of(64) as i64;
         let block = Rect::new(tile.x - margin, tile.y - reach as i64, WIDTH + 2 * margin, HEIGHT + 2 * reach as i64);
         let layout = &Layout::new(self.packed, block.width as usize, radius);
-        let (stride, words) = (layout.stride, |cells: i64| (cells / self.per_word()) as usize);
+        let stride = layout.stride;
+        let words = |cells: i64| (cells / self.per_word()) as usize;
         BLOCKS.with_borrow_mut(|blocks| {
             let [mut now, mut next] = blocks.each_mut().map(|b| b.reserve(block.height as usize * stride, layout.pad));
             now.fill(0);
@@ -223,11 +229,10 @@ impl Tiles {
                 let top = (live.y as usize).saturating_sub(i * radius).max(i * radius);
                 let bottom = (live.bottom() as usize + i * radius).min(block.height as usize - i * radius);
                 (top < bottom).then_some(())?;
-                let (src, dst) = (
-                    &now[(top - radius) * stride..(bottom + radius) * stride],
-                    &mut next[top * stride..bottom * stride],
-                );
-                let (y, generation) = (block.y + top as i64, first + i as u64 - 1);
+                let src = &now[(top - radius) * stride..(bottom + radius) * stride];
+                let dst = &mut next[top * stride..bottom * stride];
+                let y = block.y + top as i64;
+                let generation = first + i as u64 - 1;
                 kernel.step(Band { layout, src, dst, x: block.x, y, generation, seed, zones: &[] });
                 std::mem::swap(&mut now, &mut next);
             }

@@ -67,7 +67,8 @@ impl Tree {
     }
 
     pub(super) fn split(&self, square: Square) -> [Square; 4] {
-        let (quarters, level) = (self.store.quarters(square.id), square.level - 1);
+        let quarters = self.store.quarters(square.id);
+        let level = square.level - 1;
         let at = |start: i128, far: usize| start + ((far as i128) << level);
         [0, 1, 2, 3].map(|i| Square { id: quarters[i], level, x: at(square.x, i % 2), y: at(square.y, i / 2) })
     }
@@ -109,7 +110,8 @@ impl Tree {
             let quarters = self.split(square).map(|quarter| self.rewrite(quarter, rect, cells));
             return self.store.join(square.level, quarters);
         }
-        let (mut leaf, own) = (self.store.leaf(square.id), square.rect());
+        let mut leaf = self.store.leaf(square.id);
+        let own = square.rect();
         let part = own.intersection(rect).unwrap_or_default();
         for y in part.y..part.bottom() {
             let from = &cells[((y - rect.y) * rect.width + part.x - rect.x) as usize..][..part.width as usize];

@@ -106,7 +106,8 @@ impl World {
     }
 
     fn write_cells(&mut self, rect: Rect, cells: &[u8]) {
-        let (max_state, habitat) = (self.rule.max_state, self.habitat());
+        let max_state = self.rule.max_state;
+        let habitat = self.habitat();
         if cells.iter().fold(0, |most, &state| state.max(most)) > max_state {
             return self.write_cells(rect, &cells.iter().map(|&state| state.min(max_state)).collect::<Vec<u8>>());
         }
@@ -185,11 +186,13 @@ impl World {
     /// For each block of side 2^`shift` (at least 2) in `blocks`: the mean colour of its live cells, and their share
     /// of the block, from 1 to 255 if there are any.
     pub fn shade(&self, blocks: Rect, shift: u32, colours: &[[u8; 3]]) -> Vec<[u8; 4]> {
-        let (colours, width) = (pack_colours(colours), blocks.width as usize);
+        let colours = pack_colours(colours);
+        let width = blocks.width as usize;
         let mut shades = vec![[0; 4]; blocks.area() as usize];
         let band = if self.kernel_name() == "hashlife" { blocks.height as usize / 2 + 1 } else { 16 };
         shades.par_chunks_mut((band * width).max(1)).enumerate().for_each(|(i, shades)| {
-            let (mut row, mut known) = (ShadeRow::new(blocks.x, width, shift, &colours), Default::default());
+            let mut row = ShadeRow::new(blocks.x, width, shift, &colours);
+            let mut known = Default::default();
             for (y, shades) in (blocks.y + (i * band) as i64..).zip(shades.chunks_mut(width)) {
                 row.y = y;
                 match &self.space {
@@ -208,7 +211,8 @@ impl World {
         if let Space::Plane(Plane { cells: Cells::Tree(tree), .. }) = &self.space {
             return tree.export();
         }
-        let (mut tree, rect) = (Tree::new(self.rule.max_state == 1), self.rect().unwrap_or_default());
+        let mut tree = Tree::new(self.rule.max_state == 1);
+        let rect = self.rect().unwrap_or_default();
         self.for_each_row(&mut |x, y, cells| {
             tree.write(Rect::new(x - rect.width / 2, y - rect.height / 2, cells.len() as i64, 1), cells);
         });

@@ -138,7 +138,8 @@ impl World {
 
     /// Sets what chance depends on.
     pub fn resume(&mut self, seed: u64, generation: u64) {
-        (self.seed, self.generation) = (seed, generation);
+        self.seed = seed;
+        self.generation = generation;
     }
 
     pub fn use_kernel(&mut self, name: &str) -> Result<()> {

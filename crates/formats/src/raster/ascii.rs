@@ -37,10 +37,12 @@ pub(super) fn read(text: &str) -> Result<Map> {
         value.filter(valid).ok_or_else(|| error().cure("it needs ncols, nrows, xllcorner, yllcorner and cellsize"))
     };
     let count = |value: &f64| (1.0..1e9).contains(value) && value.fract() == 0.0;
-    let (width, height) = (need(columns, "ncols", count)? as usize, need(rows, "nrows", count)? as usize);
+    let width = need(columns, "ncols", count)? as usize;
+    let height = need(rows, "nrows", count)? as usize;
     let [cell_width, cell_height] =
         [dx, dy].map(|side| need(side.or(size), "cellsize", |side| side.is_finite() && *side > 0.0));
-    let (cell_width, cell_height) = (cell_width?, cell_height?);
+    let cell_width = cell_width?;
+    let cell_height = cell_height?;
     let west = need(left.or(centre_x.map(|x| x - cell_width / 2.0)), "xllcorner", |x| x.is_finite())?;
     let south = need(bottom.or(centre_y.map(|y| y - cell_height / 2.0)), "yllcorner", |y| y.is_finite())?;
     // The limits of 32-bit floats are printed with more digits in some places than in others.

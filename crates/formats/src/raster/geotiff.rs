@@ -49,12 +49,14 @@ pub(super) fn read(bytes: &[u8], crop: Option<Crop>) -> Result<Map> {
     let (place, upside_down) = georeference(&mut reader, height)?;
     let (columns, rows, place) = window(width, height, &place, crop)?;
     let mut text = |tag| reader.get_tag_ascii_string(tag).unwrap_or_default();
-    let (nodata, metadata) = (text(Tag::GdalNodata).trim().parse::<f64>().ok(), text(GDAL_METADATA));
+    let nodata = text(Tag::GdalNodata).trim().parse::<f64>().ok();
+    let metadata = text(GDAL_METADATA);
     let item =
         |role: &str| metadata.split_once(&format!("sample=\"0\" role=\"{role}\">"))?.1.split('<').next()?.parse().ok();
     let (scale, offset): (f64, f64) = (item("scale").unwrap_or(1.0), item("offset").unwrap_or(0.0));
     let (chunk_width, chunk_height) = reader.chunk_dimensions();
-    let (chunk_width, chunk_height) = (chunk_width.max(1) as usize, chunk_height.max(1) as usize);
+    let chunk_width = chunk_width.max(1) as usize;
+    let chunk_height = chunk_height.max(1) as usize;
     let sizes = if reader.get_chunk_type() == ChunkType::Tile { Tag::TileByteCounts } else { Tag::StripByteCounts };
     let sizes = reader.get_tag_u64_vec(sizes).map_err(refused)?;
     let stored = if upside_down { height - rows.end..height - rows.start } else { rows.clone() };
@@ -62,7 +64,8 @@ pub(super) fn read(bytes: &[u8], crop: Option<Crop>) -> Result<Map> {
     for top in (stored.start / chunk_height * chunk_height..stored.end).step_by(chunk_height) {
         for left in (columns.start / chunk_width * chunk_width..columns.end).step_by(chunk_width) {
             let index = top / chunk_height * width.div_ceil(chunk_width) + left / chunk_width;
-            let (across, down) = (chunk_width.min(width - left), chunk_height.min(height - top));
+            let across = chunk_width.min(width - left);
+            let down = chunk_height.min(height - top);
             // A sparse file leaves out the chunks that hold nothing.
             let chunk = if sizes.get(index) == Some(&0) {
                 None
@@ -112,8 +115,9 @@ fn samples(chunk: DecodingResult, nodata: Option<f64>) -> Vec<f64> {
 /// Where the raster lies, and whether its rows run from south to north.
 fn georeference(reader: &mut Reader, height: usize) -> Result<(Georeference, bool)> {
     let mut numbers = |tag| reader.get_tag_f64_vec(tag).unwrap_or_default();
-    let (scale, tie, matrix) =
-        (numbers(Tag::ModelPixelScaleTag), numbers(Tag::ModelTiepointTag), numbers(Tag::ModelTransformationTag));
+    let scale = numbers(Tag::ModelPixelScaleTag);
+    let tie = numbers(Tag::ModelTiepointTag);
+    let matrix = numbers(Tag::ModelTransformationTag);
     let key_numbers = numbers(Tag::GeoDoubleParamsTag);
     let warp = |what: &str| {
         Err(Error::new(format!("{what} is not supported")).cure("make it north up with gdalwarp IN OUT.tif"))
@@ -130,7 +134,9 @@ fn georeference(reader: &mut Reader, height: usize) -> Result<(Georeference, boo
     }
     let mut keys = reader.get_tag_u16_vec(Tag::GeoKeyDirectoryTag).unwrap_or_default();
     if let Some(key) = keys.chunks_exact_mut(4).skip(1).find(|key| key[0] == RASTER_TYPE && key[3] == 2) {
-        (key[3], west, top) = (1, west - cell_width / 2.0, top + down / 2.0);
+        key[3] = 1;
+        west = west - cell_width / 2.0;
+        top = top + down / 2.0;
     }
     let key_text = reader.get_tag_ascii_string(Tag::GeoAsciiParamsTag).unwrap_or_default();
     let north = top.max(top - down * height as f64);

@@ -53,7 +53,8 @@ fn window(
     place: &Georeference,
     crop: Option<Crop>,
 ) -> Result<(Range<usize>, Range<usize>, Georeference)> {
-    let (mut columns, mut rows) = (0..width, 0..height);
+    let mut columns = 0..width;
+    let mut rows = 0..height;
     if let Some([west, south, east, north]) = crop {
         let span = |from: f64, to: f64, cell: f64, len: usize| {
             let end = |cells: f64| cells.clamp(0.0, len as f64) as usize;
@@ -62,8 +63,8 @@ fn window(
         columns = span(west - place.west, east - place.west, place.cell_width, width);
         rows = span(place.north - north, place.north - south, place.cell_height, height);
         if columns.is_empty() || rows.is_empty() {
-            let (right, bottom) =
-                (place.west + width as f64 * place.cell_width, place.north - height as f64 * place.cell_height);
+            let right = place.west + width as f64 * place.cell_width;
+            let bottom = place.north - height as f64 * place.cell_height;
             return Err(Error::new(format!("the crop {west},{south},{east},{north} holds no cell of the map"))
                 .cure(format!("give WEST,SOUTH,EAST,NORTH within {},{bottom},{right},{}", place.west, place.north)));
         }

@@ -79,7 +79,10 @@ fn wide(rule: &Rule) -> Option<String> {
         let counts: Vec<i64> = (0..=most).filter(alive).collect();
         counts.chunk_by(|a, b| a + 1 == *b).map(|run| (run[0], run[run.len() - 1])).collect::<Vec<_>>()
     };
-    let (birth, survival, radius, states) = (ranges(0), ranges(1), rule.stencil.radius, rule.states());
+    let birth = ranges(0);
+    let survival = ranges(1);
+    let radius = rule.stencil.radius;
+    let states = rule.states();
     if let ([(b0, b1)], [(s0, s1)], "M" | "N" | "C") = (&birth[..], &survival[..], letter) {
         let states = if states == 2 { 0 } else { states };
         return Some(format!("R{radius},C{states},M1,S{}..{},B{b0}..{b1},N{letter}", s0 + 1, s1 + 1));

@@ -138,7 +138,8 @@ fn counts(mut list: &str, most: usize) -> Result<Vec<Option<String>>> {
     while let Some(first) = list.chars().next() {
         let count = number(&list[..first.len_utf8()], "a number of neighbours", 0..=most as u32)? as usize;
         let (given, rest) = list[1..].split_at(list[1..].find(|c: char| c.is_ascii_digit()).unwrap_or(list.len() - 1));
-        let (all, named) = (hensel::letters(count), given.strip_prefix('-').unwrap_or(given));
+        let all = hensel::letters(count);
+        let named = given.strip_prefix('-').unwrap_or(given);
         if let Some(wrong) = named.chars().find(|&letter| most < 8 || !all.contains(letter)) {
             let cure = if most < 8 || all.is_empty() {
                 "it takes no letters".into()
@@ -150,7 +151,8 @@ fn counts(mut list: &str, most: usize) -> Result<Vec<Option<String>>> {
         let before = counts[count].take().unwrap_or_default();
         let wanted =
             |&letter: &char| named.is_empty() || named.contains(letter) == (named == given) || before.contains(letter);
-        (counts[count], list) = (Some(all.chars().filter(wanted).collect()), rest);
+        counts[count] = Some(all.chars().filter(wanted).collect());
+        list = rest;
     }
     Ok(counts)
 }
@@ -192,8 +194,12 @@ fn larger_than_life(text: &str) -> Result<Ruleset> {
         Error::new(format!("`{}` does not belong in it", clip(part)))
             .cure("write it like R5,C0,M1,S34..58,B34..45,NM or R5,C2,S33-57,B34-45, with NM, NN, NC or NH")
     };
-    let (mut radius, mut states, mut middle, mut shape) = (1, 2, 0, Neighbourhood::Moore);
-    let (mut lists, mut list) = ([Vec::new(), Vec::new()], None);
+    let mut radius = 1;
+    let mut states = 2;
+    let mut middle = 0;
+    let mut shape = Neighbourhood::Moore;
+    let mut lists = [Vec::new(), Vec::new()];
+    let mut list = None;
     for part in text.split(',').filter(|part| !part.is_empty()) {
         let (key, value) = part.split_at(usize::from(part.starts_with(|c: char| c.is_ascii_alphabetic())));
         list = if key.is_empty() { list } else { ["B", "S"].iter().position(|&name| name == key) };

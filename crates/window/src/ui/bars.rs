@@ -15,7 +15,8 @@ pub fn top(ui: &mut Ui, page: &mut Page) {
         page.button(ui, "Help", Command::Help);
         ui.separator();
         let play = if status.playing { "⏸" } else { "▶" };
-        let (slower, faster) = (Command::Pace(2.0), Command::Pace(0.5));
+        let slower = Command::Pace(2.0);
+        let faster = Command::Pace(0.5);
         let time = [
             ("⟲", Command::Restart),
             ("⏮", Command::StepBack),
@@ -30,7 +31,8 @@ pub fn top(ui: &mut Ui, page: &mut Page) {
         ui.separator();
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             page.tab(ui, status.controls.panel, "Panel", Command::Panel);
-            let (mut generation, (first, last)) = (status.now.generation, status.past);
+            let mut generation = status.now.generation;
+            let (first, last) = status.past;
             ui.spacing_mut().slider_width = (ui.available_width() - 12.0).max(0.0);
             if ui.available_width() > 40.0 {
                 let slider = Slider::new(&mut generation, first..=last.max(first.saturating_add(1)))
@@ -70,7 +72,8 @@ pub fn status(ui: &mut Ui, page: &Page, recorded: Option<u64>) {
     let status = page.status;
     // A field only grows while it is shown, so that those after it do not jitter with its digits.
     let field = |ui: &mut Ui, name: &str, value: String| {
-        let (id, left) = (ui.id().with((name, status.entry.title())), ui.cursor().left());
+        let id = ui.id().with((name, status.entry.title()));
+        let left = ui.cursor().left();
         ui.weak(name);
         ui.label(value);
         let width = ui.cursor().left() - left;

@@ -20,7 +20,8 @@ struct Canvas<'a> {
 }
 
 pub fn overlay(context: &Context, page: &mut Page, rect: Rect, density: f32) {
-    let (status, painter) = (page.status, context.layer_painter(LayerId::background()).with_clip_rect(rect));
+    let status = page.status;
+    let painter = context.layer_painter(LayerId::background()).with_clip_rect(rect);
     let canvas = Canvas { painter, status, density, cell: status.view.scale as f32 / density };
     canvas.selection();
     canvas.pointer();
@@ -111,7 +112,10 @@ impl Canvas<'_> {
 
     fn selection(&self) -> Option<()> {
         let rect = self.status.selection?;
-        let (left, top, right, bottom) = (rect.x, rect.y, rect.right() - 1, rect.bottom() - 1);
+        let left = rect.x;
+        let top = rect.y;
+        let right = rect.right() - 1;
+        let bottom = rect.bottom() - 1;
         if self.is_flat() {
             let rect = Rect::from_two_pos(self.centre(left, top)?, self.centre(right, bottom)?).expand(self.cell / 2.0);
             self.painter.rect_filled(rect, 0, ACCENT.gamma_multiply(0.06));
@@ -131,7 +135,8 @@ impl Canvas<'_> {
     }
 
     fn pointer(&self) -> Option<()> {
-        let (probe, controls) = (self.status.probe.as_ref()?, &self.status.controls);
+        let probe = self.status.probe.as_ref()?;
+        let controls = &self.status.controls;
         probe.organism.iter().for_each(|(_, seen)| self.dots(seen.iter().copied(), Color32::WHITE));
         let inspecting = controls.panel && controls.tab == Tab::Why;
         let sized = matches!(controls.tool, Tool::Brush | Tool::Line | Tool::Organisms);

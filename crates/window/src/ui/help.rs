@@ -8,7 +8,8 @@ use egui::{Align2, Context, Grid, RichText, ScrollArea, Ui, Window};
 const COLUMN: f32 = 290.0;
 
 pub fn show(context: &Context, page: &mut Page) {
-    let (room, mut open) = (context.content_rect().size() - [50.0, 110.0].into(), true);
+    let room = context.content_rect().size() - [50.0, 110.0].into();
+    let mut open = true;
     let columns = ((room.x / COLUMN) as usize).clamp(1, 4);
     let window = Window::new("Keys").open(&mut open).collapsible(false).anchor(Align2::CENTER_CENTER, [0.0, 0.0]);
     window.fixed_size([columns as f32 * COLUMN, room.y.max(50.0)]).show(context, |ui| {

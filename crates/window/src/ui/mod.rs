@@ -48,14 +48,17 @@ impl Ui {
 
     /// The canvas's top left corner and its size, in its own pixels.
     pub fn canvas(&self) -> ((usize, usize), (usize, usize)) {
-        let (min, size) = ((self.canvas.min * self.density).round(), (self.canvas.size() * self.density).round());
+        let min = (self.canvas.min * self.density).round();
+        let size = (self.canvas.size() * self.density).round();
         ((min.x as usize, min.y as usize), (size.x as usize, size.y as usize))
     }
 
     /// Where on the canvas a pixel of the window lies, unless something covers it. A drag may go anywhere.
     pub fn on_canvas(&self, (x, y): (f64, f64), dragging: bool) -> Option<(f64, f64)> {
-        let (context, corner) = (&self.context, self.canvas().0);
-        let (scale, coarseness) = (context.pixels_per_point(), f64::from(context.pixels_per_point() / self.density));
+        let context = &self.context;
+        let corner = self.canvas().0;
+        let scale = context.pixels_per_point();
+        let coarseness = f64::from(context.pixels_per_point() / self.density);
         let point = pos2(x as f32 / scale, y as f32 / scale);
         let covered = context.layer_id_at(point).is_some_and(|layer| layer.order != Order::Background);
         let busy = self.dialog.is_some() || egui::Popup::is_any_open(context) || context.is_using_pointer();

@@ -9,7 +9,8 @@ use egui::{Align, ComboBox, Layout, Slider, Ui, Vec2};
 const LISTED: u8 = 8;
 
 pub fn show(ui: &mut Ui, page: &mut Page) {
-    let (status, controls) = (page.status, page.status.controls);
+    let status = page.status;
+    let controls = page.status.controls;
     heading(ui, "States");
     palette(ui, page);
 
@@ -76,7 +77,8 @@ pub fn show(ui: &mut Ui, page: &mut Page) {
 }
 
 fn palette(ui: &mut Ui, page: &mut Page) {
-    let (status, max_state) = (page.status, page.status.entry.rule.max_state);
+    let status = page.status;
+    let max_state = page.status.entry.rule.max_state;
     let row = |ui: &mut Ui, page: &mut Page, state: u8| {
         ui.horizontal(|ui| {
             let chosen = state == status.controls.state;
@@ -98,7 +100,8 @@ fn palette(ui: &mut Ui, page: &mut Page) {
     let across = if max_state < 48 { 12.0 } else { 16.0 };
     let side = (ui.available_width() / across - 2.0).floor();
     ui.horizontal_wrapped(|ui| {
-        (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size) = (Vec2::splat(2.0), Vec2::splat(side));
+        ui.spacing_mut().item_spacing = Vec2::splat(2.0);
+        ui.spacing_mut().interact_size = Vec2::splat(side);
         for state in 0..=max_state {
             let response = swatch(ui, page.colour(state), Vec2::splat(side), state == status.controls.state);
             let cells = status.now.census[usize::from(state)];

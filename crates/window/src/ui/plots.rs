@@ -35,7 +35,8 @@ pub fn counts(ui: &mut Ui, page: &Page) {
 }
 
 pub fn organisms(ui: &mut Ui, page: &Page) {
-    let (warm, cool) = (super::theme::ACCENT, Color32::from_rgb(0x6c, 0xc3, 0xf0));
+    let warm = super::theme::ACCENT;
+    let cool = Color32::from_rgb(0x6c, 0xc3, 0xf0);
     let number: Series = ("organisms".into(), warm, Box::new(|sample| Some(sample.organisms.as_ref()?.count as f64)));
     plot(ui, page, "organisms", 100.0, vec![number]);
     let levels: Vec<Series> = vec![

@@ -7,7 +7,8 @@ use cellweave_scene::Code;
 use egui::{Slider, SliderClamping, Ui};
 
 pub fn show(ui: &mut Ui, page: &mut Page) {
-    let (status, entry) = (page.status, &page.status.entry);
+    let status = page.status;
+    let entry = &page.status.entry;
     ui.heading(entry.title());
     if !entry.info.about.is_empty() {
         ui.weak(&entry.info.about);

@@ -18,21 +18,26 @@ pub fn apply(context: &Context) {
             style.text_styles.insert(kind, FontId::proportional(size));
         }
         style.text_styles.insert(TextStyle::Monospace, FontId::monospace(12.5));
-        (style.spacing.item_spacing, style.spacing.button_padding) = (vec2(6.0, 6.0), vec2(7.0, 3.0));
+        style.spacing.item_spacing = vec2(6.0, 6.0);
+        style.spacing.button_padding = vec2(7.0, 3.0);
         style.spacing.slider_width = 140.0;
         style.interaction.selectable_labels = false;
         let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
-            (PANEL, PANEL, Color32::from_rgb(0x10, 0x13, 0x1b));
-        (visuals.selection.bg_fill, visuals.selection.stroke) =
-            (Color32::from_rgb(0x5c, 0x4a, 0x22), Stroke::new(1.0, ACCENT));
-        (visuals.weak_text_color, visuals.slider_trailing_fill) = (Some(QUIET), true);
+        visuals.panel_fill = PANEL;
+        visuals.window_fill = PANEL;
+        visuals.extreme_bg_color = Color32::from_rgb(0x10, 0x13, 0x1b);
+        visuals.selection.bg_fill = Color32::from_rgb(0x5c, 0x4a, 0x22);
+        visuals.selection.stroke = Stroke::new(1.0, ACCENT);
+        visuals.weak_text_color = Some(QUIET);
+        visuals.slider_trailing_fill = true;
         let widgets = &mut visuals.widgets;
         let fills = [(0x1a, 0x1e, 0x29), (0x2b, 0x31, 0x42), (0x3a, 0x42, 0x59), (0x48, 0x52, 0x6e)];
         let states = [&mut widgets.noninteractive, &mut widgets.inactive, &mut widgets.hovered, &mut widgets.active];
         for (widget, (r, g, b)) in states.into_iter().zip(fills) {
-            (widget.bg_fill, widget.weak_bg_fill) = (Color32::from_rgb(r, g, b), Color32::from_rgb(r, g, b));
-            (widget.fg_stroke.color, widget.corner_radius) = (TEXT, 4.into());
+            widget.bg_fill = Color32::from_rgb(r, g, b);
+            widget.weak_bg_fill = Color32::from_rgb(r, g, b);
+            widget.fg_stroke.color = TEXT;
+            widget.corner_radius = 4.into();
         }
         widgets.noninteractive.bg_stroke.color = Color32::from_rgb(0x2f, 0x36, 0x48);
     });

@@ -60,13 +60,15 @@ fn cell(ui: &mut Ui, page: &Page, probe: &Probe, why: &Why) {
 
 /// Cells that are no neighbours are left out.
 fn neighbours(ui: &mut Ui, page: &Page, why: &Why) {
-    let (grid, stencil) = (&why.around, &page.status.entry.rule.stencil);
-    let (side, radius) = ((126.0 / grid.width as f32).min(30.0), grid.width as i32 / 2);
+    let grid = &why.around;
+    let stencil = &page.status.entry.rule.stencil;
+    let side = (126.0 / grid.width as f32).min(30.0);
+    let radius = grid.width as i32 / 2;
     let (rect, _) = ui.allocate_exact_size(Vec2::splat(side * grid.width as f32), Sense::hover());
     let near = stencil.terms.iter().map(|term| (term.0, term.1)).filter(|(x, y)| x.abs().max(y.abs()) <= radius);
     for (dx, dy) in near.chain([(0, 0)]) {
-        let (state, shear) =
-            (grid.get((dx + radius) as usize, (dy + radius) as usize), if stencil.hex { dy as f32 / 2.0 } else { 0.0 });
+        let state = grid.get((dx + radius) as usize, (dy + radius) as usize);
+        let shear = if stencil.hex { dy as f32 / 2.0 } else { 0.0 };
         let square =
             Rect::from_center_size(rect.center() + side * vec2(dx as f32 - shear, dy as f32), Vec2::splat(side - 1.5));
         let stroke = if (dx, dy) == (0, 0) {
@@ -88,13 +90,16 @@ fn neighbours(ui: &mut Ui, page: &Page, why: &Why) {
 }
 
 fn rule_map(ui: &mut Ui, page: &Page, map: &RuleMap) {
-    let (rows, font) = (map.digits.len(), FontId::proportional(11.0));
+    let rows = map.digits.len();
+    let font = FontId::proportional(11.0);
     let size = vec2(ui.available_width() - 26.0, (24.0 * rows as f32).min(168.0));
     let (whole, response) = ui.allocate_exact_size(size + vec2(26.0, 16.0), Sense::hover());
-    let (corner, step) = (whole.min + vec2(26.0, 0.0), size / vec2(map.columns as f32, rows as f32));
+    let corner = whole.min + vec2(26.0, 0.0);
+    let step = size / vec2(map.columns as f32, rows as f32);
     let place =
         |i: usize| Rect::from_min_size(corner + step * vec2((i % map.columns) as f32, (i / map.columns) as f32), step);
-    let (mut mesh, roomy) = (Mesh::default(), step.min_elem() >= 6.0);
+    let mut mesh = Mesh::default();
+    let roomy = step.min_elem() >= 6.0;
     if roomy {
         mesh.add_colored_rect(Rect::from_min_size(corner, size), Color32::from_gray(60));
     }
@@ -120,7 +125,8 @@ fn rule_map(ui: &mut Ui, page: &Page, map: &RuleMap) {
     for s in (0..rows).step_by((14.0 / step.y).ceil() as usize) {
         label(place(s * map.columns).left_center() - vec2(4.0, 0.0), Align2::RIGHT_CENTER, s.to_string());
     }
-    let (last, widest) = ((rows - 1) * map.columns, map.entries.last().map_or(1, |spot| spot.value.to_string().len()));
+    let last = (rows - 1) * map.columns;
+    let widest = map.entries.last().map_or(1, |spot| spot.value.to_string().len());
     for i in (last..map.entries.len()).step_by(((10.0 + 8.0 * widest as f32) / step.x).ceil() as usize) {
         label(place(i).center_bottom() + vec2(0.0, 2.0), Align2::CENTER_TOP, map.entries[i].value.to_string());
     }
@@ -128,7 +134,8 @@ fn rule_map(ui: &mut Ui, page: &Page, map: &RuleMap) {
         ui.painter().rect_stroke(place(i).expand(1.0), 1, Stroke::new(2.0, Color32::WHITE), StrokeKind::Outside);
     }
     if let Some(i) = response.hover_pos().and_then(|at| (0..map.entries.len()).find(|&i| place(i).contains(at))) {
-        let (s, spot) = (i / map.columns, &map.entries[i]);
+        let s = i / map.columns;
+        let spot = &map.entries[i];
         let verb = if spot.by_chance { "most likely gives" } else { "gives" };
         response.on_hover_text_at_pointer(format!(
             "s = {s}, {} = {} {verb} {}",

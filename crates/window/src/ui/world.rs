@@ -71,7 +71,8 @@ impl Draft {
 }
 
 fn colours(ui: &mut Ui, page: &mut Page) {
-    let (look, mut style) = (&page.status.look, page.status.look.style);
+    let look = &page.status.look;
+    let mut style = page.status.look.style;
     let mut ends = [look.states[0], look.states[look.states.len() - 1]];
     let pick =
         |ui: &mut Ui, colour: &mut [u8; 3], name: &str| (ui.color_edit_button_srgb(colour).changed(), ui.label(name)).0;

@@ -96,7 +96,8 @@ impl Adding {
     pub fn new(rule: &Rule) -> Self {
         let (running, stages, plain) = plan(&rule.stencil);
         let cost: usize = stages.iter().map(Vec::len).sum::<usize>() + 4;
-        let (mut rings, mut known) = (Vec::new(), BTreeMap::new());
+        let mut rings = Vec::new();
+        let mut known = BTreeMap::new();
         let mut ring = |digit: Option<Digit>| {
             *known.entry(digit).or_insert_with(|| {
                 let states = || ((0..=rule.max_state.into()).collect(), -rule.count.low);
@@ -162,7 +163,8 @@ impl Adding {
 
 /// Whether to keep running totals, the stages that sum the stencil, and its plain terms.
 fn plan(stencil: &Stencil) -> (bool, Vec<Vec<Term>>, Vec<Term>) {
-    let (r, side) = (stencil.radius, 2 * stencil.radius + 1);
+    let r = stencil.radius;
+    let side = 2 * stencil.radius + 1;
     let term = |row, dx, times| Term { row: Row::Ring(row), dx, times };
     let place = |d: i32| (d + r as i32) as usize;
     let plain: Vec<Term> = stencil.terms.iter().map(|&(dx, dy, m)| term(place(dy) + 1, place(dx), m.into())).collect();
@@ -173,7 +175,8 @@ fn plan(stencil: &Stencil) -> (bool, Vec<Vec<Term>>, Vec<Term>) {
             let last = stages.len() - 1;
             stages.push((0..4).map(|i| span(last, i * 4usize.pow(last as u32))).collect());
         }
-        let (mut total, mut dx) = (vec![term(r + 1, r, -1), term(r, r, 1)], 0);
+        let mut total = vec![term(r + 1, r, -1), term(r, r, 1)];
+        let mut dx = 0;
         for stage in (0..stages.len()).rev() {
             while dx + 4usize.pow(stage as u32) <= side {
                 total.push(span(stage, dx));
@@ -230,7 +233,8 @@ impl<T: Lane> Strip<'_, T> {
     pub fn push<S: Simd>(&mut self, simd: S, cells: &[u8]) {
         let last = 2 * self.adding.radius + 1;
         for (i, ring) in self.adding.rings.iter().enumerate() {
-            let (new, above) = (self.start(i, Row::Ring(0)), self.start(i, Row::Ring(last)));
+            let new = self.start(i, Row::Ring(0));
+            let above = self.start(i, Row::Ring(last));
             let rows = self.lanes.get_disjoint_mut([new..new + cells.len(), above..above + cells.len()]);
             let [new, above] = rows.expect("a ring has at least two rows");
             let weights = match &ring.bytes {
@@ -264,7 +268,8 @@ impl<T: Lane> Strip<'_, T> {
     #[inline(always)]
     pub fn sums<S: Simd>(&mut self, simd: S, cells: &[u8]) -> (&[T], usize) {
         let Adding { stages, plain, rings, slots, .. } = self.adding;
-        let (spare, first) = (self.start(0, Row::Stage(stages.len() - 1)), self.start(0, Row::Stage(stages.len())));
+        let spare = self.start(0, Row::Stage(stages.len() - 1));
+        let first = self.start(0, Row::Stage(stages.len()));
         for (i, slot) in slots.iter().enumerate() {
             let out = first + i * self.pitch;
             match &slot.how {
@@ -335,13 +340,15 @@ impl<T: Lane> Strip<'_, T> {
         let splat = inlined!(|value: i64| T::Vector::<S>::splat(simd, T::wrap(value)));
         for x in range.step_by(UNROLL * width) {
             let load = inlined!(|at: usize| {
-                let (lanes, mut vectors) = (&self.lanes[at + x..][..UNROLL * width], [splat(0); UNROLL]);
+                let lanes = &self.lanes[at + x..][..UNROLL * width];
+                let mut vectors = [splat(0); UNROLL];
                 for (i, vector) in vectors.iter_mut().enumerate() {
                     *vector = T::Vector::<S>::from_slice(simd, &lanes[i * width..][..width]);
                 }
                 vectors
             });
-            let (mut sums, own) = ([splat(offset); UNROLL], load(targets));
+            let mut sums = [splat(offset); UNROLL];
+            let own = load(targets);
             for &(at, times) in self.terms.iter() {
                 // The choice is made outside, so that each load is an operand of its addition.
                 macro_rules! each {

@@ -47,7 +47,8 @@ enum Factor {
 impl Factor {
     fn new(values: impl Iterator<Item = usize>) -> Self {
         let values: Vec<u32> = values.map(|value| value as u32).collect();
-        let (constant, slope) = (values[0], values[1].wrapping_sub(values[0]));
+        let constant = values[0];
+        let slope = values[1].wrapping_sub(values[0]);
         if (0..).zip(&values).all(|(s, &value)| value == slope.wrapping_mul(s).wrapping_add(constant)) {
             return Self::Linear { constant, slope };
         }
@@ -90,7 +91,8 @@ impl Sums {
         sizes.extend(slots.iter().filter_map(size_of));
         sizes.push(usize::from(rule.max_zone) + 1);
         let code_at = |inputs: &[usize]| {
-            let (s, zone) = (inputs[0] as u8, inputs[inputs.len() - 1] as u8);
+            let s = inputs[0] as u8;
+            let zone = inputs[inputs.len() - 1] as u8;
             code(rule, rule.entry(zone, s, |digit| slot_of(s, digit).map_or(0, |slot| inputs[slot + 1])))
         };
         let stride = |slot: &Vec<Option<Digit>>| {
@@ -116,7 +118,8 @@ impl Sums {
             let numbers = bytemuck::cast_slice_mut(numbers.reserve(STRIP / 2, 0));
             if band.layout.packed {
                 let layout = &band.layout.unpacked();
-                let (src, dst) = (src.reserve(band.src.len() * 8, 0), dst.reserve(band.dst.len() * 8, 0));
+                let src = src.reserve(band.src.len() * 8, 0);
+                let dst = dst.reserve(band.dst.len() * 8, 0);
                 dispatch!(level, simd => unpack(simd, band.src, bytemuck::cast_slice_mut(src)));
                 self.step_bytes(level, &mut Band { layout, src, dst, ..band }, adding, numbers);
                 dispatch!(level, simd => pack(simd, band.layout, bytemuck::cast_slice(dst), band.dst));
@@ -138,7 +141,9 @@ impl Sums {
     #[inline(always)]
     fn strips<S: Simd, T: Lane>(&self, simd: S, band: &mut Band, scratch: &mut Scratch, numbers: &mut [u32]) {
         let Layout { pad, stride, width, radius, .. } = *band.layout;
-        let (rows, pad, stride) = (band.rows(), pad * 8, stride * 8);
+        let rows = band.rows();
+        let pad = pad * 8;
+        let stride = stride * 8;
         let (src, dst): (&[u8], &mut [u8]) = (bytemuck::cast_slice(band.src), bytemuck::cast_slice_mut(band.dst));
         for left in (0..width).step_by(STRIP) {
             let len = STRIP.min(width - left);
@@ -147,12 +152,15 @@ impl Sums {
             for row in 0..rows + 2 * radius {
                 strip.push(simd, &src[row * stride + pad + left - radius..][..len + 2 * radius]);
                 let Some(row) = row.checked_sub(2 * radius) else { continue };
-                let (at, y) = (row * stride + pad + left, band.y + row as i64);
-                let (cells, out) = (&src[at + radius * stride..][..lines], &mut dst[at..][..lines]);
+                let at = row * stride + pad + left;
+                let y = band.y + row as i64;
+                let cells = &src[at + radius * stride..][..lines];
+                let out = &mut dst[at..][..lines];
                 let zones: Option<&[u8]> = band.zones.first().map(|zones| bytemuck::cast_slice(zones));
                 let zones = zones.map(|zones| &zones[y as usize * stride + pad + left..][..lines]);
                 let (sums, pitch) = strip.sums(simd, cells);
-                let (draws, x) = (|| RowDraws::new(band.seed, band.generation, y), (band.x + left as i64) as u32);
+                let draws = || RowDraws::new(band.seed, band.generation, y);
+                let x = (band.x + left as i64) as u32;
                 match &self.table {
                     Table::Compact(table) => look_up(simd, table, cells, bytemuck::cast_slice(sums), pitch, zones, out),
                     Table::Whole { starts, strides, codes } => {
@@ -236,7 +244,9 @@ fn look_up<S: Simd>(
 
 #[inline(always)]
 fn unpack<S: Simd>(simd: S, words: &[u64], cells: &mut [u8]) {
-    let (len, zero, one) = (S::u8s::LEN, S::u8s::splat(simd, 0), S::u8s::splat(simd, 1));
+    let len = S::u8s::LEN;
+    let zero = S::u8s::splat(simd, 0);
+    let one = S::u8s::splat(simd, 1);
     for (word, cells) in words.iter().zip(cells.as_chunks_mut::<64>().0) {
         for at in (0..64).step_by(len) {
             S::mask8s::from_bitmask(simd, word >> at).select(one, zero).store_slice(&mut cells[at..at + len]);
