@@ -1,0 +1,11 @@
+//! Other people's text, made fit to show.
+
+/// The text with a space for each control character, so that it cannot drive a terminal or break a line.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+/// Short enough to quote in a message.
+pub fn clip(text: &str) -> String {
+    text.chars().take(60).collect()
+}
