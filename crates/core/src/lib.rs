@@ -1,7 +1,7 @@
-//! The engine of cellweave: rulesets, the tables that they compile to, and the worlds that they run on.
+//! The engine of cellweave, for use from Rust: rulesets, the rules that they compile to, and the worlds that run them.
 //!
 //! A [`Ruleset`] is a list of conditions over `n`, the sum of a cell's neighbours, and `s`, its state. The conditions
-//! run once, to fill a table; a [`World`] then steps that table on vector kernels.
+//! run once, to make a [`Rule`]; a [`World`] then steps that on vector kernels.
 //!
 //! ```
 //! use cellweave_core::{Edges, Ruleset, World};
@@ -17,68 +17,17 @@
 //! assert_eq!(world.population(), 3);
 //! # Ok::<(), cellweave_core::Error>(())
 //! ```
+//!
+//! All that is public here stays in every later release.
 #![warn(missing_docs)]
 
-#[doc(hidden)]
-mod bounded;
-mod cell;
-#[doc(hidden)]
-mod chance;
-#[doc(hidden)]
-mod compile;
-mod edges;
 mod error;
-#[doc(hidden)]
-mod grid;
-#[doc(hidden)]
-mod kernel;
-mod layout;
-#[doc(hidden)]
-mod map;
-mod neighbourhood;
-mod params;
-#[doc(hidden)]
-mod pattern;
-#[doc(hidden)]
-mod plane;
-#[doc(hidden)]
-mod quadtree;
-#[doc(hidden)]
 mod rule;
-mod ruleset;
-mod shade;
-mod site;
-#[cfg(test)]
-mod tests;
+mod space;
 mod world;
 
-pub use cell::Cell;
-pub use edges::Edges;
+pub use cellweave_engine::{Cell, Neighbourhood, Params, Ruleset, Site};
 pub use error::Error;
-pub use neighbourhood::Neighbourhood;
-pub use params::Params;
-pub use ruleset::Ruleset;
-pub use site::Site;
+pub use rule::Rule;
+pub use space::{Edges, Map, Rect};
 pub use world::World;
-
-/// What the other cellweave crates need. Like every `doc(hidden)` item, it may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::bounded::Ground;
-    pub use crate::chance::{Random, Stream, soup_row};
-    pub use crate::compile::{Branch, Inputs, Progress, Report, TABLE_LIMIT, compile, trace};
-    pub use crate::edges::Join;
-    pub use crate::error::Result;
-    pub use crate::grid::{Grid, Rect};
-    pub use crate::kernel::{KERNELS, simd_name};
-    pub use crate::map::{Georeference, Map};
-    pub use crate::neighbourhood::{MAX_RADIUS, Stencil};
-    pub use crate::params::Param;
-    pub use crate::pattern::Pattern;
-    pub use crate::plane::PLANE_LIMIT;
-    pub use crate::quadtree::{Quad, Quadtree};
-    pub use crate::rule::{Digit, Outcome, Rule};
-    pub use crate::ruleset::Info;
-    pub use crate::site::{Layer, Question, Sheet, lay};
-    pub use crate::world::Stop;
-}

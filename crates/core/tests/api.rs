@@ -1,0 +1,70 @@
+//! What a user of the library can do beyond stepping one world.
+
+use cellweave_core::{Edges, Map, Params, Rect, Rule, Ruleset, World};
+
+const GLIDER: [u8; 9] = [0, 1, 0, 0, 0, 1, 1, 1, 1];
+
+fn life() -> Rule {
+    Rule::new(&Ruleset::new().condition(|n, s| n == 3 || (n == 2 && s == 1))).unwrap()
+}
+
+fn square(x: i64, y: i64, side: u64) -> Rect {
+    Rect { x, y, width: side, height: side }
+}
+
+#[test]
+fn rectangles_are_written_stepped_and_found_again() {
+    let mut world = World::with_rule(&life(), 1, 1, Edges::Infinite, 0).unwrap();
+    assert_eq!(world.bounds(), None);
+    world.write(square(-7, 2, 3), &GLIDER).unwrap();
+    world.step(4_000_000).unwrap();
+    assert_eq!(world.bounds(), Some(square(999_993, 1_000_002, 3)));
+    assert_eq!(world.read(world.bounds().unwrap()).unwrap(), GLIDER);
+    assert!(world.write(square(0, 0, 2), &GLIDER).is_err());
+    assert!(world.read(square(0, 0, u64::MAX)).is_err());
+    assert_eq!(world.read(square(i64::MAX, i64::MIN, 1)).unwrap(), [0]);
+}
+
+#[test]
+fn a_rule_is_changed_in_the_middle_of_a_run() {
+    let counting = Ruleset::new().max_state(9).condition(|_, s| s + 1);
+    let mut world = World::new(&counting, 2, 1, Edges::Dead, 0).unwrap();
+    world.step(7).unwrap();
+    let by_zone =
+        Ruleset::new().max_state(3).zone_rule(1, |site| site.x()).condition_with(|cell| cell.s() - cell.zone());
+    world.set_rule(&Rule::new(&by_zone).unwrap()).unwrap();
+    world.step(1).unwrap();
+    assert_eq!((world.generation(), world.get(0, 0), world.get(1, 0)), (8, 3, 2));
+
+    let mut plane = World::with_rule(&life(), 1, 1, Edges::Infinite, 0).unwrap();
+    plane.set(0, 0, 1);
+    assert!(plane.set_rule(&Rule::new(&counting).unwrap()).unwrap_err().to_string().contains("empty space"));
+    assert_eq!(plane.census(), [0, 1]);
+}
+
+#[test]
+fn a_map_gives_the_size_the_values_and_the_water() {
+    let heights = Ruleset::new().max_state(9).start_rule_with(|site| 5 + site.map_value(site.x(), 0) as i64);
+    let rule = Rule::new(&heights.condition(|_, s| s)).unwrap();
+    let map = Map::new(4, 1, vec![2.0, -1.0, f64::NAN, 0.0], Some(0.0)).unwrap();
+    let world = World::on_map(&rule, &map, Edges::Dead, 0).unwrap();
+    assert_eq!(world.read(Rect { x: 0, y: 0, width: 4, height: 1 }).unwrap(), [7, 0, 0, 5]);
+    assert!(Map::new(2, 2, vec![0.0], None).is_err());
+}
+
+#[test]
+fn chosen_params_are_checked() {
+    let make = |params: &mut Params| {
+        let level = params.integer("level", 1, 1, 3);
+        Ruleset::new().max_state(3).condition(move |_, _| level)
+    };
+    let mut world =
+        World::with_rule(&Rule::with_params(make, &[("level", 2.0)]).unwrap(), 1, 1, Edges::Dead, 0).unwrap();
+    world.step(1).unwrap();
+    assert_eq!(world.get(0, 0), 2);
+    for (name, value, message) in [("level", 4.0, "from 1 to 3"), ("level", 1.5, "integer"), ("levle", 1.0, "`level`?")]
+    {
+        let error = Rule::with_params(make, &[(name, value)]).err().unwrap();
+        assert!(error.to_string().contains(message), "{error}");
+    }
+}

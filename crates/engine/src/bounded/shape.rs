@@ -1,0 +1,129 @@
+//! A bounded world's rows and edges, and the halo around them. Nothing else in stepping knows the edges.
+
+use crate::edges::Edges;
+use crate::geometry::{Rect, Size};
+use crate::layout::{Buffer, Layout};
+use crate::storage::Storage;
+use cellweave_diagnostic::{Error, Result, Setting};
+
+const MAX_SIDE: usize = 1 << 20;
+/// Bytes in each of the two buffers.
+const MAX_BYTES: usize = 9 << 28;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Shape {
+    pub layout: Layout,
+    pub height: usize,
+    pub edges: Edges,
+}
+
+/// One generation, halo rows included.
+#[derive(Clone)]
+pub(super) struct Rows {
+    pub words: Buffer,
+    /// For each row, whether it may differ from the generation before, which the other buffer holds.
+    pub changed: Vec<bool>,
+}
+
+impl Shape {
+    pub fn new(storage: Storage, radius: usize, size: Size, edges: Edges) -> Result<Self> {
+        let refusal = |limit: &str| {
+            let cause = format!("a world cannot be {size} cells: {limit}");
+            Error::limit(cause).adjust(Setting::Shape, "choose another size, or infinite edges")
+        };
+        if !(1..=MAX_SIDE).contains(&size.width) || !(1..=MAX_SIDE).contains(&size.height) {
+            return Err(refusal(&format!("each side must be from 1 to {MAX_SIDE}")));
+        }
+        let layout = Layout::new(storage, size.width, radius);
+        if layout.stride * 8 * (size.height + 2 * radius) > MAX_BYTES {
+            return Err(refusal("the limit is about 131072 x 131072 for two states, and 49000 x 49000 for more"));
+        }
+        edges.check(size)?;
+        Ok(Self { layout, height: size.height, edges })
+    }
+
+    pub(super) fn empty_rows(&self) -> Rows {
+        let rows = self.height + 2 * self.layout.radius;
+        Rows { words: Buffer::new(rows * self.layout.stride, self.layout.pad), changed: vec![true; rows] }
+    }
+
+    #[inline]
+    pub fn rect(&self) -> Rect {
+        Rect::new(0, 0, self.layout.width as i64, self.height as i64)
+    }
+
+    /// The cells that can be alive, but for water.
+    #[inline]
+    pub fn habitat(&self) -> Rect {
+        self.rect().grown(if self.edges == Edges::Rim { -1 } else { 0 })
+    }
+
+    /// Fills the pads left and right of whole rows, where those depend on the row alone; and clears the rim there.
+    pub(super) fn fill_sides(&self, rows: &mut [u64]) {
+        let layout = &self.layout;
+        let width = layout.width as isize;
+        let radius = layout.radius as isize;
+        let rows = rows.chunks_exact_mut(layout.stride);
+        match self.edges {
+            // Kernels never write the left pad, so it is still dead.
+            Edges::Dead | Edges::Rim => {
+                for row in rows {
+                    (width..width + radius).for_each(|x| layout.set(row, x, 0));
+                    if self.edges == Edges::Rim {
+                        layout.set(row, 0, 0);
+                        layout.set(row, width - 1, 0);
+                    }
+                }
+            }
+            // The case below, for one bit on each side. Life on a torus spends a tenth of its time here even so.
+            _ if layout.storage == Storage::Bits && radius == 1 => {
+                // The row's last cell and the one past it, in bits from the start of the pad.
+                let past = 64 + layout.width;
+                let last = past - 1;
+                for row in rows {
+                    row[0] = row[last / 64] << (63 - last % 64);
+                    row[past / 64] = row[past / 64] & ((1 << (past % 64)) - 1) | (row[1] & 1) << (past % 64);
+                }
+            }
+            // From the inside out, so that a world narrower than the radius repeats.
+            _ => {
+                for row in rows {
+                    for x in 0..radius {
+                        layout.set(row, -1 - x, layout.get(row, width - 1 - x));
+                        layout.set(row, width + x, layout.get(row, x));
+                    }
+                }
+            }
+        }
+    }
+
+    /// Fills all of the halo that `fill_sides` does not.
+    pub(super) fn fill_rest(&self, rows: &mut Rows) {
+        let stride = self.layout.stride;
+        let radius = self.layout.radius as i64;
+        let Rect { width, height, .. } = self.rect();
+        let start = |y: i64| (y + radius) as usize * stride;
+        let copy = |words: &mut [u64], x: i64, y: i64| {
+            if let Some((from_x, from_y)) = self.edges.resolve(x, y, width, height) {
+                let state = self.layout.get(&words[start(from_y)..], from_x as isize);
+                self.layout.set(&mut words[start(y)..], x as isize, state);
+            }
+        };
+        let dead_beyond = matches!(self.edges, Edges::Dead | Edges::Rim | Edges::Cylinder);
+        for y in (-radius..0).chain(height..height + radius) {
+            rows.changed[(y + radius) as usize] = !dead_beyond;
+            if self.edges == Edges::Torus {
+                let from = start(y.rem_euclid(height));
+                rows.words.copy_within(from..from + stride, start(y));
+            } else if !dead_beyond {
+                (-radius..width + radius).for_each(|x| copy(&mut rows.words, x, y));
+            }
+        }
+        if !self.edges.rows_stand_alone() {
+            rows.changed.fill(true);
+            for y in 0..height {
+                (-radius..0).chain(width..width + radius).for_each(|x| copy(&mut rows.words, x, y));
+            }
+        }
+    }
+}

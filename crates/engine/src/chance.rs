@@ -1,0 +1,101 @@
+//! Everything random. Users keep their seeds, so no number that comes from here may ever change.
+
+use crate::simd::best_level;
+use fearless_simd::dispatch;
+use serde::{Deserialize, Serialize};
+
+const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// The finaliser of SplitMix64.
+pub(crate) fn mix(mut z: u64) -> u64 {
+    z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    z ^ (z >> 31)
+}
+
+pub(crate) fn absorb(key: u64, word: u64) -> u64 {
+    mix(key.wrapping_add(GOLDEN) ^ word)
+}
+
+/// What a seed is being used for. Each use has numbers of its own.
+#[derive(Clone, Copy)]
+pub enum Stream {
+    Step = 0,
+    Start = 1,
+    Soup = 2,
+    Scatter = 3,
+    Organisms = 4,
+    Tools = 5,
+}
+
+fn key(seed: u64, stream: Stream, a: u64, b: u64) -> u64 {
+    [seed, stream as u64, a, b].into_iter().fold(0, absorb)
+}
+
+/// The draws of one row in one generation.
+#[derive(Clone, Copy)]
+pub(crate) struct RowDraws(u64);
+
+impl RowDraws {
+    pub fn new(seed: u64, generation: u64, y: i64) -> Self {
+        Self(key(seed, Stream::Step, generation, y as u64))
+    }
+
+    /// Only 32-bit operations, so that a row of draws vectorises. The constants are Chris Wellons's `triple32`.
+    #[inline(always)]
+    pub fn at(self, x: u32) -> u32 {
+        let mut h = x.wrapping_add(self.0 as u32);
+        h = (h ^ (h >> 17)).wrapping_mul(0xed5a_d4bb) ^ (self.0 >> 32) as u32;
+        h = (h ^ (h >> 11)).wrapping_mul(0xac4c_1b51);
+        h = (h ^ (h >> 15)).wrapping_mul(0x3184_8bab);
+        h ^ (h >> 14)
+    }
+}
+
+/// Fills row `y` of a soup: each cell is non-zero with probability `density`, evenly among the states.
+pub(crate) fn soup_row(seed: u64, y: i64, density: f64, max_state: u8, row: &mut [u8]) {
+    let draws = RowDraws(key(seed, Stream::Soup, 0, y as u64));
+    let picks = RowDraws(key(seed, Stream::Soup, 1, y as u64));
+    let threshold = (density * 2f64.powi(31)).round() as u32;
+    dispatch!(best_level(), _simd => {
+        for (x, cell) in row.iter_mut().enumerate() {
+            let state = 1 + (((picks.at(x as u32) >> 8) * u32::from(max_state)) >> 24) as u8;
+            *cell = if draws.at(x as u32) >> 1 < threshold { state } else { 0 };
+        }
+    });
+}
+
+/// A SplitMix64 sequence, for what is drawn in a fixed order.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Random(u64);
+
+impl Random {
+    pub fn new(seed: u64, stream: Stream, a: u64, b: u64) -> Self {
+        Self(key(seed, stream, a, b))
+    }
+
+    pub fn word(&mut self) -> u64 {
+        self.0 = self.0.wrapping_add(GOLDEN);
+        mix(self.0)
+    }
+
+    /// A number in `0.0..1.0`.
+    pub fn unit(&mut self) -> f64 {
+        (self.word() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    pub fn chance(&mut self, p: f64) -> bool {
+        self.unit() < p
+    }
+
+    /// An integer in `low..=high`.
+    pub fn between(&mut self, low: i64, high: i64) -> i64 {
+        let span = u128::from(high.abs_diff(low)) + 1;
+        low.wrapping_add(((u128::from(self.word()) * span) >> 64) as i64)
+    }
+
+    /// An index into something of `len` items, of which there is at least one.
+    pub fn index(&mut self, len: usize) -> usize {
+        self.between(0, len as i64 - 1) as usize
+    }
+}

@@ -1,0 +1,55 @@
+//! What lies under the cells, and does not change: a map and zones.
+
+use crate::geometry::Size;
+use crate::grid::Grid;
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+#[derive(Clone, Default)]
+pub struct Ground {
+    pub zones: Option<Arc<Grid>>,
+    pub map: Option<Arc<Map>>,
+}
+
+impl Ground {
+    pub fn zone(&self, x: i64, y: i64) -> u8 {
+        self.zones.as_ref().map_or(0, |zones| zones.get(x as usize, y as usize))
+    }
+
+    #[inline]
+    pub fn is_water(&self, x: i64, y: i64) -> bool {
+        self.map.as_ref().is_some_and(|map| map.is_water(x, y))
+    }
+}
+
+/// A value for each cell, which also says which cells are water.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Map {
+    pub size: Size,
+    /// Row by row from the top; NaN where the value is missing.
+    pub values: Vec<f64>,
+    pub sea_level: Option<f64>,
+}
+
+impl Map {
+    fn get(&self, x: i64, y: i64) -> Option<f64> {
+        let Size { width, height } = self.size;
+        let inside = (0..width as i64).contains(&x) && (0..height as i64).contains(&y);
+        inside.then(|| self.values[y as usize * width + x as usize])
+    }
+
+    pub fn value(&self, x: i64, y: i64) -> f64 {
+        self.get(x, y).unwrap_or(f64::NAN)
+    }
+
+    /// Past the border is not water.
+    pub fn is_water(&self, x: i64, y: i64) -> bool {
+        self.get(x, y).is_some_and(|value| value.is_nan() || self.sea_level.is_some_and(|level| value < level))
+    }
+
+    pub fn is_coast(&self, x: i64, y: i64) -> bool {
+        self.get(x, y).is_some()
+            && !self.is_water(x, y)
+            && (-1..=1).any(|dy| (-1..=1).any(|dx| self.is_water(x + dx, y + dy)))
+    }
+}

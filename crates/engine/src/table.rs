@@ -1,0 +1,163 @@
+//! A rule as a table: what becomes of a cell, at every input.
+//!
+//! Each state has a block of the table, indexed by the digits that its conditions ask about: `n`, and the counts of
+//! some states. The first digit varies fastest. The blocks of zone 0 come first, then those of zone 1, and so on.
+
+use crate::inputs::Digit;
+use crate::neighbourhood::Stencil;
+use crate::outcome::{Outcome, Prize};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+
+/// The most entries that a table may have, each counted once for every random branch.
+pub(crate) const TABLE_LIMIT: u64 = 1 << 25;
+
+/// Entries below this are states. From it up, they number lotteries.
+pub(crate) const FIRST_LOTTERY: u32 = 256;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Table {
+    pub max_state: u8,
+    pub max_zone: u8,
+    pub stencil: Stencil,
+    /// What a neighbour in each state adds to `n`.
+    pub weights: Vec<i64>,
+    /// The values of `n`, and of any count.
+    pub n: Scale,
+    pub count: Scale,
+    /// One for each state.
+    pub blocks: Vec<Block>,
+    pub entries: Vec<u32>,
+    pub lotteries: Vec<Vec<Prize>>,
+}
+
+/// The values that a digit can take, evenly spaced. A value's *place* is its number among them.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Scale {
+    pub low: i64,
+    pub step: i64,
+    pub size: u64,
+}
+
+impl Scale {
+    pub fn value(self, place: u64) -> i64 {
+        self.low + self.step * place as i64
+    }
+
+    #[inline]
+    pub fn place(self, value: i64) -> usize {
+        let above = value - self.low;
+        // The test spares most rules a division for each cell.
+        (if self.step == 1 { above } else { above / self.step }) as usize
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Block {
+    pub digits: Vec<Digit>,
+    /// Where it begins among the entries of a zone.
+    pub start: usize,
+}
+
+/// A digit as kernels add it up: in steps of its scale, with no weight below 0.
+pub(crate) struct Units {
+    /// What a neighbour in each state adds, before its multiplier.
+    pub weights: Vec<i64>,
+    /// What to add to the sum to get a place on the scale. It makes up for negative multipliers.
+    pub offset: i64,
+}
+
+impl Table {
+    pub fn states(&self) -> usize {
+        usize::from(self.max_state) + 1
+    }
+
+    pub fn zones(&self) -> usize {
+        usize::from(self.max_zone) + 1
+    }
+
+    pub fn has_chance(&self) -> bool {
+        !self.lotteries.is_empty()
+    }
+
+    /// The digits that the next state of a cell in state `s` depends on.
+    pub fn digits(&self, s: u8) -> &[Digit] {
+        &self.blocks[usize::from(s)].digits
+    }
+
+    /// Lets a state's block depend on one more digit, before its entries are filled.
+    pub fn add_digit(&mut self, s: u8, digit: Digit) {
+        let digits = &mut self.blocks[usize::from(s)].digits;
+        if let Err(at) = digits.binary_search(&digit) {
+            digits.insert(at, digit);
+        }
+    }
+
+    /// Every digit that some state depends on, in order.
+    pub fn all_digits(&self) -> Vec<Digit> {
+        let digits: BTreeSet<Digit> = self.blocks.iter().flat_map(|block| &block.digits).copied().collect();
+        digits.into_iter().collect()
+    }
+
+    pub fn scale(&self, digit: Digit) -> Scale {
+        if digit == Digit::N { self.n } else { self.count }
+    }
+
+    /// What a neighbour in `state` adds to a digit, before its multiplier.
+    #[inline]
+    pub fn weight(&self, digit: Digit, state: u8) -> i64 {
+        match digit {
+            Digit::N => self.weights[usize::from(state)],
+            Digit::Count(counted) => (state == counted).into(),
+        }
+    }
+
+    pub fn units(&self, digit: Digit) -> Units {
+        let raw = (0..=self.max_state).map(|state| self.weight(digit, state));
+        let least = raw.clone().min().unwrap_or(0);
+        let weights: Vec<i64> = raw.map(|weight| (weight - least) / self.scale(digit).step).collect();
+        let offset = -self.stencil.negative_total() * weights.iter().max().unwrap_or(&0);
+        Units { weights, offset }
+    }
+
+    /// A digit's value for a cell whose surroundings `at(dx, dy)` gives.
+    #[inline]
+    pub fn sum(&self, digit: Digit, at: &impl Fn(i32, i32) -> u8) -> i64 {
+        self.stencil.terms.iter().map(|term| i64::from(term.times) * self.weight(digit, at(term.dx, term.dy))).sum()
+    }
+
+    /// The raw entry for a cell whose digits have the places on their scales that `place` gives.
+    #[inline]
+    pub fn entry(&self, zone: u8, s: u8, mut place: impl FnMut(Digit) -> usize) -> u32 {
+        let block = &self.blocks[usize::from(s)];
+        let index =
+            block.digits.iter().rfold(0, |index, &digit| index * self.scale(digit).size as usize + place(digit));
+        self.entries[usize::from(zone) * self.zone_size() + block.start + index]
+    }
+
+    /// Entries in one zone.
+    pub fn zone_size(&self) -> usize {
+        if self.max_zone == 0 { self.entries.len() } else { self.entries.len() / self.zones() }
+    }
+
+    /// The entries of one state's block in one zone.
+    pub fn block_entries(&self, zone: u8, s: u8) -> &[u32] {
+        let start = self.blocks[usize::from(s)].start;
+        let end = self.blocks.get(usize::from(s) + 1).map_or(self.zone_size(), |next| next.start);
+        &self.entries[usize::from(zone) * self.zone_size()..][start..end]
+    }
+
+    #[inline]
+    pub fn decode(&self, entry: u32) -> Outcome<'_> {
+        match entry.checked_sub(FIRST_LOTTERY) {
+            None => Outcome::Certain(entry as u8),
+            Some(lottery) => Outcome::Lottery(&self.lotteries[lottery as usize]),
+        }
+    }
+
+    /// What becomes of a cell whose digits have the values that `value` gives.
+    #[inline]
+    pub fn look_up(&self, zone: u8, s: u8, value: impl Fn(Digit) -> i64) -> Outcome<'_> {
+        self.decode(self.entry(zone, s, |digit| self.scale(digit).place(value(digit))))
+    }
+}

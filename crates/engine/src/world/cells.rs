@@ -1,0 +1,286 @@
+//! Looking at a world, and changing its cells.
+
+use super::{Space, World};
+use crate::block_sums::{BlockRow, Weights};
+use crate::bounded::Bounded;
+use crate::chance::RowDraws;
+use crate::edges::Edges;
+use crate::geometry::{Point, Rect, Size};
+use crate::grid::Grid;
+use crate::ground::Ground;
+use crate::kernel::KernelName;
+use crate::pattern::overlay;
+use crate::plane::{Plane, Tree};
+use crate::quadtree::Quadtree;
+use rayon::prelude::*;
+
+/// Rows that are copied at a time from the plane to a bounded world.
+const COPIED_ROWS: usize = 64;
+
+impl World {
+    #[inline]
+    fn bounded(&self) -> Option<&Bounded> {
+        if let Space::Bounded(bounded) = &self.space { Some(bounded) } else { None }
+    }
+
+    /// The plane, if its cells are held as a tree.
+    fn as_tree(&self) -> Option<&Plane> {
+        match &self.space {
+            Space::Plane(plane) if plane.engine() == KernelName::HashLife => Some(plane),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn edges(&self) -> Edges {
+        self.bounded().map_or(Edges::Infinite, |bounded| bounded.shape.edges)
+    }
+
+    /// All the cells of a bounded world.
+    #[inline]
+    pub fn rect(&self) -> Option<Rect> {
+        self.bounded().map(|bounded| bounded.shape.rect())
+    }
+
+    /// The world; or on the infinite plane, a rectangle of this size around the origin.
+    pub fn home(&self, size: Size) -> Rect {
+        let (x, y) = size.middle();
+        self.rect().unwrap_or(size.at(-x, -y))
+    }
+
+    /// The middle of a bounded world, or the origin of the plane: the cell that Golly calls (0, 0).
+    pub fn middle(&self) -> Point {
+        self.rect().unwrap_or_default().size().middle()
+    }
+
+    #[inline]
+    pub fn ground(&self) -> &Ground {
+        static NONE: Ground = Ground { zones: None, map: None };
+        self.bounded().map_or(&NONE, |bounded| &bounded.ground)
+    }
+
+    #[inline]
+    fn habitat(&self) -> Rect {
+        self.bounded().map_or(Rect::PLANE, |bounded| bounded.shape.habitat())
+    }
+
+    /// Whether a cell lies in the world, and is neither rim nor water.
+    #[inline]
+    pub fn is_habitable(&self, x: i64, y: i64) -> bool {
+        self.habitat().contains(x, y) && !self.ground().is_water(x, y)
+    }
+
+    /// The cell that `(x, y)` stands for, across the edges.
+    #[inline]
+    pub fn resolve(&self, x: i64, y: i64) -> Option<Point> {
+        self.rect().map_or(Some((x, y)), |rect| self.edges().resolve(x, y, rect.width, rect.height))
+    }
+
+    /// What the rule sees around a cell, by offset.
+    pub fn around(&self, x: i64, y: i64) -> impl Fn(i32, i32) -> u8 {
+        move |dx, dy| self.resolve(x + i64::from(dx), y + i64::from(dy)).map_or(0, |(x, y)| self.get(x, y))
+    }
+
+    /// The state that a cell will have in the next generation.
+    pub fn next_state(&self, x: i64, y: i64) -> u8 {
+        if !self.is_habitable(x, y) {
+            return 0;
+        }
+        let outcome = self.rule.outcome(self.ground().zone(x, y), &self.around(x, y));
+        outcome.settle(|| RowDraws::new(self.seed, self.generation, y).at(x as u32))
+    }
+
+    /// A cell's state; 0 outside a bounded world.
+    #[inline]
+    pub fn get(&self, x: i64, y: i64) -> u8 {
+        match &self.space {
+            Space::Bounded(bounded) => bounded.get(x, y),
+            Space::Plane(_) => self.read(Rect::new(x, y, 1, 1)).cells[0],
+        }
+    }
+
+    pub fn read(&self, rect: Rect) -> Grid {
+        let mut grid = Grid::new(rect.width as usize, rect.height as usize);
+        if rect.intersection(Rect::PLANE).is_none() {
+            return grid;
+        }
+        match &self.space {
+            Space::Bounded(bounded) => {
+                for (y, row) in (rect.y..).zip(grid.cells.chunks_mut(grid.width)) {
+                    bounded.read_row(rect.x, y, row);
+                }
+            }
+            Space::Plane(plane) => plane.read(rect, &mut grid.cells),
+        }
+        grid
+    }
+
+    /// Sets a cell, to at most `max_state`. Nothing happens where no cell can live.
+    pub fn set(&mut self, x: i64, y: i64, state: u8) {
+        self.write_row(x, y, &[state]);
+    }
+
+    /// Replaces a rectangle of cells, with states clamped to `max_state`.
+    pub fn write(&mut self, x: i64, y: i64, grid: &Grid) {
+        self.write_cells(grid.rect_at(x, y), &grid.cells);
+    }
+
+    pub fn write_row(&mut self, x: i64, y: i64, cells: &[u8]) {
+        self.write_cells(Rect::new(x, y, cells.len() as i64, 1), cells);
+    }
+
+    fn write_cells(&mut self, rect: Rect, cells: &[u8]) {
+        let max_state = self.rule.max_state();
+        // Not `any`, which would not vectorise.
+        if cells.iter().fold(0, |most, &state| state.max(most)) > max_state {
+            let clamped: Vec<u8> = cells.iter().map(|&state| state.min(max_state)).collect();
+            return self.write_cells(rect, &clamped);
+        }
+        match &mut self.space {
+            _ if cells.is_empty() => {}
+            Space::Bounded(bounded) => {
+                for (dy, row) in (0..).zip(cells.chunks(rect.width as usize)) {
+                    bounded.write_row(rect.x, rect.y.saturating_add(dy), row);
+                }
+            }
+            Space::Plane(plane) if Rect::PLANE.encloses(rect) => plane.write(rect, cells),
+            Space::Plane(_) => {}
+        }
+    }
+
+    /// Lays the live ones of `cells` over what is there, and returns how many fell where nothing can live.
+    pub fn overlay_row(&mut self, x: i64, y: i64, cells: &[u8]) -> usize {
+        let rect = Rect::new(x, y, cells.len() as i64, 1);
+        let mut row = self.read(rect);
+        overlay(&mut row.cells, cells);
+        self.write(x, y, &row);
+        if self.ground().map.is_none() && self.habitat().encloses(rect) {
+            return 0;
+        }
+        rect.cells().zip(cells).filter(|&((x, y), &state)| state != 0 && !self.is_habitable(x, y)).count()
+    }
+
+    /// The same for a grid, with its top left at `(x, y)`.
+    pub fn overlay_grid(&mut self, x: i64, y: i64, grid: &Grid) -> usize {
+        (0..grid.height).map(|row| self.overlay_row(x, y + row as i64, grid.row(row))).sum()
+    }
+
+    /// The same for the cells of another world, moved by `(dx, dy)`. On the plane a tree is laid as a tree.
+    pub fn overlay(&mut self, from: &Self, dx: i64, dy: i64) -> usize {
+        if let (Space::Plane(plane), Some(top)) = (&mut self.space, from.as_tree()) {
+            plane.overlay(Tree::import(&top.to_tree().export(), self.rule.max_state()), dx, dy);
+            return 0;
+        }
+        let mut lost = 0;
+        from.for_each_row(&mut |x, y, cells| lost += self.overlay_row(x + dx, y + dy, cells));
+        lost
+    }
+
+    /// Fills an empty world with the cells of another, moved by `(dx, dy)`. Those that find no place are left out.
+    pub fn copy_cells(&mut self, from: &Self, dx: i64, dy: i64) {
+        match (self.rect(), &from.space) {
+            // The plane may hold far more than fits, so only that part is looked at.
+            (Some(rect), Space::Plane(_)) => {
+                for y in (0..rect.height).step_by(COPIED_ROWS) {
+                    self.write(0, y, &from.read(Rect::new(-dx, y - dy, rect.width, COPIED_ROWS as i64)));
+                }
+            }
+            _ if from.as_tree().is_some() => _ = self.overlay(from, dx, dy),
+            _ => from.for_each_row(&mut |x, y, cells| self.write_row(x + dx, y + dy, cells)),
+        }
+    }
+
+    pub fn clear(&mut self) {
+        match &mut self.space {
+            Space::Bounded(bounded) => bounded.clear(),
+            Space::Plane(plane) => plane.clear(),
+        }
+    }
+
+    /// Visits pieces of rows in reading order. They hold all the live cells.
+    pub fn for_each_row(&self, visit: &mut dyn FnMut(i64, i64, &[u8])) {
+        match &self.space {
+            Space::Bounded(bounded) => bounded.for_each_row(visit),
+            Space::Plane(plane) => plane.for_each_row(visit),
+        }
+    }
+
+    /// How many cells are in each state, from 0 up. On the infinite plane the first is 0.
+    pub fn census(&self) -> Vec<u128> {
+        match &self.space {
+            Space::Bounded(bounded) => bounded.census(self.rule.states()),
+            Space::Plane(plane) => plane.census(self.rule.states()),
+        }
+    }
+
+    /// How many cells are not in state 0.
+    pub fn population(&self) -> u128 {
+        self.census()[1..].iter().sum()
+    }
+
+    /// The box around the live cells.
+    pub fn bounds(&self) -> Option<Rect> {
+        match &self.space {
+            Space::Bounded(bounded) => bounded.bounds(),
+            Space::Plane(plane) => plane.bounds(),
+        }
+    }
+
+    /// A hash of the cells. On the infinite plane it is the same wherever they lie.
+    pub fn digest(&self) -> u128 {
+        match &self.space {
+            Space::Bounded(bounded) => bounded.digest(),
+            Space::Plane(plane) => plane.digest(),
+        }
+    }
+
+    /// Sums four `weights` of each live state over blocks of side 2^`shift`, which is at least 2. `blocks` says which,
+    /// in blocks from the origin. `finish` gets each row of totals, with that row's part of the result to fill.
+    pub fn sum_blocks<T: Clone + Default + Send>(
+        &self,
+        blocks: Rect,
+        shift: u32,
+        weights: &[[u8; 4]],
+        finish: impl Fn(&[[f32; 4]], &mut [T]) + Sync,
+    ) -> Vec<T> {
+        let weights = Weights::new(weights);
+        let width = blocks.width as usize;
+        let mut result = vec![T::default(); blocks.area() as usize];
+        // Each band of a tree works out the same nodes again, so it gets few.
+        let band_rows = if self.as_tree().is_some() { blocks.height as usize / 2 + 1 } else { 16 };
+        result.par_chunks_mut((band_rows * width).max(1)).enumerate().for_each(|(band, result)| {
+            let mut row = BlockRow::new(blocks.x, width, shift, &weights);
+            let mut add_up: Box<dyn FnMut(&mut BlockRow)> = match &self.space {
+                Space::Bounded(bounded) => Box::new(|row| bounded.sum_blocks(row)),
+                Space::Plane(plane) => Box::new(plane.block_adder()),
+            };
+            for (y, result) in (blocks.y + (band * band_rows) as i64..).zip(result.chunks_mut(width)) {
+                row.begin(y);
+                add_up(&mut row);
+                finish(&row.totals, result);
+            }
+        });
+        result
+    }
+
+    /// The cells as a tree, in Golly's coordinates.
+    pub fn to_quadtree(&self) -> Quadtree {
+        if let Space::Plane(plane) = &self.space {
+            return plane.to_tree().export();
+        }
+        let mut tree = Tree::new(self.rule.max_state());
+        let (middle_x, middle_y) = self.middle();
+        self.for_each_row(&mut |x, y, cells| {
+            tree.write(Rect::new(x - middle_x, y - middle_y, cells.len() as i64, 1), cells)
+        });
+        tree.export()
+    }
+
+    /// About how much memory a copy takes.
+    pub fn bytes(&self) -> usize {
+        match &self.space {
+            Space::Bounded(bounded) => bounded.bytes(),
+            Space::Plane(plane) => plane.bytes(),
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! A world: cells, a rule, edges and a generation, behind one door whatever holds the cells.
+//!
+//! This file makes a world and steps it; `cells` reads and writes it.
+
+mod cells;
+
+use crate::bounded::{Bounded, Shape};
+use crate::edges::Edges;
+use crate::geometry::Size;
+use crate::ground::Ground;
+use crate::kernel::{Kernel, KernelName};
+use crate::plane::{Plane, Tree, suits_hashlife};
+use crate::progress::Stop;
+use crate::quadtree::Quadtree;
+use crate::rule::Rule;
+use crate::run::Run;
+use crate::storage::Storage;
+use cellweave_diagnostic::{Error, Result, Setting};
+use std::sync::Arc;
+
+/// Cells that evolve under a rule. A bounded world's top left cell is (0, 0).
+#[derive(Clone)]
+pub struct World {
+    rule: Rule,
+    kernel: Arc<Kernel>,
+    /// Step with the reference stepper.
+    plainly: bool,
+    space: Space,
+    generation: u64,
+    seed: u64,
+}
+
+#[derive(Clone)]
+enum Space {
+    Bounded(Bounded),
+    Plane(Plane),
+}
+
+impl World {
+    /// Refuses a world that cannot be made, before anything that large is. On the infinite plane, `size` is that of
+    /// the part which a start fills.
+    pub fn check(rule: &Rule, size: Size, edges: Edges, has_map: bool) -> Result<()> {
+        if edges == Edges::Infinite
+            && let Some(why) = if has_map { Some("a map has a border") } else { rule.need_for_a_border() }
+        {
+            let error = Error::new(format!("the world cannot be infinite: {why}"));
+            return Err(error.adjust(Setting::Edges, "choose other edges, such as torus"));
+        }
+        Shape::new(Storage::narrowest(rule.max_state()), rule.reach(), size, edges).map(drop)
+    }
+
+    /// A world with no live cells, at generation 0 and with seed 0.
+    pub fn empty(rule: Rule, size: Size, edges: Edges, ground: Ground) -> Result<Self> {
+        Self::check(&rule, size, edges, ground.map.is_some())?;
+        let kernel = Kernel::best(&rule);
+        Self::on_kernel(kernel, rule, size, edges, ground)
+    }
+
+    fn on_kernel(kernel: Kernel, rule: Rule, size: Size, edges: Edges, mut ground: Ground) -> Result<Self> {
+        if rule.max_zone() == 0 {
+            ground.zones = None;
+        }
+        let space = match edges {
+            Edges::Infinite => Space::Plane(Plane::new(kernel.storage, rule.max_state())),
+            _ => Space::Bounded(Bounded::new(Shape::new(kernel.storage, rule.reach(), size, edges)?, ground, &kernel)),
+        };
+        Ok(Self { rule, kernel: Arc::new(kernel), plainly: false, space, generation: 0, seed: 0 })
+    }
+
+    /// An infinite world that holds a tree's cells, clamped to `max_state`. Unlike `empty`, it takes any rule, so
+    /// that the cells can be looked at and copied; only a rule that `empty` takes may step it.
+    pub fn from_quadtree(rule: Rule, quadtree: &Quadtree) -> Self {
+        let kernel = Arc::new(Kernel::best(&rule));
+        let mut plane = Plane::new(kernel.storage, rule.max_state());
+        plane.overlay(Tree::import(quadtree, rule.max_state()), 0, 0);
+        Self { rule, kernel, plainly: false, space: Space::Plane(plane), generation: 0, seed: 0 }
+    }
+
+    #[inline]
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    /// Sets what chance depends on.
+    pub fn resume(&mut self, seed: u64, generation: u64) {
+        self.seed = seed;
+        self.generation = generation;
+        self.expect(0);
+    }
+
+    /// What steps it just now.
+    pub fn kernel(&self) -> KernelName {
+        match &self.space {
+            _ if self.plainly => KernelName::Reference,
+            Space::Bounded(_) => self.kernel.name,
+            Space::Plane(plane) => plane.engine(),
+        }
+    }
+
+    /// Steps with this from now on, whatever would be fastest.
+    pub fn use_kernel(&mut self, name: KernelName) -> Result<()> {
+        let refusal =
+            |why: &str| Error::new(format!("the kernel `{name}` {why}")).adjust(Setting::Kernel, "choose another");
+        match (name, &mut self.space) {
+            (KernelName::Reference, _) => self.plainly = true,
+            (KernelName::Tiles | KernelName::HashLife, Space::Bounded(_)) => {
+                return Err(refusal("needs infinite edges"));
+            }
+            (KernelName::HashLife, _) if !suits_hashlife(&self.rule) => {
+                return Err(refusal("needs a rule of radius 1 without chance"));
+            }
+            (KernelName::Tiles | KernelName::HashLife, Space::Plane(plane)) => plane.forced = Some(name),
+            _ => {
+                let kernel = Kernel::named(name, &self.rule).ok_or_else(|| refusal("cannot run this rule"))?;
+                *self = self.moved_to(kernel)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The same cells, stored as another kernel wants them.
+    fn moved_to(&self, kernel: Kernel) -> Result<Self> {
+        let size = self.rect().unwrap_or_default().size();
+        let mut world = Self::on_kernel(kernel, self.rule.clone(), size, self.edges(), self.ground().clone())?;
+        world.resume(self.seed, self.generation);
+        world.copy_cells(self, 0, 0);
+        if let Space::Plane(plane) = &mut world.space {
+            plane.forced = Some(KernelName::Tiles);
+        }
+        Ok(world)
+    }
+
+    #[cfg(test)]
+    pub(crate) fn use_level(&mut self, level: fearless_simd::Level) {
+        let mut kernel = Kernel::named(self.kernel.name, &self.rule).expect("it has taken this rule before");
+        kernel.level = level;
+        self.kernel = Arc::new(kernel);
+    }
+
+    /// Sets how many bytes the infinite plane may take.
+    pub fn limit_memory(&mut self, bytes: usize) {
+        if let Space::Plane(plane) = &mut self.space {
+            plane.memory = bytes;
+        }
+    }
+
+    /// Says that this many generations are to come, if only a few at a time, so that the infinite plane can choose its
+    /// engine for the whole of them.
+    pub fn expect(&mut self, generations: u64) {
+        if let Space::Plane(plane) = &mut self.space {
+            plane.horizon = self.generation.saturating_add(generations);
+        }
+    }
+
+    /// Steps some generations. It fails where a pattern outgrows the infinite plane's memory or coordinates, or the
+    /// generation passes 64 bits; the world then stays at the last generation that it reached.
+    pub fn step(&mut self, generations: u64) -> Result<()> {
+        self.step_until(generations, &|_| false)
+    }
+
+    /// The same, until `stop` says otherwise.
+    pub fn step_until(&mut self, generations: u64, stop: Stop) -> Result<()> {
+        let Some(end) = self.generation.checked_add(generations) else {
+            return Err(Error::limit(format!("the generation would pass {}", u64::MAX)).cure("run fewer generations"));
+        };
+        let mut run =
+            Run { rule: &self.rule, kernel: &self.kernel, seed: self.seed, generation: self.generation, end, stop };
+        let result = self.space.step(&mut run, self.plainly);
+        self.generation = run.generation;
+        result
+    }
+}
+
+impl Space {
+    fn step(&mut self, run: &mut Run, plainly: bool) -> Result<()> {
+        while plainly && run.goes_on() {
+            match self {
+                Self::Bounded(bounded) => bounded.step_plainly(run),
+                Self::Plane(plane) => plane.step_plainly(run),
+            }
+        }
+        match self {
+            _ if plainly || run.left() == 0 => {}
+            Self::Bounded(bounded) => bounded.step(run),
+            Self::Plane(plane) => plane.step(run)?,
+        }
+        Ok(())
+    }
+}
