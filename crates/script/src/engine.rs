@@ -1,14 +1,17 @@
 //! A Rhai engine with the rule language's functions, and without those that reach outside.
 
-use crate::maths;
-use cellweave_core::internal::{Question, Sheet};
-use cellweave_core::{Cell, Params, Site};
-use rhai::{Dynamic, Engine, EvalAltResult};
+use crate::{maths, script};
+use cellweave_engine::{Cell, Declarations, MapQuestion, Param, Site, SiteContext, spare_cell};
+use rhai::{Dynamic, Engine, EvalAltResult, Position};
 use std::cell::{Cell as Value, RefCell};
 use std::rc::Rc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 const MAX_PRINTS: usize = 1000;
+
+/// The functions that are registered here, for suggestions.
+pub const FUNCTIONS: [&str; 10] =
+    ["count", "chance", "random", "param", "width", "height", "map_value", "map_within", "is_water", "is_coast"];
 
 type Fallible<T> = Result<T, Box<EvalAltResult>>;
 
@@ -27,16 +30,29 @@ pub struct Context {
     /// Operations left before the running part is taken for an endless loop.
     pub fuel: Value<u32>,
     pub muted: Value<bool>,
+    /// The cell or the site that has been lent to the running function.
     pub cell: RefCell<Cell>,
     pub site: RefCell<Site>,
-    pub params: RefCell<Params>,
+    pub params: RefCell<Declarations>,
 }
 
 impl Context {
-    pub fn new(params: Params, muted: bool) -> Self {
-        let cell = Cell::blank().into();
-        let site = Site::on(Sheet::default()).into();
-        Self { role: Role::TopLevel.into(), fuel: 0.into(), muted: muted.into(), cell, site, params: params.into() }
+    pub fn new(params: Declarations, muted: bool) -> Self {
+        Self {
+            role: Role::TopLevel.into(),
+            fuel: 0.into(),
+            muted: muted.into(),
+            cell: spare_cell().into(),
+            site: SiteContext::default().site().into(),
+            params: params.into(),
+        }
+    }
+
+    fn on_cell<T>(&self, function: &str, ask: impl FnOnce(&mut Cell) -> T) -> Fallible<T> {
+        match self.role.get() {
+            Role::Condition => Ok(ask(&mut self.cell.borrow_mut())),
+            _ => Err(format!("{function}() works only inside conditions").into()),
+        }
     }
 
     fn on_site<T>(&self, function: &str, ask: impl FnOnce(&mut Site) -> T) -> Fallible<T> {
@@ -63,6 +79,16 @@ impl Context {
         self.draw("chance", |cell| cell.chance(p), |site| site.chance(p))
     }
 
+    fn random(&self, low: i64, high: i64) -> Fallible<i64> {
+        self.draw("random", |cell| cell.random(low, high), |site| site.random(low, high))
+    }
+
+    fn map_within(&self, low: &Dynamic, high: &Dynamic) -> Fallible<bool> {
+        let (low, high) =
+            maths::number(low).zip(maths::number(high)).ok_or("map_within(low, high) takes two numbers")?;
+        self.on_site("map_within", |site| MapQuestion::Within { low, high }.ask(site))
+    }
+
     fn param(&self, name: &str, numbers: [Dynamic; 3]) -> Fallible<Dynamic> {
         if self.role.get() != Role::TopLevel {
             return Err("param() works only at the top level: keep its value in a const, and use that here".into());
@@ -70,25 +96,55 @@ impl Context {
         let [Some(default), Some(low), Some(high)] = numbers.each_ref().map(maths::number) else {
             return Err("param(name, default, low, high) takes a name and three numbers".into());
         };
-        let mut params = self.params.borrow_mut();
         let integer = numbers[0].is_int();
-        let value = params.declare(name, [default, low, high], integer);
-        params.declared().map_err(|error| EvalAltResult::ErrorRuntime(Dynamic::from(error), rhai::Position::NONE))?;
+        let declared = self.params.borrow_mut().try_declare(Param::new(name, default, low, high, integer));
+        let value = declared.map_err(|error| EvalAltResult::ErrorRuntime(Dynamic::from(error), Position::NONE))?;
         Ok(if integer { (value as i64).into() } else { value.into() })
+    }
+
+    /// Takes one operation's fuel. What it returns ends the script.
+    fn burn_fuel(&self) -> Option<Dynamic> {
+        let Some(left) = self.fuel.get().checked_sub(1) else { return Some(Dynamic::UNIT) };
+        self.fuel.set(left);
+        None
     }
 
     fn print(&self, line: &str) {
         static PRINTED: AtomicUsize = AtomicUsize::new(0);
-        match (!self.muted.get()).then(|| PRINTED.fetch_add(1, Relaxed)) {
-            Some(..MAX_PRINTS) => crate::sandbox::print(line),
-            Some(MAX_PRINTS) => crate::sandbox::print("(the rest of what the script prints is left out)"),
+        if self.muted.get() {
+            return;
+        }
+        match PRINTED.fetch_add(1, Relaxed) {
+            ..MAX_PRINTS => script::print(line),
+            MAX_PRINTS => script::print("(the rest of what the script prints is left out)"),
             _ => {}
         }
     }
 }
 
+/// A function with a share of the context of its own.
+macro_rules! with {
+    ($context:ident, $function:expr) => {{
+        let $context = $context.clone();
+        $function
+    }};
+}
+
+macro_rules! function {
+    ($engine:ident, $context:ident, $name:literal, $function:expr) => {
+        $engine.register_fn($name, with!($context, $function))
+    };
+}
+
 pub fn new(context: &Rc<Context>) -> Engine {
     let mut engine = Engine::new();
+    confine(&mut engine, context);
+    maths::register(&mut engine);
+    register(&mut engine, context);
+    engine
+}
+
+fn confine(engine: &mut Engine, context: &Rc<Context>) {
     engine.set_module_resolver(rhai::module_resolvers::DummyModuleResolver::new());
     for symbol in ["import", "export", "eval"] {
         engine.disable_symbol(symbol);
@@ -99,63 +155,34 @@ pub fn new(context: &Rc<Context>) -> Engine {
     if !cfg!(target_os = "linux") {
         engine.set_max_string_size(1 << 24).set_max_array_size(1 << 22).set_max_map_size(1 << 16);
     }
-    maths::register(&mut engine);
-    // Registers a function that can reach the context.
-    macro_rules! with {
-        (|$context:ident| $function:expr) => {{
-            let $context = context.clone();
-            $function
-        }};
-    }
     // Counted here, because Rhai's own count starts afresh in the callbacks of `map` and the like.
-    engine.on_progress(with!(|c| move |_| match c.fuel.get().checked_sub(1) {
-        Some(left) => (c.fuel.set(left), None).1,
-        None => Some(Dynamic::UNIT),
-    }));
-    engine.on_print(with!(|c| move |line: &str| c.print(line)));
-    engine.on_debug(with!(|c| move |line: &str, _: Option<&str>, _| c.print(line)));
+    engine.on_progress(with!(context, move |_| context.burn_fuel()));
+    engine.on_print(with!(context, move |line: &str| context.print(line)));
+    engine.on_debug(with!(context, move |line: &str, _: Option<&str>, _| context.print(line)));
     let no_clock = || -> Fallible<()> { Err("a script cannot sleep or read the clock; take this call out".into()) };
-    engine.register_fn("sleep", move |_: i64| no_clock()).register_fn("sleep", move |_: f64| no_clock());
+    engine.register_fn("sleep", move |_: i64| no_clock());
+    engine.register_fn("sleep", move |_: f64| no_clock());
     engine.register_fn("timestamp", no_clock);
-    engine.register_fn(
-        "param",
-        with!(|c| move |name: &str, a: Dynamic, b: Dynamic, d: Dynamic| c.param(name, [a, b, d])),
-    );
-    engine.register_fn(
-        "count",
-        with!(|c| move |state: i64| -> Fallible<i64> {
-            match c.role.get() {
-                Role::Condition => Ok(c.cell.borrow_mut().count(state)),
-                _ => Err("count() works only inside conditions".into()),
-            }
-        }),
-    );
-    engine.register_fn("chance", with!(|c| move |p: f64| c.chance(p)));
-    engine.register_fn("chance", with!(|c| move |p: i64| c.chance(p as f64)));
-    engine.register_fn(
-        "random",
-        with!(|c| move |low: i64, high: i64| c.draw(
-            "random",
-            |cell| cell.random(low, high),
-            |site| site.random(low, high)
-        )),
-    );
-    engine.register_fn("width", with!(|c| move || c.on_site("width", |site| site.width())));
-    engine.register_fn("height", with!(|c| move || c.on_site("height", |site| site.height())));
-    engine
-        .register_fn("map_value", with!(|c| move |x: i64, y: i64| c.on_site("map_value", |site| site.map_value(x, y))));
-    engine.register_fn("is_water", with!(|c| move |x: i64, y: i64| c.on_site("is_water", |site| site.is_water(x, y))));
-    engine.register_fn("is_coast", with!(|c| move |x: i64, y: i64| c.on_site("is_coast", |site| site.is_coast(x, y))));
-    for (name, question) in [("is_water", Question::Water), ("is_coast", Question::Coast)] {
-        engine.register_fn(name, with!(|c| move || c.on_site(name, |site| site.ask(question))));
-    }
-    engine.register_fn(
-        "map_within",
-        with!(|c| move |low: Dynamic, high: Dynamic| {
-            let (low, high) =
-                maths::number(&low).zip(maths::number(&high)).ok_or("map_within(low, high) takes two numbers")?;
-            c.on_site("map_within", |site| site.ask(Question::Within(low, high)))
-        }),
-    );
-    engine
+}
+
+/// The rule language's own functions. Each is listed in `FUNCTIONS` too.
+fn register(engine: &mut Engine, context: &Rc<Context>) {
+    function!(engine, context, "param", move |name: &str, default: Dynamic, low: Dynamic, high: Dynamic| {
+        context.param(name, [default, low, high])
+    });
+    function!(engine, context, "count", move |state: i64| context.on_cell("count", |cell| cell.count(state)));
+    function!(engine, context, "chance", move |p: f64| context.chance(p));
+    function!(engine, context, "chance", move |p: i64| context.chance(p as f64));
+    function!(engine, context, "random", move |low: i64, high: i64| context.random(low, high));
+    function!(engine, context, "width", move || context.on_site("width", |site| site.width()));
+    function!(engine, context, "height", move || context.on_site("height", |site| site.height()));
+    function!(engine, context, "map_value", move |x: i64, y: i64| context
+        .on_site("map_value", |site| site.map_value(x, y)));
+    function!(engine, context, "map_within", move |low: Dynamic, high: Dynamic| context.map_within(&low, &high));
+    function!(engine, context, "is_water", move |x: i64, y: i64| context
+        .on_site("is_water", |site| site.is_water(x, y)));
+    function!(engine, context, "is_coast", move |x: i64, y: i64| context
+        .on_site("is_coast", |site| site.is_coast(x, y)));
+    function!(engine, context, "is_water", move || context.on_site("is_water", |site| MapQuestion::Water.ask(site)));
+    function!(engine, context, "is_coast", move || context.on_site("is_coast", |site| MapQuestion::Coast.ask(site)));
 }

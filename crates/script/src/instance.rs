@@ -1,9 +1,10 @@
 //! A script that has been run to its last expression, so that its functions can be called. Each thread has its own.
 
 use crate::engine::{self, Context, Role};
-use crate::{Script, errors};
-use cellweave_core::internal::Result;
-use cellweave_core::{Error, Params};
+use crate::script::Script;
+use crate::{errors, syntax};
+use cellweave_diagnostic::{Error, Result};
+use cellweave_engine::{Cell, Declarations, Site};
 use rhai::{AST, Dynamic, Engine, FnPtr, FuncArgs, Position, Scope};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -19,15 +20,16 @@ pub struct Instance {
     pub context: Rc<Context>,
     /// The script's last expression.
     pub value: Dynamic,
-    /// The functions that have been looked up in it, by `Function::number`.
+    /// The functions that have been looked up in it, by `ScriptFunction::number`.
     functions: RefCell<Vec<Option<Rc<FnPtr>>>>,
     engine: Engine,
     ast: AST,
 }
 
 /// One of a ruleset's functions, in a form that can go to another thread.
-pub struct Function {
+pub struct ScriptFunction {
     pub script: Arc<Script>,
+    /// Each function of a script has another.
     pub number: usize,
     pub key: String,
     /// Its place in the key's array, if that is one.
@@ -44,17 +46,54 @@ pub struct Signature {
     pub position: Position,
 }
 
-thread_local!(static CURRENT: RefCell<Option<Rc<Instance>>> = const { RefCell::new(None) });
+impl ScriptFunction {
+    pub fn weight(&self, state: i64) -> Result<i64> {
+        Instance::of(&self.script, false)?.call(self, Role::Weight, (state,))
+    }
+
+    pub fn condition(&self, cell: &mut Cell) -> Result<i64> {
+        let instance = Instance::of(&self.script, false)?;
+        // A function that never mentions n need not be run for each of its values.
+        let n = if self.signature.uses_first { cell.n() } else { 0 };
+        let (s, zone) = (cell.s(), cell.zone());
+        lend(cell, &instance.context.cell, || match self.signature.arity {
+            2 => instance.call(self, Role::Condition, (n, s)),
+            _ => instance.call(self, Role::Condition, (n, s, zone)),
+        })
+    }
+
+    /// As a start rule or a zone rule.
+    pub fn site_rule(&self, site: &mut Site) -> Result<i64> {
+        let instance = Instance::of(&self.script, false)?;
+        // One that never mentions x need not be run for each cell of a row.
+        let x = if self.signature.uses_first { site.x() } else { 0 };
+        let y = site.y();
+        lend(site, &instance.context.site, || instance.call(self, Role::Site, (x, y)))
+    }
+}
+
+/// Puts a value where the script's functions find it, for as long as a call takes.
+fn lend<T>(value: &mut T, place: &RefCell<T>, call: impl FnOnce() -> Result<i64>) -> Result<i64> {
+    std::mem::swap(value, &mut place.borrow_mut());
+    let result = call();
+    std::mem::swap(value, &mut place.borrow_mut());
+    result
+}
 
 impl Instance {
     /// This thread's instance of the script. Only a `loud` one shows what its top level prints.
     pub fn of(script: &Arc<Script>, loud: bool) -> Result<Rc<Self>> {
-        let current = CURRENT.with_borrow(|current| current.clone().filter(|own| Arc::ptr_eq(&own.script, script)));
-        current.map_or_else(|| Self::load(script, loud).map(Rc::new).inspect(|new| CURRENT.set(Some(new.clone()))), Ok)
+        thread_local!(static CURRENT: RefCell<Option<Rc<Instance>>> = const { RefCell::new(None) });
+        if let Some(current) = CURRENT.with_borrow(Option::clone).filter(|own| Arc::ptr_eq(&own.script, script)) {
+            return Ok(current);
+        }
+        let instance = Rc::new(Self::load(script, loud)?);
+        CURRENT.set(Some(instance.clone()));
+        Ok(instance)
     }
 
     fn load(script: &Arc<Script>, loud: bool) -> Result<Self> {
-        let context = Rc::new(Context::new(Params::with(script.params.clone()), !loud));
+        let context = Rc::new(Context::new(Declarations::new(script.params.clone()), !loud));
         context.fuel.set(TOP_LEVEL_FUEL);
         let mut engine = engine::new(&context);
         let ast = engine.compile(&script.text).map_err(|error| errors::parse(error, &script.text))?;
@@ -71,8 +110,10 @@ impl Instance {
         }
         let mut scope = Scope::new();
         let value = engine.eval_ast_with_scope::<Dynamic>(&mut scope, &ast);
-        let mut value = value.map_err(|error| errors::run(&error, &script.text, Position::NONE, &[]))?;
-        for (name, _, value) in scope.iter_raw().filter(|entry| entry.1).collect::<Vec<_>>().into_iter().rev() {
+        let mut value = value.map_err(|error| errors::run(*error, &script.text, Position::NONE, &[]))?;
+        // The oldest first, so that of two constants with one name the later stays.
+        let newest_first: Vec<_> = scope.iter_raw().filter(|(_, is_constant, _)| *is_constant).collect();
+        for (name, _, value) in newest_first.into_iter().rev() {
             let mut value = value.clone().into_shared();
             freeze(&mut value, &mut Vec::new());
             constants.borrow_mut().insert(name.into(), value);
@@ -87,13 +128,8 @@ impl Instance {
         let given = function.curry().len();
         let named = self.ast.iter_fn_def().filter(|definition| definition.name == function.fn_name());
         let definition = named.min_by_key(|definition| definition.params.len().abs_diff(given + 2))?;
-        // Rhai's own walk of a syntax tree passes over the arguments of methods; its listing leaves nothing out.
-        let body = format!("{:?}", definition.body);
-        let mentions = |name: &rhai::ImmutableString| {
-            body.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name)
-        };
         let uses_first =
-            definition.params.get(given).is_some_and(mentions) || body.contains("capture_parent_scope: true");
+            definition.params.get(given).is_some_and(|first| syntax::mentions(&self.ast, definition, first));
         Some(Signature {
             arity: definition.params.len().saturating_sub(given),
             uses_first,
@@ -103,39 +139,44 @@ impl Instance {
     }
 
     /// Calls a function, which must return an integer or a bool.
-    pub fn call(&self, function: &Function, role: Role, arguments: impl FuncArgs) -> Result<i64> {
+    fn call(&self, function: &ScriptFunction, role: Role, arguments: impl FuncArgs) -> Result<i64> {
         self.context.role.set(role);
         self.context.fuel.set(CALL_FUEL);
         let text = &self.script.text;
         let Signature { position, captured, .. } = &function.signature;
         let result = self.pointer(function)?.call::<Dynamic>(&self.engine, &self.ast, arguments);
-        let result = result.map_err(|error| errors::run(&error, text, *position, captured))?;
+        let result = result.map_err(|error| errors::run(*error, text, *position, captured))?;
         result.as_int().or_else(|_| result.as_bool().map(i64::from)).map_err(|_| {
-            let error = Error::new(format!("it returns {}, not an integer or a bool", describe(&result)));
-            let cure = match () {
-                () if result.is_unit() => {
-                    "give every `if` an `else` and every `switch` a `_` case, and leave out the last semicolon"
-                }
-                () if result.is_float() => "round it, as in (…).round().to_int()",
-                () => "return a state, such as s",
+            let cure = if result.is_unit() {
+                "give every `if` an `else` and every `switch` a `_` case, and leave out the last semicolon"
+            } else if result.is_float() {
+                "round it, as in (…).round().to_int()"
+            } else {
+                "return a state, such as s"
             };
+            let error = Error::new(format!("it returns {}, not an integer or a bool", describe(&result)));
             errors::at(error.cure(cure), text, *position)
         })
     }
 
-    fn pointer(&self, Function { number, key, index, .. }: &Function) -> Result<Rc<FnPtr>> {
+    fn pointer(&self, function: &ScriptFunction) -> Result<Rc<FnPtr>> {
         let mut functions = self.functions.borrow_mut();
-        if functions.len() <= *number {
-            functions.resize(number + 1, None);
+        if functions.len() <= function.number {
+            functions.resize(function.number + 1, None);
         }
-        let find = || {
-            let value = self.value.as_map_ref().ok()?.get(key.as_str())?.flatten_clone();
-            let value =
-                if let Some(index) = index { value.as_array_ref().ok()?.get(*index)?.flatten_clone() } else { value };
-            value.try_cast::<FnPtr>().map(Rc::new)
-        };
-        functions[*number] = functions[*number].take().or_else(find);
-        functions[*number].clone().ok_or_else(|| Error::new("the script gives another ruleset each time it runs"))
+        let known = &mut functions[function.number];
+        if known.is_none() {
+            *known = self.find(function).map(Rc::new);
+        }
+        known.clone().ok_or_else(|| Error::new("the script gives another ruleset each time it runs"))
+    }
+
+    fn find(&self, function: &ScriptFunction) -> Option<FnPtr> {
+        let value = self.value.as_map_ref().ok()?.get(function.key.as_str())?.flatten_clone();
+        match function.index {
+            Some(index) => value.as_array_ref().ok()?.get(index)?.flatten_clone().try_cast(),
+            None => value.try_cast(),
+        }
     }
 }
 
@@ -162,15 +203,19 @@ fn freeze(value: &mut Dynamic, seen: &mut Vec<usize>) {
 
 /// A value, for a message.
 pub fn describe(value: &Dynamic) -> String {
-    match () {
-        () if value.is_unit() => "nothing".into(),
-        () if value.is_int() || value.is_bool() => value.to_string(),
-        () if value.is_float() => format!("the float {value}"),
-        () if value.is_string() || value.is_char() => {
-            format!("the text {:?}", value.to_string().chars().take(40).collect::<String>())
-        }
-        () if value.is_fnptr() => "a function".into(),
-        () if value.is_array() => "an array".into(),
-        () => format!("a {}", value.type_name()),
+    if value.is_unit() {
+        "nothing".into()
+    } else if value.is_int() || value.is_bool() {
+        value.to_string()
+    } else if value.is_float() {
+        format!("the float {value}")
+    } else if value.is_string() || value.is_char() {
+        format!("the text {:?}", cellweave_diagnostic::clip(&value.to_string()))
+    } else if value.is_fnptr() {
+        "a function".into()
+    } else if value.is_array() {
+        "an array".into()
+    } else {
+        format!("a {}", value.type_name())
     }
 }

@@ -5,7 +5,7 @@ use rhai::{Dynamic, Engine, EvalAltResult};
 type Unary = fn(f64) -> f64;
 type Binary = fn(f64, f64) -> f64;
 
-pub const FUNCTIONS: [(&str, Unary); 18] = [
+const FUNCTIONS: [(&str, Unary); 18] = [
     ("sqrt", libm::sqrt),
     ("cbrt", libm::cbrt),
     ("exp", libm::exp),
@@ -25,6 +25,11 @@ pub const FUNCTIONS: [(&str, Unary); 18] = [
     ("acosh", libm::acosh),
     ("atanh", libm::atanh),
 ];
+
+/// The functions that are worth suggesting for a misspelt one.
+pub fn names() -> impl Iterator<Item = &'static str> {
+    FUNCTIONS.into_iter().map(|(name, _)| name).chain(["clamp", "modulo", "pow"])
+}
 
 pub fn number(value: &Dynamic) -> Option<f64> {
     value.as_float().ok().or_else(|| value.as_int().ok().map(|int| int as f64))
@@ -66,7 +71,8 @@ pub fn register(engine: &mut Engine) {
 }
 
 fn clamp(value: Dynamic, low: Dynamic, high: Dynamic) -> Result<Dynamic, Box<EvalAltResult>> {
-    match ([&value, &low, &high].map(|n| n.as_int().ok()), [&value, &low, &high].map(number)) {
+    let given = [&value, &low, &high];
+    match (given.map(|number| number.as_int().ok()), given.map(number)) {
         ([Some(value), Some(low), Some(high)], _) if low <= high => Ok(value.clamp(low, high).into()),
         (_, [Some(value), Some(low), Some(high)]) if low <= high => Ok(value.clamp(low, high).into()),
         _ => Err("clamp(value, low, high) takes three numbers, with low no greater than high".into()),

@@ -1,42 +1,67 @@
 //! All that is ever asked of a ruleset's functions, whether they are Rhai or Rust.
 
-use cellweave_core::internal::{Branch, Grid, Info, Inputs, Layer, Param, Progress, Report, Result, Rule, Sheet};
-use cellweave_core::{Params, Ruleset, internal};
+use crate::keys;
+use crate::script::Script;
+use cellweave_diagnostic::Result;
+use cellweave_engine::{self as engine, Branch, ConditionReport, Definition, Info, Inputs, Param, Progress, Rule};
+use cellweave_engine::{SiteContext, SiteRule, TakeRows};
 use serde::{Deserialize, Serialize};
-use std::sync::Arc;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Task {
     Compile,
-    Lay(Layer, Sheet),
+    /// The rows are handed over as they are laid.
+    Lay(SiteRule, SiteContext),
     Trace(Inputs),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Answer {
     Compiled(Box<Compiled>),
-    Laid(Grid),
+    Laid,
     Traced(Vec<Branch>),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Compiled {
-    pub rule: Arc<Rule>,
-    pub report: Report,
+    pub rule: Rule,
+    pub conditions: Vec<ConditionReport>,
     pub info: Info,
     pub params: Vec<Param>,
+    pub has_start_rule: bool,
+    pub has_zone_rule: bool,
 }
 
 impl Task {
-    pub fn perform(self, ruleset: &Ruleset, params: &Params, progress: &Progress) -> Result<Answer> {
-        let params = params.declared()?.to_vec();
-        Ok(match self {
+    pub fn perform(
+        self,
+        definition: &Definition,
+        params: Vec<Param>,
+        progress: &Progress,
+        take: TakeRows,
+    ) -> Result<Answer> {
+        match self {
             Self::Compile => {
-                let (rule, report) = internal::compile(ruleset, progress)?;
-                Answer::Compiled(Compiled { rule: rule.into(), report, info: ruleset.info().clone(), params }.into())
+                let (rule, conditions) = engine::compile(definition, progress)?;
+                Ok(Answer::Compiled(Box::new(Compiled {
+                    rule,
+                    conditions,
+                    info: definition.info.clone(),
+                    params,
+                    has_start_rule: definition.start_rule.is_some(),
+                    has_zone_rule: definition.zone_rule.is_some(),
+                })))
             }
-            Self::Lay(layer, sheet) => Answer::Laid(internal::lay(ruleset, layer, &sheet, progress)?),
-            Self::Trace(inputs) => Answer::Traced(internal::trace(ruleset, &inputs)?),
-        })
+            Self::Lay(which, context) => {
+                engine::lay(definition, which, &context, progress, take).map(|()| Answer::Laid)
+            }
+            Self::Trace(inputs) => engine::trace(definition, &inputs).map(Answer::Traced),
+        }
+    }
+
+    /// Runs the script in this process. What its top level prints is shown only when it is compiled.
+    pub(crate) fn perform_script(self, script: &Script, progress: &Progress, take: TakeRows) -> Result<Answer> {
+        let (definition, params) = keys::read(script, matches!(self, Self::Compile))?;
+        self.perform(&definition, params, progress, take)
     }
 }

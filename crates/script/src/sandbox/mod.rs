@@ -1,0 +1,109 @@
+//! Runs a script in a child process, with caps on its time and memory.
+//!
+//! Rhai's own limits leave holes: native functions that never return, and values that exhaust memory or the stack
+//! within few operations. So the program starts itself again, and the child may die of whatever the script does.
+
+mod child;
+mod protocol;
+mod watchdog;
+
+use crate::script::{self, Script};
+use crate::task::{Answer, Task};
+use cellweave_diagnostic::{Error, Result};
+use cellweave_engine::{Progress, TakeRows};
+use protocol::{GREETING, Message};
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
+use watchdog::Watchdog;
+
+/// Set in the child's environment.
+const CHILD: &str = "CELLWEAVE_SCRIPT_CHILD";
+
+static AVAILABLE: AtomicBool = AtomicBool::new(false);
+
+/// Call this first in `main`. In a child process it does the task and exits; otherwise it allows such children.
+pub fn serve_if_asked() {
+    if std::env::var_os(CHILD).is_some() {
+        std::process::exit(if child::serve().is_ok() { 0 } else { 1 });
+    }
+    AVAILABLE.store(true, Relaxed);
+}
+
+pub(crate) fn is_available() -> bool {
+    AVAILABLE.load(Relaxed)
+}
+
+/// A child that does not outlive its task.
+struct Process(Child);
+
+impl Process {
+    fn start() -> std::io::Result<Self> {
+        // This name still works after the program's file has been replaced by a new build.
+        let own = Path::new("/proc/self/exe");
+        let mut command = Command::new(if own.exists() { own.into() } else { std::env::current_exe()? });
+        command.env(CHILD, "1").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        // Ctrl+C is for the parent to handle.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        command.spawn().map(Self)
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.0.kill().ok();
+        self.0.wait().ok();
+    }
+}
+
+pub(crate) fn run(script: &Script, task: Task, progress: &Progress, take: TakeRows) -> Result<Answer> {
+    let mut process = Process::start().map_err(|error| Error::from(error).during("cannot start a script's process"))?;
+    let mut input = process.0.stdin.take().expect("it is piped");
+    let output = process.0.stdout.take().expect("it is piped");
+    // With no room in the channel, rows that come faster than they are taken wait in the child.
+    let (sender, messages) = mpsc::sync_channel(0);
+    std::thread::spawn(move || relay(output, &sender));
+    // If the child has died already, that shows below.
+    protocol::send(&mut input, &(script, &task)).ok();
+    let mut watchdog = Watchdog::new(&task);
+    progress.set(0, 0);
+    loop {
+        match messages.recv_timeout(protocol::TICK) {
+            Ok(Message::Done(answer)) => return answer,
+            Ok(Message::Print(line)) => script::print(&line),
+            Ok(Message::Rows(rows)) => take(rows),
+            Ok(Message::Progress { done, total }) => progress.set(done, total),
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => {
+                // A batch system signals the child too, and that is no fault of the script's.
+                progress.check()?;
+                let cause =
+                    format!("the script ran out of stack, or passed the memory limit of {} MB", child::MEMORY >> 20);
+                return Err(
+                    Error::limit(cause).cure("look for a string, an array or a chain of closures that keeps growing")
+                );
+            }
+        }
+        progress.check()?;
+        watchdog.check(progress)?;
+    }
+}
+
+/// Passes on the child's messages, until either end has gone.
+fn relay(output: ChildStdout, sender: &SyncSender<Message>) {
+    let mut output = BufReader::new(output);
+    let mut seen = Vec::new();
+    while !seen.ends_with(GREETING) {
+        if output.read_until(b'\n', &mut seen).unwrap_or(0) == 0 {
+            return;
+        }
+    }
+    while let Ok(message) = protocol::receive(&mut output) {
+        if sender.send(message).is_err() {
+            return;
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! A script as it is sent to be run, and where what it prints goes.
+
+use cellweave_engine::ParamValues;
+use serde::{Deserialize, Serialize};
+use std::io::Write;
+use std::sync::OnceLock;
+
+const MAX_LINE: usize = 2000;
+
+/// A script, with the values that were chosen for its params.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Script {
+    /// What messages call it.
+    pub file: String,
+    pub text: String,
+    pub params: ParamValues,
+}
+
+/// Where printed lines go in place of standard error.
+pub(crate) static PRINTER: OnceLock<fn(String)> = OnceLock::new();
+
+/// Shows a line that a script printed.
+pub(crate) fn print(text: &str) {
+    let text: String = text.chars().take(MAX_LINE).map(|c| if c.is_control() && c != '\n' { ' ' } else { c }).collect();
+    match PRINTER.get() {
+        Some(printer) => printer(text),
+        None => _ = writeln!(std::io::stderr(), "{text}"),
+    }
+}
