@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Style {
+pub enum BoardFormat {
     /// Plaintext `.cells`.
     Cells,
     Digits,
@@ -12,7 +12,7 @@ pub enum Style {
     Terminal,
 }
 
-impl Style {
+impl BoardFormat {
     /// The highest state that it can show.
     pub fn max_state(self) -> u8 {
         match self {
@@ -25,17 +25,19 @@ impl Style {
     /// Writes a row of a rule whose states go up to `max_state`.
     pub fn write_row(self, out: &mut impl Write, row: &[u8], max_state: u8) -> io::Result<()> {
         let mut line = Vec::with_capacity(2 * row.len());
+        let letter = |state: u8| if state == 0 { b'.' } else { b'O' };
         for (x, &state) in row.iter().enumerate() {
-            match (self, state) {
-                (Self::Terminal, 0) if max_state > 9 => line.extend(b"   ."),
-                (Self::Terminal, _) if max_state > 9 => write!(line, "{state:>4}")?,
-                (Self::Cells | Self::Terminal, 0) => line.push(b'.'),
-                (Self::Cells | Self::Terminal, _) if self == Self::Cells || max_state == 1 => line.push(b'O'),
-                (Self::Csv, _) if x > 0 => write!(line, ",{state}")?,
+            match self {
+                Self::Cells => line.push(letter(state)),
+                Self::Digits => line.push(b'0' + state),
                 // Alone on its line, a number would read back as a row of digits.
-                (Self::Csv, _) if row.len() == 1 => write!(line, "\"{state}\"")?,
-                (Self::Csv, _) => write!(line, "{state}")?,
-                _ => line.push(b'0' + state),
+                Self::Csv if row.len() == 1 => write!(line, "\"{state}\"")?,
+                Self::Csv if x == 0 => write!(line, "{state}")?,
+                Self::Csv => write!(line, ",{state}")?,
+                Self::Terminal if max_state > 9 && state == 0 => line.extend(b"   ."),
+                Self::Terminal if max_state > 9 => write!(line, "{state:>4}")?,
+                Self::Terminal if max_state == 1 || state == 0 => line.push(letter(state)),
+                Self::Terminal => line.push(b'0' + state),
             }
         }
         line.push(b'\n');

@@ -1,38 +1,55 @@
 //! The suffixes with which Golly's rules name a bounded world, as in `B3/S23:T64,48`.
 
-use crate::text::clip;
-use cellweave_core::internal::{Join, Result};
-use cellweave_core::{Edges, Error};
+use cellweave_diagnostic::{Error, Result, Setting, clip};
+use cellweave_engine::{Edges, Join, Size};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
-    pub width: usize,
-    pub height: usize,
+    pub size: Size,
     pub edges: Edges,
+}
+
+/// A width or a height, as in `30`, `30*` or `30+5`.
+struct Side {
+    length: usize,
+    twisted: bool,
+    shift: i64,
+}
+
+impl Side {
+    fn parse(text: &str) -> Option<Self> {
+        let (length, rest) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
+        let shift = match rest.strip_prefix('*').unwrap_or(rest) {
+            "" => 0,
+            amount => amount.parse::<i32>().ok()?,
+        };
+        Some(Self { length: length.parse::<u32>().ok()? as usize, twisted: rest.starts_with('*'), shift: shift.into() })
+    }
+}
+
+/// A rule without its suffix, which is not looked at.
+pub fn strip(rule: &str) -> &str {
+    rule.split(':').next().unwrap_or(rule)
 }
 
 /// A rule without its suffix, and the world that the suffix gives.
 pub fn split(rule: &str) -> Result<(&str, Option<Bounds>)> {
     let Some((name, suffix)) = rule.split_once(':') else { return Ok((rule, None)) };
-    let refuse = |why: &str, cure: &str| Error::new(format!("the suffix `:{}` {why}", clip(suffix))).cure(cure);
-    let bad = || refuse("is not a world", "write one like :P30,20 :T30,20 :T30+5,20 :K30*,20 :C30,20 or :S30");
+    let refusal = |why: &str| Error::new(format!("the suffix `:{}` {why}", clip(suffix)));
+    let bad = || refusal("is not a world").cure("write one like :P30,20 :T30,20 :T30+5,20 :K30*,20 :C30,20 or :S30");
     let spelt = suffix.replace(' ', "").to_uppercase();
     let (kind, sides) = spelt.split_at_checked(1).ok_or_else(bad)?;
-    let side = |text: &str| -> Option<(usize, bool, i64)> {
-        let (size, rest) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
-        let shift = rest.strip_prefix('*').unwrap_or(rest);
-        let amount: i32 = if shift.is_empty() { 0 } else { shift.parse().ok()? };
-        Some((size.parse::<u32>().ok()? as usize, shift.len() < rest.len(), amount.into()))
-    };
     let (first, second) = sides.split_once(',').map_or((sides, None), |(first, second)| (first, Some(second)));
-    let (width, twisted, x) = side(first).ok_or_else(bad)?;
-    let (height, sideways, y) = second.map_or(Some((width, false, 0)), side).ok_or_else(bad)?;
+    let Side { length: width, twisted, shift: x } = Side::parse(first).ok_or_else(bad)?;
+    let square = Side { length: width, twisted: false, shift: 0 };
+    let Side { length: height, twisted: sideways, shift: y } =
+        second.map_or(Some(square), Side::parse).ok_or_else(bad)?;
     if (width, height) == (0, 0) && ["P", "T"].contains(&kind) {
         return Ok((name, None));
     }
     if width == 0 || height == 0 {
-        let why = "is a tube or strip of infinite length, which is not supported";
-        return Err(refuse(why, "choose a finite world with --size and --edges"));
+        let error = refusal("is a tube or strip of infinite length, which is not supported");
+        return Err(error.adjust(Setting::Shape, "choose a finite world"));
     }
     let edges = match (kind, twisted, sideways, x, y) {
         ("P", false, false, 0, 0) => Edges::Dead,
@@ -46,11 +63,11 @@ pub fn split(rule: &str) -> Result<(&str, Option<Bounds>)> {
         ("S", false, false, 0, 0) if width == height => Edges::Golly(Join::Sphere),
         _ => return Err(bad()),
     };
-    Ok((name, Some(Bounds { width, height, edges })))
+    Ok((name, Some(Bounds { size: Size::new(width, height), edges })))
 }
 
 /// The suffix for a world. Edges that Golly lacks get its plain bounded plane.
-pub fn write(Bounds { width: w, height: h, edges }: Bounds) -> String {
+pub fn write(Bounds { size: Size { width: w, height: h }, edges }: Bounds) -> String {
     match edges {
         Edges::Infinite => String::new(),
         Edges::Torus => format!(":T{w},{h}"),

@@ -1,8 +1,9 @@
 //! Round trips through every format, files as people save them, and input that is merely noise.
 
-use crate::board::Style;
+use crate::board::BoardFormat;
+use crate::raster::Georeference;
 use crate::*;
-use cellweave_core::internal::{Georeference, Progress, Random, Rect, Rule, Stream, compile};
+use cellweave_engine::{Definition, Grid, Progress, Quadtree, Random, Rect, Rule, Stream, compile};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -18,19 +19,19 @@ fn grids(max_state: u8) -> impl Strategy<Value = Grid> {
 }
 
 fn board(bytes: impl Into<Vec<u8>>) -> Grid {
-    let document = text::unzip(bytes.into()).and_then(read).unwrap();
-    match document.cells {
-        Cells::Loose(pattern) => {
-            let declared = Rect::new(0, 0, document.size.0.max(1), document.size.1.max(1));
+    let file = text::unzip(bytes.into()).and_then(read).unwrap();
+    match file.content {
+        Content::Loose(pattern) => {
+            let declared = Rect::new(0, 0, file.size.width.max(1) as i64, file.size.height.max(1) as i64);
             pattern.to_grid(pattern.bounds().map_or(declared, |bounds| bounds.union(declared)))
         }
-        Cells::Tree(tree) => Grid::from_fn(128, 128, |x, y| tree.cell(tree.root, x, y)),
-        Cells::Brightness(grid) => grid,
+        Content::Tree(tree) => Grid::from_fn(128, 128, |x, y| tree.cell(tree.root, x, y)),
+        Content::Brightness(grid) => grid,
     }
 }
 
 fn rule(text: &str) -> Rule {
-    compile(&rule_string::parse(text).unwrap(), &Progress::default()).unwrap().0
+    compile(&Definition::of(rule_string::parse(text).unwrap()), &Progress::default()).unwrap().0
 }
 
 proptest! {
@@ -38,7 +39,7 @@ proptest! {
 
     #[test]
     fn rle_and_macrocell_round_trip(grid in prop_oneof![grids(1), grids(255)]) {
-        let header = rle::Header { two_states: grid.cells.iter().all(|&s| s < 2), ..Default::default() };
+        let header = Header { two_states: grid.cells.iter().all(|&s| s < 2), ..Default::default() };
         let text = rle::to_text(&grid, &header);
         prop_assert!(text.lines().all(|line| line.len() <= 70));
         prop_assert_eq!(&board(text), &grid);
@@ -51,7 +52,7 @@ proptest! {
     }
 
     #[test]
-    fn boards_round_trip((style, grid) in prop::sample::select(&[Style::Cells, Style::Digits, Style::Csv][..]).prop_flat_map(|style| (Just(style), grids(style.max_state())))) {
+    fn boards_round_trip((style, grid) in prop::sample::select(&[BoardFormat::Cells, BoardFormat::Digits, BoardFormat::Csv][..]).prop_flat_map(|style| (Just(style), grids(style.max_state())))) {
         let mut bytes = Vec::new();
         (0..grid.height).for_each(|y| style.write_row(&mut bytes, grid.row(y), style.max_state()).unwrap());
         prop_assert_eq!(board(bytes), grid);
@@ -72,7 +73,7 @@ proptest! {
 
     #[test]
     fn rasters_round_trip(grid in grids(255), west in -180i32..180, side in 1i32..9) {
-        let place = Georeference { west: west.into(), north: 60.0, cell_width: 0.25, cell_height: f64::from(side) / 8.0, ..Default::default() };
+        let place = Georeference::new(west.into(), 60.0, 0.25, f64::from(side) / 8.0);
         let mut ascii = Vec::new();
         let mut tiff = std::io::Cursor::new(Vec::new());
         raster::ascii::write(&mut ascii, &grid, &place).unwrap();
@@ -88,8 +89,8 @@ proptest! {
     fn a_described_rule_parses_to_the_same_table(text in "B1?(2-?[aceikn]{1,2})?3?(4[qtwz])?/S0?2?3?(5-?[jry])?(/C[3-9])?|B[0-4]{1,3}/S[0-4]{0,3}[VH]|R[2-4],C[0-4],S[1-5]-9,B3,[5-8],N[MNC]|MAP[A-Za-z0-9+/]{86}") {
         let first = rule(&text);
         let second = rule(&rule_string::describe(&first).unwrap());
-        prop_assert_eq!((first.max_state, first.truth_table(0)), (second.max_state, second.truth_table(0)));
-        prop_assert!(first.stencil.radius == 1 || first == second);
+        prop_assert_eq!((first.max_state(), first.truth_table(0)), (second.max_state(), second.truth_table(0)));
+        prop_assert!(first.reach() == 1 || first == second);
     }
 
     #[test]
@@ -103,7 +104,7 @@ proptest! {
 #[test]
 fn messy_files_read_like_clean_ones() {
     let clean = board("x = 3, y = 3\nbo$2bo$3o!");
-    let utf16: Vec<u8> = "x=3,y=3\r\nbo$2bo$3o!".encode_utf16().flat_map(u16::to_be_bytes).collect();
+    let utf16: Vec<u8> = "\u{feff}x=3,y=3\r\nbo$2bo$3o!".encode_utf16().flat_map(u16::to_be_bytes).collect();
     assert_eq!(board(utf16), clean);
     assert_eq!(board(&b"#O J\xf6rg\rx = 3, y = 3\rbo$2bo$3o!"[..]), clean);
     for messy in [
@@ -164,4 +165,40 @@ fn suffixes_round_trip() {
         assert_eq!(suffix::write(suffix::split(text).unwrap().1.unwrap()), text);
     }
     assert!(suffix::split("B3/S23:T0,20").unwrap_err().cause().contains("tube"));
+}
+
+#[test]
+fn comments_are_kept_from_every_format_and_written_back() {
+    use CommentKind::{Author, Name, Text};
+    let comments = |text: &str| -> Vec<(CommentKind, String)> {
+        read_text(text).unwrap().comments.into_iter().map(|comment| (comment.kind, comment.text)).collect()
+    };
+    let expected =
+        [(Name, "Glider"), (Author, "Richard Guy"), (Text, "Found in 1969")].map(|(kind, text)| (kind, text.into()));
+    for text in [
+        "#N Glider\n#O Richard Guy\n#C Found in 1969\n#R 1 1\nx = 1, y = 1\no!",
+        "#N Glider\nx = 1, y = 1\n#O Richard Guy\no!\nFound in 1969\n\nx = 2, y = 1\n2o!",
+        "!Name: Glider\n!Author: Richard Guy\n!Found in 1969\nO",
+        "#Life 1.05\n#N Glider\n#O Richard Guy\n#D Found in 1969\n#N\n#P 0 0\n*",
+        "#Life 1.06\n#N Glider\n#O Richard Guy\n# Found in 1969\n0 0",
+        "[M2] (golly)\n#N Glider\n#O Richard Guy\n#C Found in 1969\n*$\n4 1 0 0 0",
+    ] {
+        assert_eq!(comments(text), expected, "{text}");
+        let header = Header { comments: read_text(text).unwrap().comments, ..Header::default() };
+        assert_eq!(comments(&rle::to_text(&Grid::new(1, 1), &header)), expected);
+    }
+}
+
+#[test]
+fn generations_paint_state_1_and_draw_it_brightest() {
+    for text in ["345/2/4", "/2/3", "R2,C256,S1,B2"] {
+        let info = Definition::of(rule_string::parse(text).unwrap()).info;
+        let brightness =
+            |colour: &String| [1, 3, 5].map(|at| u32::from_str_radix(&colour[at..at + 2], 16).unwrap()).iter().sum();
+        let levels: Vec<u32> = info.colours.iter().map(brightness).collect();
+        assert_eq!((info.brush, levels.len()), (Some(1), rule(text).states()));
+        assert!(
+            levels[1..].iter().all(|&level| level > levels[0]) && levels[2..].iter().all(|&level| level < levels[1])
+        );
+    }
 }

@@ -1,8 +1,8 @@
 //! ESRI ASCII grids.
 
-use crate::text::clip;
-use cellweave_core::Error;
-use cellweave_core::internal::{Georeference, Grid, Map, Result};
+use super::place::{Georeference, Raster};
+use cellweave_diagnostic::{Error, Result, clip};
+use cellweave_engine::{Grid, Size};
 use std::io::{self, Write};
 
 const KEYS: [&str; 10] =
@@ -25,7 +25,7 @@ fn number(text: &str, word: &str) -> Result<f64> {
     })
 }
 
-pub(super) fn read(text: &str) -> Result<Map> {
+pub(super) fn read(text: &str) -> Result<Raster> {
     let mut words = text.split_whitespace().peekable();
     let mut header = [None; KEYS.len()];
     while let Some(key) = words.peek().and_then(|word| key(word)) {
@@ -39,10 +39,9 @@ pub(super) fn read(text: &str) -> Result<Map> {
     let count = |value: &f64| (1.0..1e9).contains(value) && value.fract() == 0.0;
     let width = need(columns, "ncols", count)? as usize;
     let height = need(rows, "nrows", count)? as usize;
-    let [cell_width, cell_height] =
-        [dx, dy].map(|side| need(side.or(size), "cellsize", |side| side.is_finite() && *side > 0.0));
-    let cell_width = cell_width?;
-    let cell_height = cell_height?;
+    let length = |value: &f64| value.is_finite() && *value > 0.0;
+    let cell_width = need(dx.or(size), "cellsize", length)?;
+    let cell_height = need(dy.or(size), "cellsize", length)?;
     let west = need(left.or(centre_x.map(|x| x - cell_width / 2.0)), "xllcorner", |x| x.is_finite())?;
     let south = need(bottom.or(centre_y.map(|y| y - cell_height / 2.0)), "yllcorner", |y| y.is_finite())?;
     // The limits of 32-bit floats are printed with more digits in some places than in others.
@@ -58,14 +57,8 @@ pub(super) fn read(text: &str) -> Result<Map> {
             .cure("export the grid again, or correct its header")
             .at_offset(text, text.trim_end().len()));
     }
-    let place = Georeference {
-        west,
-        north: south + height as f64 * cell_height,
-        cell_width,
-        cell_height,
-        ..Default::default()
-    };
-    Ok(Map { width, height, values, sea_level: None, place })
+    let place = Georeference::new(west, south + height as f64 * cell_height, cell_width, cell_height);
+    Ok(Raster { size: Size::new(width, height), values, place })
 }
 
 pub fn write(out: &mut impl Write, grid: &Grid, place: &Georeference) -> io::Result<()> {

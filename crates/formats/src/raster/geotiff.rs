@@ -1,8 +1,8 @@
 //! GeoTIFF. Only the strips or tiles under the crop are decoded, and of several bands only the first is read.
 
-use super::{Crop, window};
-use cellweave_core::Error;
-use cellweave_core::internal::{Georeference, Grid, Map, Result};
+use super::place::{Crop, Georeference, Raster};
+use cellweave_diagnostic::{Error, Result};
+use cellweave_engine::{Grid, Size};
 use std::io::{Cursor, Seek, Write};
 use tiff::decoder::{ChunkType, Decoder, DecodingResult, Limits};
 use tiff::encoder::{Compression, DeflateLevel, TiffEncoder, colortype::Gray8};
@@ -25,7 +25,71 @@ fn refused(error: TiffError) -> Error {
     Error::new(format!("{kind}: {error}")).cure(REWRITE)
 }
 
-pub(super) fn read(bytes: &[u8], crop: Option<Crop>) -> Result<Map> {
+pub(super) fn read(bytes: &[u8], crop: Option<Crop>) -> Result<Raster> {
+    let mut reader = open(bytes)?;
+    let (width, height) = reader.dimensions().map_err(refused)?;
+    let size = Size::new(width as usize, height as usize);
+    let (place, upside_down) = georeference(&mut reader, size.height)?;
+    let window = place.window(size, crop)?;
+    let meaning = Meaning::of(&mut reader);
+    let (chunk_width, chunk_height) = reader.chunk_dimensions();
+    let chunk = Size::new(chunk_width.max(1) as usize, chunk_height.max(1) as usize);
+    let counts_tag =
+        if reader.get_chunk_type() == ChunkType::Tile { Tag::TileByteCounts } else { Tag::StripByteCounts };
+    let byte_counts = reader.get_tag_u64_vec(counts_tag).map_err(refused)?;
+    let columns = window.columns.clone();
+    let stored_rows =
+        if upside_down { size.height - window.rows.end..size.height - window.rows.start } else { window.rows.clone() };
+    let mut values = vec![0.0; window.size().area() as usize];
+    for top in (stored_rows.start / chunk.height * chunk.height..stored_rows.end).step_by(chunk.height) {
+        for left in (columns.start / chunk.width * chunk.width..columns.end).step_by(chunk.width) {
+            let index = top / chunk.height * size.width.div_ceil(chunk.width) + left / chunk.width;
+            let across = chunk.width.min(size.width - left);
+            let down = chunk.height.min(size.height - top);
+            // A sparse file leaves out the chunks that hold nothing.
+            let samples = match byte_counts.get(index) {
+                Some(0) => Vec::new(),
+                _ => samples(reader.read_chunk(index as u32).map_err(refused)?, meaning.nodata),
+            };
+            let bands = (samples.len() / (across * down)).max(1);
+            for y in stored_rows.start.max(top)..stored_rows.end.min(top + down) {
+                let row = if upside_down { size.height - 1 - y } else { y } - window.rows.start;
+                for x in columns.start.max(left)..columns.end.min(left + across) {
+                    let sample = samples.get(((y - top) * across + x - left) * bands);
+                    values[row * columns.len() + x - columns.start] = meaning.value(sample.copied());
+                }
+            }
+        }
+    }
+    Ok(Raster { size: window.size(), values, place: window.place })
+}
+
+/// What GDAL's tags say of the first band's samples.
+struct Meaning {
+    nodata: Option<f64>,
+    scale: f64,
+    offset: f64,
+}
+
+impl Meaning {
+    fn of(reader: &mut Reader) -> Self {
+        let nodata = reader.get_tag_ascii_string(Tag::GdalNodata).unwrap_or_default().trim().parse().ok();
+        let metadata = reader.get_tag_ascii_string(GDAL_METADATA).unwrap_or_default();
+        let item = |role: &str| {
+            let (_, rest) = metadata.split_once(&format!("sample=\"0\" role=\"{role}\">"))?;
+            rest.split('<').next()?.parse().ok()
+        };
+        Self { nodata, scale: item("scale").unwrap_or(1.0), offset: item("offset").unwrap_or(0.0) }
+    }
+
+    fn value(&self, sample: Option<f64>) -> f64 {
+        let absent = if self.nodata.is_some() { f64::NAN } else { 0.0 };
+        sample.unwrap_or(absent) * self.scale + self.offset
+    }
+}
+
+/// A reader for a TIFF of a kind that is supported.
+fn open(bytes: &[u8]) -> Result<Reader<'_>> {
     let mut limits = Limits::default();
     // No compression packs more than this into a byte, so a damaged header cannot ask for much.
     limits.decoding_buffer_size = bytes.len().saturating_mul(40_000).min(2 << 30);
@@ -34,7 +98,7 @@ pub(super) fn read(bytes: &[u8], crop: Option<Crop>) -> Result<Map> {
     let compression = reader.find_tag_unsigned::<u16>(Tag::Compression).map_err(refused)?;
     let lacking =
         [(7, "JPEG"), (34887, "LERC"), (34925, "LZMA"), (50001, "WebP"), (50002, "JPEG XL"), (52546, "JPEG XL")];
-    if let Some((_, name)) = lacking.iter().find(|lacking| Some(lacking.0) == compression) {
+    if let Some((_, name)) = lacking.iter().find(|(code, _)| Some(*code) == compression) {
         return Err(Error::new(format!("{name} compression is not supported")).cure(REWRITE));
     }
     let bits = reader
@@ -45,45 +109,7 @@ pub(super) fn read(bytes: &[u8], crop: Option<Crop>) -> Result<Map> {
         return Err(Error::new(format!("samples of {} bits are not supported", bits.unwrap_or(1)))
             .cure(format!("{REWRITE} -ot Int32")));
     }
-    let (width, height) = reader.dimensions().map(|(w, h)| (w as usize, h as usize)).map_err(refused)?;
-    let (place, upside_down) = georeference(&mut reader, height)?;
-    let (columns, rows, place) = window(width, height, &place, crop)?;
-    let mut text = |tag| reader.get_tag_ascii_string(tag).unwrap_or_default();
-    let nodata = text(Tag::GdalNodata).trim().parse::<f64>().ok();
-    let metadata = text(GDAL_METADATA);
-    let item =
-        |role: &str| metadata.split_once(&format!("sample=\"0\" role=\"{role}\">"))?.1.split('<').next()?.parse().ok();
-    let (scale, offset): (f64, f64) = (item("scale").unwrap_or(1.0), item("offset").unwrap_or(0.0));
-    let (chunk_width, chunk_height) = reader.chunk_dimensions();
-    let chunk_width = chunk_width.max(1) as usize;
-    let chunk_height = chunk_height.max(1) as usize;
-    let sizes = if reader.get_chunk_type() == ChunkType::Tile { Tag::TileByteCounts } else { Tag::StripByteCounts };
-    let sizes = reader.get_tag_u64_vec(sizes).map_err(refused)?;
-    let stored = if upside_down { height - rows.end..height - rows.start } else { rows.clone() };
-    let mut values = vec![0.0; columns.len() * rows.len()];
-    for top in (stored.start / chunk_height * chunk_height..stored.end).step_by(chunk_height) {
-        for left in (columns.start / chunk_width * chunk_width..columns.end).step_by(chunk_width) {
-            let index = top / chunk_height * width.div_ceil(chunk_width) + left / chunk_width;
-            let across = chunk_width.min(width - left);
-            let down = chunk_height.min(height - top);
-            // A sparse file leaves out the chunks that hold nothing.
-            let chunk = if sizes.get(index) == Some(&0) {
-                None
-            } else {
-                Some(samples(reader.read_chunk(index as u32).map_err(refused)?, nodata))
-            };
-            let bands = chunk.as_ref().map_or(1, |chunk| (chunk.len() / (across * down)).max(1));
-            let absent = if nodata.is_some() { f64::NAN } else { 0.0 };
-            for y in stored.start.max(top)..stored.end.min(top + down) {
-                let row = if upside_down { height - 1 - y } else { y } - rows.start;
-                for x in columns.start.max(left)..columns.end.min(left + across) {
-                    let sample = chunk.as_ref().and_then(|chunk| chunk.get(((y - top) * across + x - left) * bands));
-                    values[row * columns.len() + x - columns.start] = sample.unwrap_or(&absent) * scale + offset;
-                }
-            }
-        }
-    }
-    Ok(Map { width: columns.len(), height: rows.len(), values, sea_level: None, place })
+    Ok(reader)
 }
 
 /// The samples as numbers, with NaN for nodata.
@@ -135,8 +161,8 @@ fn georeference(reader: &mut Reader, height: usize) -> Result<(Georeference, boo
     let mut keys = reader.get_tag_u16_vec(Tag::GeoKeyDirectoryTag).unwrap_or_default();
     if let Some(key) = keys.chunks_exact_mut(4).skip(1).find(|key| key[0] == RASTER_TYPE && key[3] == 2) {
         key[3] = 1;
-        west = west - cell_width / 2.0;
-        top = top + down / 2.0;
+        west -= cell_width / 2.0;
+        top += down / 2.0;
     }
     let key_text = reader.get_tag_ascii_string(Tag::GeoAsciiParamsTag).unwrap_or_default();
     let north = top.max(top - down * height as f64);

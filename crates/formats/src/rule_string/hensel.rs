@@ -1,12 +1,16 @@
 //! Alan Hensel's letters for the ways that a number of live neighbours can lie around a cell.
-//!
-//! A *block* is 3 x 3 cells as nine bits, read row by row from the highest bit down.
+use cellweave_engine::{Offset, Turn};
 
-/// The cell itself, in a block.
-pub const CENTRE: usize = 0b000_010_000;
+/// The neighbours, clockwise from the north. An arrangement has a bit for each, from the lowest up.
+const RING: [Offset; 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
 
-/// The neighbours' bits, clockwise from the north.
-const RING: [usize; 8] = [7, 6, 3, 0, 1, 2, 5, 8];
+/// The arrangements of neighbours that are turns of one another.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Class {
+    pub count: usize,
+    /// None for 0 and 8 neighbours, and where only the count matters.
+    pub letter: Option<char>,
+}
 
 /// For 1 to 4 neighbours, each letter with one of its arrangements around the ring. Those for 5 to 7 are the same
 /// with live and dead exchanged.
@@ -23,15 +27,15 @@ const LETTERS: [&[(char, u8)]; 5] = [
 
 /// The letters that a number of neighbours has.
 pub fn letters(count: usize) -> String {
-    LETTERS[count.min(8 - count)].iter().map(|letter| letter.0).collect()
+    LETTERS[count.min(8 - count)].iter().map(|(letter, _)| letter).collect()
 }
 
-/// A block's number of neighbours, and its letter unless that number is 0 or 8.
-pub fn classify(block: usize) -> (usize, Option<char>) {
-    let ring = RING.iter().rfold(0u8, |ring, bit| ring << 1 | (block >> bit & 1) as u8);
-    let count = ring.count_ones() as usize;
-    let ring = if count > 4 { !ring } else { ring };
-    let mirrored = ring.reverse_bits().rotate_left(1);
-    let matches = |shape: u8| (0..4).any(|turn| [ring, mirrored].contains(&shape.rotate_left(2 * turn)));
-    (count, LETTERS[count.min(8 - count)].iter().find(|letter| matches(letter.1)).map(|letter| letter.0))
+pub fn classify(block: usize) -> Class {
+    let is_live = |(dx, dy): Offset| block >> (4 - 3 * dy - dx) & 1 == 1;
+    let arrangement =
+        |turn: Turn| RING.iter().rfold(0u8, |bits, &offset| bits << 1 | u8::from(is_live(turn.apply(offset))));
+    let count = arrangement(Turn::NONE).count_ones() as usize;
+    let turns = Turn::ALL.map(|turn| if count > 4 { !arrangement(turn) } else { arrangement(turn) });
+    let found = LETTERS[count.min(8 - count)].iter().find(|(_, example)| turns.contains(example));
+    Class { count, letter: found.map(|(letter, _)| *letter) }
 }

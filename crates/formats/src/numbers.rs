@@ -1,45 +1,53 @@
 //! Cells as numbers: a board of digits, a board from a spreadsheet, and a list of cells under an `x,y` header.
 
-use crate::text::{self, clip};
-use crate::{Anchor, Cells, Document};
-use cellweave_core::Error;
-use cellweave_core::internal::{Pattern, Result};
+use crate::pattern_file::{Anchor, PatternFile};
+use crate::text::{self, offset_of};
+use cellweave_diagnostic::{Error, Result, clip};
+use cellweave_engine::{Pattern, Size};
+use csv_core::ReadFieldResult;
 
-/// Splits lines into fields, at the delimiter that one sample line has.
-struct Fields(csv_core::Reader, Option<char>);
+/// Splits lines into fields, at the delimiter that one sample line has, or else at white space.
+struct Fields {
+    reader: csv_core::Reader,
+    delimited: bool,
+}
 
 impl Fields {
     fn like(line: &str) -> Self {
         let delimiter = [';', '\t', ',', '|'].into_iter().find(|&delimiter| line.contains(delimiter));
-        Self(csv_core::ReaderBuilder::new().delimiter(delimiter.unwrap_or(',') as u8).build(), delimiter)
+        let reader = csv_core::ReaderBuilder::new().delimiter(delimiter.unwrap_or(',') as u8).build();
+        Self { reader, delimited: delimiter.is_some() }
     }
 
-    /// Each field, trimmed and unquoted, with the part of the line where it begins.
-    fn split<'a>(&mut self, line: &'a str, mut field: impl FnMut(&str, &'a str) -> Result<()>) -> Result<()> {
-        if self.1.is_none() {
-            return line.split_whitespace().try_for_each(|word| field(word.trim_matches('"'), word));
+    /// Visits each field, trimmed and unquoted, with the part of the line where it begins.
+    fn split<'a>(&mut self, line: &'a str, mut visit: impl FnMut(&str, &'a str) -> Result<()>) -> Result<()> {
+        if !self.delimited {
+            return line.split_whitespace().try_for_each(|word| visit(word.trim_matches('"'), word));
         }
-        self.0.reset();
-        let mut out = vec![0; line.len() + 1];
-        let mut len = 0;
-        let mut start = 0;
+        self.reader.reset();
+        let mut field = vec![0; line.len() + 1];
+        let mut field_len = 0;
+        let mut field_start = 0;
         let mut at = 0;
         loop {
-            let (result, read, written) = self.0.read_field(&line.as_bytes()[at..], &mut out[len..]);
-            at = at + read;
-            len = len + written;
+            let (result, read, written) = self.reader.read_field(&line.as_bytes()[at..], &mut field[field_len..]);
+            at += read;
+            field_len += written;
             match result {
-                csv_core::ReadFieldResult::Field { .. } => {
-                    let value = String::from_utf8_lossy(&out[..std::mem::take(&mut len)]);
-                    field(text::trim(text::trim(&value).trim_matches('"')), line.get(start..).unwrap_or(line))?;
-                    start = at;
+                ReadFieldResult::Field { .. } => {
+                    let value = String::from_utf8_lossy(&field[..field_len]);
+                    visit(text::trim(text::trim(&value).trim_matches('"')), line.get(field_start..).unwrap_or(line))?;
+                    field_len = 0;
+                    field_start = at;
                 }
-                csv_core::ReadFieldResult::InputEmpty => {}
-                _ => return Ok(()),
+                // Called once more with nothing left, it gives the last field.
+                ReadFieldResult::InputEmpty => {}
+                ReadFieldResult::OutputFull | ReadFieldResult::End => return Ok(()),
             }
         }
     }
 
+    /// The fields, in small letters.
     fn all(&mut self, line: &str) -> Vec<String> {
         let mut fields = Vec::new();
         let keep = |field: &str, _| {
@@ -81,14 +89,15 @@ fn is_comment(line: &str) -> bool {
 }
 
 pub fn is_list_header(line: &str) -> bool {
-    line.len() < 4096 && {
-        let names = Fields::like(line).all(line);
-        ["x", "y"].iter().all(|wanted| names.iter().any(|name| name == wanted))
+    if line.len() >= 4096 {
+        return false;
     }
+    let names = Fields::like(line).all(line);
+    ["x", "y"].iter().all(|wanted| names.iter().any(|name| name == wanted))
 }
 
-pub fn read_list(text: &str, header: &str) -> Result<Document> {
-    let start = text[..header.as_ptr().addr() - text.as_ptr().addr()].rfind('\n').map_or(0, |end| end + 1);
+pub fn read_list(text: &str, header: &str) -> Result<PatternFile> {
+    let start = text[..offset_of(text, header)].rfind('\n').map_or(0, |end| end + 1);
     let mut lines = text[start..].lines();
     let header = lines.next().unwrap_or(header);
     let mut fields = Fields::like(text::trim(header));
@@ -117,10 +126,10 @@ pub fn read_list(text: &str, header: &str) -> Result<Document> {
     // Negative coordinates are no cells of a world, so such a list only gives a shape.
     let in_world = pattern.bounds().is_none_or(|bounds| bounds.x >= 0 && bounds.y >= 0);
     let anchor = if in_world { Anchor::World } else { Anchor::Golly(0, 0) };
-    Ok(Document { cells: Cells::Loose(pattern), anchor, ..Document::default() })
+    Ok(PatternFile::of(pattern, anchor))
 }
 
-pub fn read_board(text: &str) -> Result<Document> {
+pub fn read_board(text: &str) -> Result<PatternFile> {
     let is_row = |line: &&str| {
         let tabs_only = line.contains('\t') && text::trim(line).is_empty();
         (tabs_only || !text::trim(line).is_empty()) && !is_comment(line) && !line.starts_with("sep=")
@@ -130,10 +139,11 @@ pub fn read_board(text: &str) -> Result<Document> {
     let mut fields =
         Fields::like(lines().map(text::trim).find(|line| line.contains([',', ';', '\t', '|'])).unwrap_or_default());
     let mut pattern = Pattern::default();
-    let mut size = (0, 0);
-    let mut filled = (0, 0);
+    // All the fields, and those that are not empty.
+    let mut size = Size::default();
+    let mut filled = Size::default();
     let mut has_zeros = digits;
-    for (line, y) in lines().zip(0..) {
+    for (y, line) in lines().enumerate() {
         let mut x = 0;
         let mut cell = |field: &str, place: &str| {
             if !field.is_empty() {
@@ -142,9 +152,9 @@ pub fn read_board(text: &str) -> Result<Document> {
                 } else {
                     state(text, field, place)?
                 };
-                pattern.push(x, y, 1, state);
-                filled = (filled.0.max(x + 1), y + 1);
-                has_zeros = has_zeros || state == 0;
+                pattern.push(x as i64, y as i64, 1, state);
+                filled = Size::new(filled.width.max(x + 1), y + 1);
+                has_zeros |= state == 0;
             }
             x += 1;
             Ok(())
@@ -155,17 +165,17 @@ pub fn read_board(text: &str) -> Result<Document> {
         } else {
             fields.split(line, cell)?;
         }
-        if y > 0 && x != size.0 {
-            let cause = format!("this row has {x} cells, but the first has {}", size.0);
+        if y > 0 && x != size.width {
+            let cause = format!("this row has {x} cells, but the first has {}", size.width);
             return Err(Error::new(cause).cure("make all rows equally long").at_part(text, line));
         }
-        size = (x, y + 1);
+        size = Size::new(x, y + 1);
     }
-    if !digits && fields.1.is_none() && size.0 == 2 {
+    if !digits && !fields.delimited && size.width == 2 {
         return Err(Error::new("two numbers a line may be a list of cells or a narrow board")
             .cure("for a list, begin the file with a line x y; for a board, put commas between the numbers"));
     }
     // Where dead cells are written as 0, empty rows and columns at the end are the spreadsheet's, not the board's.
     let size = if has_zeros { filled } else { size };
-    Ok(Document { cells: Cells::Loose(pattern), size, anchor: Anchor::Board, ..Document::default() })
+    Ok(PatternFile { size, ..PatternFile::of(pattern, Anchor::Board) })
 }

@@ -1,0 +1,100 @@
+//! B/S and S/B, with Generations, Hensel's letters, and V or H.
+
+use super::hensel::{self, Class};
+use super::notation::{CENTRE, SHAPES, Transitions, by_block, generations, number};
+use cellweave_diagnostic::{Error, Result};
+use cellweave_engine::Ruleset;
+
+const BIRTH: usize = 0;
+const SURVIVAL: usize = 1;
+const STATES: usize = 2;
+
+/// For each number of neighbours that a list such as `2-a34q` has, the letters that it has of it.
+struct Counts(Vec<Option<String>>);
+
+pub fn parse(text: &str) -> Result<Ruleset> {
+    let upper = text.to_ascii_uppercase();
+    let shape = SHAPES.iter().rfind(|shape| upper.ends_with(shape.letter)).unwrap_or(&SHAPES[0]);
+    let fields = fields(&text[..text.len() - shape.letter.len()])?;
+    let states = fields[STATES].map_or(Ok(2), |states| number(states, "the number of states", 2..=256))?;
+    let neighbours = shape.cells.count_ones() as usize;
+    let birth = Counts::parse(fields[BIRTH].unwrap_or_default(), neighbours)?;
+    let survival = Counts::parse(fields[SURVIVAL].unwrap_or_default(), neighbours)?;
+    if let Some((birth, survival)) = birth.totalistic().zip(survival.totalistic()) {
+        return Ok(generations(states, Transitions { birth, survival }).neighbourhood(shape.neighbourhood.clone()));
+    }
+    Ok(by_block(states, |block| if block & CENTRE == 0 { &birth } else { &survival }.contains(hensel::classify(block))))
+}
+
+/// The birth list, the survival list and the number of states, in whatever order and marked or not.
+fn fields(text: &str) -> Result<[Option<&str>; 3]> {
+    let malformed =
+        || Error::new("it is in no notation that is known").cure("write it like B3/S23, 23/3 or B2/S345/C4");
+    let parts: Vec<&str> = text.split(['/', '_']).flat_map(split_at_marks).collect();
+    let mut fields = [None; 3];
+    for (place, &part) in parts.iter().enumerate() {
+        let (field, value) = match part.chars().next().map(|first| first.to_ascii_uppercase()) {
+            Some('B') => (BIRTH, &part[1..]),
+            Some('S') => (SURVIVAL, &part[1..]),
+            Some('C' | 'G') => (STATES, &part[1..]),
+            _ if parts.len() == 1 => return Err(malformed()),
+            // Without marks, survival comes first.
+            _ if place == 0 && !parts.iter().any(|part| part.starts_with(['S', 's'])) => (SURVIVAL, part),
+            _ => (fields.iter().position(Option::is_none).ok_or_else(malformed)?, part),
+        };
+        if fields[field].is_some() {
+            return Err(malformed());
+        }
+        fields[field] = Some(value);
+    }
+    Ok(fields)
+}
+
+/// `B3S23` as `B3` and `S23`. A small `c` is one of Hensel's letters, so it is no mark.
+fn split_at_marks(mut text: &str) -> Vec<&str> {
+    let mut parts = Vec::new();
+    while let Some(at) = text.match_indices(['B', 'b', 'S', 's', 'G', 'g', 'C']).map(|(at, _)| at).find(|&at| at > 0) {
+        parts.push(&text[..at]);
+        text = &text[at..];
+    }
+    parts.push(text);
+    parts
+}
+
+impl Counts {
+    fn parse(mut list: &str, neighbours: usize) -> Result<Self> {
+        let mut counts: Vec<Option<String>> = vec![None; neighbours + 1];
+        while let Some(first) = list.chars().next() {
+            let count = number(&list[..first.len_utf8()], "a number of neighbours", 0..=neighbours as u32)? as usize;
+            let after = &list[1..];
+            let (given, rest) = after.split_at(after.find(|c: char| c.is_ascii_digit()).unwrap_or(after.len()));
+            let all = hensel::letters(count);
+            let named = given.strip_prefix('-').unwrap_or(given);
+            let takes_letters = neighbours == 8 && !all.is_empty();
+            if let Some(wrong) = named.chars().find(|&letter| !takes_letters || !all.contains(letter)) {
+                let cure = if takes_letters { format!("its letters are {all}") } else { "it takes no letters".into() };
+                return Err(Error::new(format!("`{wrong}` cannot follow {count}")).cure(cure));
+            }
+            let excludes = given.starts_with('-');
+            let before = counts[count].take().unwrap_or_default();
+            let wanted =
+                |&letter: &char| named.is_empty() || named.contains(letter) != excludes || before.contains(letter);
+            counts[count] = Some(all.chars().filter(wanted).collect());
+            list = rest;
+        }
+        Ok(Self(counts))
+    }
+
+    /// Which numbers it has, if it has all the letters of each.
+    fn totalistic(&self) -> Option<Vec<bool>> {
+        let whole = |(count, letters): (usize, &Option<String>)| match letters {
+            None => Some(false),
+            Some(letters) => (*letters == hensel::letters(count)).then_some(true),
+        };
+        self.0.iter().enumerate().map(whole).collect()
+    }
+
+    fn contains(&self, Class { count, letter }: Class) -> bool {
+        self.0[count].as_ref().is_some_and(|letters| letter.is_none_or(|letter| letters.contains(letter)))
+    }
+}
