@@ -1,8 +1,7 @@
 //! What is drawn under the cells: terrain, water and zones.
 
 use crate::colour::{Rgb, mix, wheel};
-use cellweave_core::World;
-use cellweave_core::internal::Map;
+use cellweave_engine::{Map, World};
 use rayon::prelude::*;
 
 /// From the lowest land to the highest. Muted, so that live cells stand out.
@@ -13,8 +12,11 @@ const DEEP: Rgb = [12, 26, 54];
 pub(crate) fn paint(world: &World, dead: Rgb) -> Option<Vec<Rgb>> {
     let ground = world.ground();
     let rect = world.rect()?;
-    (ground.map.is_some() || ground.zones.is_some()).then_some(())?;
+    if ground.map.is_none() && ground.zones.is_none() {
+        return None;
+    }
     let relief = ground.map.as_deref().map(Relief::new);
+    // Steps of just over half the wheel keep zones with neighbouring numbers apart.
     let tints: Vec<Rgb> =
         (0..=255u8).map(|zone| wheel(0.03 + 0.53 * (f32::from(zone) - 1.0) - 0.07 * f32::from(zone / 3))).collect();
     let colour = |i: i64| {
@@ -59,11 +61,8 @@ impl<'a> Relief<'a> {
             |part: f64, whole: f64| if part > 0.0 && whole > 0.0 { (part / whole).min(1.0).sqrt() as f32 } else { 0.0 };
         let value = self.map.value(x, y);
         if self.map.is_water(x, y) {
-            return mix(
-                SHALLOW,
-                DEEP,
-                if value.is_nan() { 0.5 } else { share(self.lowest - value, self.lowest - self.deepest) },
-            );
+            let depth = if value.is_nan() { 0.5 } else { share(self.lowest - value, self.lowest - self.deepest) };
+            return mix(SHALLOW, DEEP, depth);
         }
         let along = share(value - self.lowest, self.highest - self.lowest) * (LAND.len() - 1) as f32;
         let stop = (along as usize).min(LAND.len() - 2);

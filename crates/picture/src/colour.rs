@@ -1,63 +1,15 @@
-//! Colours, and the colour of each state.
+//! Colours.
 
-use cellweave_core::internal::Result;
-use cellweave_core::{Error, World};
-use serde::{Deserialize, Serialize};
-use std::sync::OnceLock;
+use cellweave_diagnostic::{Error, Result};
 
 pub type Rgb = [u8; 3];
 
-const DEAD: Rgb = [0x14, 0x18, 0x24];
-const ALIVE: Rgb = [0xff, 0xd1, 0x66];
+/// Red, green, blue, and 255.
+pub type Pixel = [u8; 4];
 
-/// The user's choice of colours. This is stored in saved files.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Style {
-    pub dead: Option<Rgb>,
-    pub alive: Option<Rgb>,
-    pub background: Rgb,
-    /// Pixels of background between cells.
-    pub gap: u32,
-}
-
-impl Default for Style {
-    fn default() -> Self {
-        Self { dead: None, alive: None, background: [0x0b, 0x0d, 0x14], gap: 1 }
-    }
-}
-
-/// All that is needed to colour one world.
-pub struct Look {
-    pub style: Style,
-    pub states: Vec<Rgb>,
-    /// What shows where a cell is dead, for each cell, in a world with a map or zones.
-    backdrop: OnceLock<Option<Vec<Rgb>>>,
-}
-
-impl Look {
-    /// `stops` are the ruleset's own colours, which give way if the style sets either end.
-    pub fn new(style: Style, stops: &[Rgb], world: &World) -> Self {
-        let ends = [style.dead.unwrap_or(DEAD), style.alive.unwrap_or(ALIVE)];
-        let stops = if stops.len() < 2 || style.dead.or(style.alive).is_some() { &ends } else { stops };
-        let max_state = usize::from(world.rule().max_state);
-        let spans = stops.len() - 1;
-        // In whole numbers, so that a half always rounds up.
-        let colour = |state: usize| {
-            let span = (state * spans / max_state).min(spans - 1);
-            let along = state * spans - span * max_state;
-            [0, 1, 2].map(|i| {
-                let sum = usize::from(stops[span][i]) * (max_state - along) + usize::from(stops[span + 1][i]) * along;
-                ((2 * sum + max_state) / (2 * max_state)) as u8
-            })
-        };
-        let states: Vec<Rgb> = (0..=max_state).map(colour).collect();
-        Self { style, backdrop: OnceLock::new(), states }
-    }
-
-    /// It is painted when it is first needed, since most runs draw nothing.
-    pub(crate) fn backdrop(&self, world: &World) -> Option<&[Rgb]> {
-        self.backdrop.get_or_init(|| crate::backdrop::paint(world, self.states[0])).as_deref()
-    }
+#[inline]
+pub(crate) fn pixel([r, g, b]: Rgb) -> Pixel {
+    [r, g, b, 255]
 }
 
 pub fn parse_colour(text: &str) -> Result<Rgb> {

@@ -1,39 +1,68 @@
 //! Pictures as PNG and GIF. Neither holds more than a band or a frame in memory.
 
-use crate::raster::{Pixel, Subject};
-use crate::view::View;
-use cellweave_core::Error;
-use cellweave_core::internal::Result;
+use crate::blocks::Subject;
+use crate::colour::Pixel;
+use crate::raster::draw;
+use crate::view::{Tiling, View};
+use cellweave_diagnostic::{Error, Result, Setting};
+use cellweave_engine::Rect;
 use rustc_hash::FxHashMap;
 use std::io::Write;
 
-impl View {
+/// Without a scale, small cells are enlarged to about this many pixels in all.
+const ENLARGED: i64 = 800;
+/// Cells that are too many for a pixel each are shrunk to at most this many.
+const OVERVIEW: f64 = 2048.0;
+/// Pixels of a PNG that are drawn at a time.
+const BAND_PIXELS: usize = 1 << 21;
+
+/// A kind of picture, which has its limits.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Medium {
+    Still,
+    Animated,
+}
+
+impl Medium {
+    /// A view of exactly `rect`: at a scale, or with none at one that suits it and fits.
+    pub fn view_of(self, rect: Rect, scale: Option<f64>, tiling: Tiling) -> View {
+        let roomy = (ENLARGED / rect.width.max(rect.height).max(1)).clamp(1, 32) as f64;
+        let view = View::of(rect, scale.unwrap_or(roomy), tiling);
+        if scale.is_some() || self.check(&view).is_ok() {
+            return view;
+        }
+        // A power of two, so that each pixel is one block of cells.
+        let halvings = (view.width.max(view.height) as f64 / OVERVIEW).log2().ceil();
+        View::of(rect, 0.5f64.powf(halvings), tiling)
+    }
+
     /// Refuses a picture that would be absurdly large.
-    pub fn check_size(&self, animated: bool) -> Result<()> {
-        let (side, pixels) = if animated { (u16::MAX.into(), 1 << 26) } else { (1 << 20, 1 << 28) };
-        if self.width.max(self.height) <= side && self.width as u64 * self.height as u64 <= pixels {
+    pub fn check(self, view: &View) -> Result<()> {
+        let (max_side, max_pixels) = match self {
+            Self::Still => (1 << 20, 1 << 28),
+            Self::Animated => (u16::MAX.into(), 1 << 26),
+        };
+        let View { width, height, .. } = *view;
+        if width.max(height) <= max_side && width as u64 * height as u64 <= max_pixels {
             return Ok(());
         }
-        let fitting = self.scale * 2000.0 / self.width.max(self.height) as f64;
         let cause = format!(
-            "the picture would be too large: {} x {} pixels, past the limit of {side} a side and {pixels} in all",
-            self.width, self.height
+            "the picture would be too large: {width} x {height} pixels, past the limit of {max_side} a side and {max_pixels} in all"
         );
-        Err(Error::new(cause).cure(format!("use --scale {fitting:.1e} for an overview, or save the cells as .mc")))
+        let fitting = view.scale * OVERVIEW / width.max(height) as f64;
+        Err(Error::limit(cause).adjust(Setting::Scale, format!("take an overview at {fitting:.1e} pixels a cell")))
     }
 }
 
 pub fn write_png(out: impl Write, subject: &Subject, view: &View) -> Result<()> {
-    view.check_size(false)?;
+    Medium::Still.check(view)?;
     let mut encoder = png::Encoder::new(out, view.width as u32, view.height as u32);
     encoder.set_color(png::ColorType::Rgb);
     let mut writer = encoder.write_header().map_err(png_fault)?;
     let mut stream = writer.stream_writer().map_err(png_fault)?;
-    let rows = if view.ball.is_some() { view.height } else { ((1 << 21) / view.width.max(1)).max(1) };
+    let rows = if view.ball.is_some() { view.height } else { (BAND_PIXELS / view.width.max(1)).max(1) };
     for top in (0..view.height).step_by(rows) {
-        let band = view.band(top, rows.min(view.height - top));
-        let mut pixels = vec![[0; 4]; band.width * band.height];
-        subject.draw(&band, &mut pixels, band.width);
+        let pixels = draw(subject, &view.band(top, rows.min(view.height - top)));
         stream.write_all(&pixels.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect::<Vec<u8>>())?;
     }
     stream.finish().and_then(|()| writer.finish()).map_err(png_fault)
@@ -50,26 +79,27 @@ fn gif_fault(error: gif::EncodingError) -> Error {
 /// A GIF that is being written.
 pub struct Animation<W: Write> {
     encoder: gif::Encoder<W>,
-    size: (usize, usize),
+    width: usize,
+    height: usize,
     frames_per_second: f64,
     pub frames: u64,
 }
 
 impl<W: Write> Animation<W> {
     pub fn new(out: W, view: &View, frames_per_second: f64) -> Result<Self> {
-        view.check_size(true)?;
+        Medium::Animated.check(view)?;
         let mut encoder = gif::Encoder::new(out, view.width as u16, view.height as u16, &[]).map_err(gif_fault)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(gif_fault)?;
-        Ok(Self { encoder, size: (view.width, view.height), frames_per_second, frames: 0 })
+        Ok(Self { encoder, width: view.width, height: view.height, frames_per_second, frames: 0 })
     }
 
     /// Adds a frame, of the first view's size whatever this view's is.
     pub fn add(&mut self, subject: &Subject, view: &View) -> Result<()> {
+        let Self { width, height, .. } = *self;
         let mut view = *view;
-        let (width, height) = self.size;
-        (view.width, view.height) = self.size;
-        let mut pixels = vec![[0; 4]; width * height];
-        subject.draw(&view, &mut pixels, width);
+        view.width = width;
+        view.height = height;
+        let mut pixels = draw(subject, &view);
         let mut frame = match index(&pixels) {
             Some((indices, palette)) => {
                 gif::Frame::from_palette_pixels(width as u16, height as u16, indices, palette, None)
@@ -79,7 +109,7 @@ impl<W: Write> Animation<W> {
         // Delays are whole hundredths of a second, so each makes up for the rounding of those before it.
         let time = |frame: u64| (100.0 * frame as f64 / self.frames_per_second).round();
         frame.delay = (time(self.frames + 1) - time(self.frames)) as u16;
-        self.frames = self.frames + 1;
+        self.frames += 1;
         self.encoder.write_frame(&frame).map_err(gif_fault)
     }
 

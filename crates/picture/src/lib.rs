@@ -1,12 +1,16 @@
 //! Internal to cellweave: palettes, viewports, and the one rasteriser behind the window, exports and picking.
 
 mod backdrop;
+mod blocks;
 mod colour;
 mod export;
+mod look;
 mod raster;
 mod view;
 
-pub use colour::{Look, Rgb, Style, hex, mix, parse_colour, wheel};
-pub use export::{Animation, write_png};
-pub use raster::{Pixel, Subject};
-pub use view::{Lattice, View};
+pub use blocks::{Mark, Subject};
+pub use colour::{Pixel, Rgb, hex, mix, parse_colour, wheel};
+pub use export::{Animation, Medium, write_png};
+pub use look::{Look, Style};
+pub use raster::draw;
+pub use view::{Ball, Tiling, View};

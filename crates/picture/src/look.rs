@@ -1,0 +1,76 @@
+//! The colour of each state, from the user's choices and the ruleset's.
+
+use crate::backdrop;
+use crate::colour::Rgb;
+use cellweave_engine::World;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
+const DEAD: Rgb = [0x14, 0x18, 0x24];
+const ALIVE: Rgb = [0xff, 0xd1, 0x66];
+
+/// The user's choice of colours. This is stored in saved files.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Style {
+    /// The ends of a blend for all rulesets.
+    pub dead: Option<Rgb>,
+    pub alive: Option<Rgb>,
+    pub background: Rgb,
+    /// Pixels of background between cells.
+    pub gap: u32,
+    /// Stops for single rulesets, by their names.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub palettes: BTreeMap<String, Vec<Rgb>>,
+}
+
+impl Default for Style {
+    fn default() -> Self {
+        Self { dead: None, alive: None, background: [0x0b, 0x0d, 0x14], gap: 1, palettes: BTreeMap::new() }
+    }
+}
+
+impl Style {
+    /// The stops for a ruleset: the user's for it, else the user's blend, else its `own`, else the usual blend.
+    pub fn stops(&self, ruleset: &str, own: &[Rgb]) -> Vec<Rgb> {
+        let blend = [self.dead.unwrap_or(DEAD), self.alive.unwrap_or(ALIVE)];
+        match self.palettes.get(ruleset) {
+            Some(palette) if palette.len() >= 2 => palette.clone(),
+            _ if self.dead.or(self.alive).is_some() || own.len() < 2 => blend.into(),
+            _ => own.into(),
+        }
+    }
+}
+
+/// All that is needed to colour one world.
+pub struct Look {
+    pub style: Style,
+    /// Spread evenly over the states.
+    pub stops: Vec<Rgb>,
+    pub states: Vec<Rgb>,
+    /// What shows where a cell is dead, for each cell, in a world with a map or zones.
+    backdrop: OnceLock<Option<Vec<Rgb>>>,
+}
+
+impl Look {
+    /// There must be two or more `stops`.
+    pub fn new(style: Style, stops: Vec<Rgb>, max_state: u8) -> Self {
+        let max_state = usize::from(max_state);
+        let spans = stops.len() - 1;
+        // In whole numbers, so that a half always rounds up.
+        let colour = |state: usize| {
+            let span = (state * spans / max_state).min(spans - 1);
+            let along = state * spans - span * max_state;
+            [0, 1, 2].map(|i| {
+                let sum = usize::from(stops[span][i]) * (max_state - along) + usize::from(stops[span + 1][i]) * along;
+                ((2 * sum + max_state) / (2 * max_state)) as u8
+            })
+        };
+        Self { states: (0..=max_state).map(colour).collect(), style, stops, backdrop: OnceLock::new() }
+    }
+
+    /// It is painted when it is first needed, since most runs draw nothing.
+    pub(crate) fn backdrop(&self, world: &World) -> Option<&[Rgb]> {
+        self.backdrop.get_or_init(|| backdrop::paint(world, self.states[0])).as_deref()
+    }
+}
