@@ -1,19 +1,19 @@
 //! The organisms of one world, and who is where.
 
-use crate::body::{self, Offset, Place};
-use crate::genome::MAX_LEVEL;
-use crate::{Genome, Memory, Policy, Settings};
-use cellweave_core::internal::{Random, Rect, Result, Stream};
-use cellweave_core::{Error, World};
+use crate::body;
+use crate::genome::Genome;
+use crate::policy::{Memory, NamedPolicy};
+use crate::settings::Settings;
+use cellweave_diagnostic::{Error, Note, Result, Setting, clip};
+use cellweave_engine::{Edges, Offset, Point, Random, Rect, Size, Stream, World};
 use serde::{Deserialize, Serialize};
-use std::sync::Arc;
 
 const MAX_CELLS: u128 = 1 << 28;
 
 #[derive(Clone)]
 pub struct Colony {
     pub(crate) record: Record,
-    pub(crate) policy: Arc<dyn Policy>,
+    pub(crate) policy: NamedPolicy,
     pub(crate) directions: &'static [Offset],
     rect: Rect,
     /// For each cell, one more than the index of the organism on it, or 0.
@@ -27,6 +27,9 @@ pub struct Record {
     pub(crate) organisms: Vec<Organism>,
     pub(crate) next_id: u64,
     pub(crate) totals: Totals,
+    /// The name of the policy that they have lived under. The first release did not record it.
+    #[serde(default)]
+    policy: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,7 +38,7 @@ pub struct Organism {
     /// The id of the founder that it descends from.
     pub lineage: u64,
     pub genome: Genome,
-    pub anchor: Place,
+    pub anchor: Point,
     pub energy: f64,
     pub age: u64,
     pub(crate) memory: Memory,
@@ -67,51 +70,81 @@ pub struct Summary {
 }
 
 impl Colony {
+    /// Refuses a world that organisms cannot live on, before it is made.
+    pub fn check_world(size: Size, edges: Edges) -> Result<()> {
+        if edges == Edges::Infinite || size.area() > MAX_CELLS {
+            let cause =
+                format!("organisms need a bounded world of at most {MAX_CELLS} cells, not an infinite or larger one");
+            return Err(Error::limit(cause).adjust(Setting::Shape, "remove the organisms, or choose such a world"));
+        }
+        Ok(())
+    }
+
     /// A colony with its founders at random places.
-    pub fn found(settings: Settings, policy: Arc<dyn Policy>, world: &World) -> Result<Self> {
+    pub fn found(settings: Settings, policy: NamedPolicy, world: &World) -> Result<Self> {
+        let mut colony = Self::vacant(Record { settings, ..Record::default() }, policy, world)?;
+        let settings = &colony.record.settings;
         let mut random = Random::new(world.seed(), Stream::Organisms, u64::MAX, 0);
-        let founders: Vec<Genome> =
-            (0..settings.count.min(settings.max_count)).map(|_| Genome::founder(&settings, &mut random)).collect();
-        let (mut colony, _) = Self::restore(Record { settings, ..Record::default() }, policy, world, (0, 0))?;
+        let founders: Vec<Genome> = (0..settings.count).map(|_| Genome::founder(settings, &mut random)).collect();
         colony.scatter(world, founders, &mut random);
         Ok(colony)
     }
 
-    /// A colony from its record, moved by an offset, and how many organisms found no room in this world.
+    /// A colony from its record, moved by `(dx, dy)`. Organisms that find no room in this world are left out.
     pub fn restore(
         mut record: Record,
-        policy: Arc<dyn Policy>,
+        policy: NamedPolicy,
         world: &World,
-        (dx, dy): Place,
-    ) -> Result<(Self, usize)> {
-        record.settings.check()?;
-        let Some(rect) = world.rect().filter(|rect| rect.area() <= MAX_CELLS) else {
-            return Err(Error::new(format!(
-                "organisms need a bounded world of at most {MAX_CELLS} cells, not an infinite or larger one"
-            ))
-            .cure("choose edges such as torus, or remove [organisms]"));
-        };
+        (dx, dy): Point,
+        notes: &mut Vec<Note>,
+    ) -> Result<Self> {
+        if let Some(saved) = record.policy.as_deref().filter(|saved| *saved != policy.name) {
+            notes.push(Note::new(format!(
+                "the organisms were saved under the policy `{}`, and go on under `{}`, so their future will differ",
+                clip(saved),
+                policy.name
+            )));
+        }
         let organisms = std::mem::take(&mut record.organisms);
-        let occupants = vec![0; rect.area() as usize];
-        let mut colony = Self { record, policy, directions: body::directions(world), rect, occupants };
-        let wanted = organisms.len();
+        let mut colony = Self::vacant(record, policy, world)?;
+        let mut lost = 0;
         for mut organism in organisms {
-            let Genome { material, r#abstract, shape, .. } = &organism.genome;
-            let near = |&(x, y): &Offset| x.unsigned_abs().max(y.unsigned_abs()) < 100;
-            let has_levels = [material, r#abstract].iter().all(|level| (1..=MAX_LEVEL).contains(level));
-            let has_shape = shape.first() == Some(&(0, 0)) && shape.len() <= 100 && shape.iter().all(near);
-            if !(has_levels && has_shape) {
+            if !organism.genome.is_sound() {
                 return Err(Error::new(format!("organism {} is damaged", organism.id)).cure("copy the file again"));
             }
-            organism.anchor = (organism.anchor.0.saturating_add(dx), organism.anchor.1.saturating_add(dy));
-            if colony.has_room(world, organism.anchor, shape) {
+            let (x, y) = organism.anchor;
+            organism.anchor = (x.saturating_add(dx), y.saturating_add(dy));
+            if colony.has_room(world, organism.anchor, &organism.genome.shape) {
                 colony.insert(world, organism);
             } else {
                 colony.record.totals.spent += organism.energy;
+                lost += 1;
             }
         }
-        let lost = wanted - colony.organisms().len();
-        Ok((colony, lost))
+        if lost > 0 {
+            notes.push(Note::new(format!("{lost} organisms have no place in this world")));
+        }
+        Ok(colony)
+    }
+
+    /// `record` must have no organisms.
+    fn vacant(record: Record, policy: NamedPolicy, world: &World) -> Result<Self> {
+        record.settings.check()?;
+        let rect = world.rect().unwrap_or_default();
+        Self::check_world(rect.size(), world.edges())?;
+        let record = Record { policy: Some(policy.name.into()), ..record };
+        Ok(Self { record, policy, directions: body::directions(world), rect, occupants: vec![0; rect.area() as usize] })
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.record.settings
+    }
+
+    /// Goes on under other settings.
+    pub fn set_settings(&mut self, settings: Settings) -> Result<()> {
+        settings.check()?;
+        self.record.settings = settings;
+        Ok(())
     }
 
     /// Adds a founder with each of these genomes, wherever it fits.
@@ -126,37 +159,41 @@ impl Colony {
     }
 
     /// Adds a founder, if there is room for it.
-    pub fn add(&mut self, world: &World, anchor: Place, genome: Genome) -> bool {
+    pub fn add(&mut self, world: &World, anchor: Point, genome: Genome) -> bool {
         let energy = self.record.settings.start_energy;
         let added = self.bear(world, anchor, genome, energy, None);
-        self.record.totals.given += if added { energy } else { 0.0 };
+        if added {
+            self.record.totals.given += energy;
+        }
         added
     }
 
+    /// Adds an organism, if there is room for it. Without a lineage it begins one.
     pub(crate) fn bear(
         &mut self,
         world: &World,
-        anchor: Place,
+        anchor: Point,
         genome: Genome,
         energy: f64,
         lineage: Option<u64>,
     ) -> bool {
-        let room = self.organisms().len() < self.record.settings.max_count as usize
-            && self.has_room(world, anchor, &genome.shape);
-        if room {
-            let id = self.record.next_id;
-            let memory = std::array::from_fn(|i| genome.behaviour.get(i).copied().unwrap_or(0.0));
-            self.record.next_id = id.wrapping_add(1);
-            let lineage = lineage.unwrap_or(id);
-            self.insert(
-                world,
-                Organism { id, lineage, genome, anchor, energy, age: 0, memory, heading: None, reward: 0.0 },
-            );
+        if self.organisms().len() >= self.record.settings.max_count as usize
+            || !self.has_room(world, anchor, &genome.shape)
+        {
+            return false;
         }
-        room
+        let id = self.record.next_id;
+        self.record.next_id = id.wrapping_add(1);
+        let lineage = lineage.unwrap_or(id);
+        let memory = std::array::from_fn(|i| genome.behaviour.get(i).copied().unwrap_or(0.0));
+        self.insert(
+            world,
+            Organism { id, lineage, genome, anchor, energy, age: 0, memory, heading: None, reward: 0.0 },
+        );
+        true
     }
 
-    fn has_room(&self, world: &World, anchor: Place, shape: &[Offset]) -> bool {
+    fn has_room(&self, world: &World, anchor: Point, shape: &[Offset]) -> bool {
         self.rect.contains(anchor.0, anchor.1)
             && body::fits(world, self.directions, anchor, shape, |cell| self.index_at(cell).is_none())
     }
@@ -175,8 +212,11 @@ impl Colony {
     }
 
     #[inline]
-    pub(crate) fn index_at(&self, (x, y): Place) -> Option<usize> {
-        self.rect.contains(x, y).then(|| self.occupants[(y * self.rect.width + x) as usize] as usize)?.checked_sub(1)
+    pub(crate) fn index_at(&self, (x, y): Point) -> Option<usize> {
+        if !self.rect.contains(x, y) {
+            return None;
+        }
+        (self.occupants[(y * self.rect.width + x) as usize] as usize).checked_sub(1)
     }
 
     pub fn at(&self, x: i64, y: i64) -> Option<&Organism> {
@@ -191,7 +231,7 @@ impl Colony {
         &self.record
     }
 
-    pub fn policy(&self) -> Arc<dyn Policy> {
+    pub fn policy(&self) -> NamedPolicy {
         self.policy.clone()
     }
 
@@ -218,7 +258,7 @@ impl Colony {
 }
 
 impl Organism {
-    pub fn cells<'a>(&'a self, world: &'a World) -> impl Iterator<Item = Place> + 'a {
+    pub fn cells<'a>(&'a self, world: &'a World) -> impl Iterator<Item = Point> + 'a {
         body::cells(world, self.anchor, &self.genome.shape)
     }
 }

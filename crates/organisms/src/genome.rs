@@ -1,11 +1,9 @@
 //! What an organism inherits, and how that changes.
 
-use crate::Settings;
-use crate::body::{Offset, is_connected};
-use cellweave_core::internal::Random;
+use crate::body::is_connected;
+use crate::settings::{MAX_LEVEL, MAX_SIZE, Settings};
+use cellweave_engine::{Offset, Random};
 use serde::{Deserialize, Serialize};
-
-pub(crate) const MAX_LEVEL: u8 = 10;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Genome {
@@ -72,24 +70,41 @@ impl Genome {
             }
         }
         for gene in &mut self.behaviour {
-            *gene += if random.chance(chance) { size * bell(random) } else { 0.0 };
+            if random.chance(chance) {
+                *gene += size * bell(random);
+            }
         }
         if random.chance(chance) {
             self.learning_rate = (self.learning_rate * (1.0 + size * bell(random))).clamp(0.0, 1.0);
         }
         if random.chance(chance) {
-            let mut shape = self.shape.clone();
-            let cell = random.index(self.shape.len());
-            if random.chance(0.5) {
-                let (dx, dy) = directions[random.index(directions.len())];
-                shape.push((shape[cell].0 + dx, shape[cell].1 + dy));
-            } else {
-                shape.remove(cell);
-            }
-            let steps = |(x, y): Offset| directions.iter().map(move |(dx, dy)| (x + dx, y + dy));
-            if (1..=settings.max_size as usize).contains(&shape.len()) && is_connected(&shape, steps) {
-                self.shape = shape.iter().map(|(x, y)| (x - shape[0].0, y - shape[0].1)).collect();
-            }
+            self.mutate_shape(settings.max_size as usize, directions, random);
         }
+    }
+
+    /// Adds or removes a cell, if that leaves a body.
+    fn mutate_shape(&mut self, max_size: usize, directions: &[Offset], random: &mut Random) {
+        let mut shape = self.shape.clone();
+        let chosen = random.index(shape.len());
+        if random.chance(0.5) {
+            let (x, y) = shape[chosen];
+            let (dx, dy) = directions[random.index(directions.len())];
+            shape.push((x + dx, y + dy));
+        } else {
+            shape.remove(chosen);
+        }
+        let steps = |(x, y): Offset| directions.iter().map(move |(dx, dy)| (x + dx, y + dy));
+        if (1..=max_size).contains(&shape.len()) && is_connected(&shape, steps) {
+            let (first_x, first_y) = shape[0];
+            self.shape = shape.iter().map(|(x, y)| (x - first_x, y - first_y)).collect();
+        }
+    }
+
+    /// Whether it is one that organisms could have. One from a damaged file may not be.
+    pub(crate) fn is_sound(&self) -> bool {
+        let is_near = |&(x, y): &Offset| x.unsigned_abs().max(y.unsigned_abs()) < MAX_SIZE;
+        let has_levels = [self.material, self.r#abstract].iter().all(|level| (1..=MAX_LEVEL).contains(level));
+        let has_shape = self.shape.first() == Some(&(0, 0)) && self.shape.len() <= MAX_SIZE as usize;
+        has_levels && has_shape && self.shape.iter().all(is_near)
     }
 }

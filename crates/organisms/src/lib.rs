@@ -16,5 +16,5 @@ mod turn;
 
 pub use colony::{Colony, Organism, Record, Summary, Totals};
 pub use genome::Genome;
-pub use policy::{Forager, Learner, Line, Memory, Move, Policy, Senses};
+pub use policy::{Forager, Learner, Line, Memory, Move, NamedPolicy, Policy, Senses};
 pub use settings::Settings;

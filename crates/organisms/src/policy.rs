@@ -1,5 +1,7 @@
 //! How an organism turns what it sees into a move.
 
+use std::sync::Arc;
+
 /// An organism's own numbers. The first 8 begin as the genes of its behaviour, which it inherits, and the others as 0.
 /// What it writes here lasts for its life, and is not inherited.
 pub type Memory = [f32; 16];
@@ -8,6 +10,26 @@ pub type Memory = [f32; 16];
 pub trait Policy: Send + Sync {
     /// Chooses one move. To learn, change `memory` according to [`Senses::reward`].
     fn choose(&self, senses: &Senses, memory: &mut Memory) -> Move;
+}
+
+/// A policy, with the name by which a saved run notices that it has been opened under another.
+#[derive(Clone)]
+pub struct NamedPolicy {
+    pub(crate) name: &'static str,
+    pub(crate) policy: Arc<dyn Policy>,
+}
+
+impl NamedPolicy {
+    /// Its name is that of its type.
+    pub fn of<P: Policy + 'static>(policy: P) -> Self {
+        Self { name: std::any::type_name::<P>(), policy: Arc::new(policy) }
+    }
+}
+
+impl Default for NamedPolicy {
+    fn default() -> Self {
+        Self { name: "built-in", policy: Arc::new(Learner) }
+    }
 }
 
 /// What an organism knows when it chooses.
@@ -62,55 +84,73 @@ pub struct Learner;
 /// How much the value of the next move counts towards that of this one.
 const DISCOUNT: f32 = 0.5;
 
+type Features = [f32; 8];
+
+/// A move, and what the learner knows of it.
+#[derive(Clone, Copy)]
+struct Candidate {
+    chosen: Move,
+    features: Features,
+}
+
+fn dot(a: &Features, b: &Features) -> f32 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+/// Visits every move but staying put. Equal moves are told apart by their order, so that begins at a random line.
+#[inline]
+fn for_each_move(senses: &Senses, mut visit: impl FnMut(Candidate)) {
+    let lines = senses.lines.len();
+    let first = (senses.random[2] * lines as f32) as usize;
+    for number in (0..lines).map(|i| (i + first) % lines) {
+        let line = &senses.lines[number];
+        let free = line.obstacle.map_or(usize::MAX, |distance| distance - 1);
+        let mut eaten = 0.0;
+        let mut beyond: f32 = line.food[..senses.sight].iter().map(|&food| f32::from(food)).sum();
+        for steps in 1..=senses.speed {
+            let food = if steps <= free { line.food[steps - 1].into() } else { 0.0 };
+            eaten += food;
+            beyond -= food;
+            let distance = steps.min(free) as f32 / 4.0;
+            let is_blocked = f32::from(steps > free);
+            let unseen_distance = steps.min(free).saturating_sub(senses.sight) as f32 / 4.0;
+            let goes_straight_on = f32::from(senses.heading == Some(number));
+            let features =
+                [eaten, beyond.min(4.0) / 2.0, distance, is_blocked, unseen_distance, goes_straight_on, 0.0, 1.0];
+            visit(Candidate { chosen: Move { line: number, steps }, features });
+        }
+    }
+}
+
 impl Policy for Learner {
     fn choose(&self, senses: &Senses, memory: &mut Memory) -> Move {
         let [weights, last] = memory.as_chunks_mut::<8>().0 else { unreachable!("a memory is two sets of eight") };
-        let dot = |a: &[f32; 8], b: &[f32; 8]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
-        let staying = [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0];
-        let mut best = (Move::default(), staying);
-        let mut best_value = dot(weights, &staying);
+        // The last two features are staying put, and a constant.
+        let mut best = Candidate { chosen: Move::default(), features: [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0] };
+        let mut best_value = dot(weights, &best.features);
+        let [explore, which, _] = senses.random;
+        let moves = senses.lines.len() * senses.speed;
+        let to_try = (explore < senses.exploration).then_some((which * moves as f32) as usize);
         let mut tried = None;
-        let lines = senses.lines.len();
-        let [explore, which, first] = senses.random;
-        let mut countdown = (explore < senses.exploration).then_some((which * (lines * senses.speed) as f32) as usize);
-        // Equal moves are told apart by where the search begins.
-        for i in (0..lines).map(|i| (i + (first * lines as f32) as usize) % lines) {
-            let line = &senses.lines[i];
-            let mut beyond: f32 = line.food[..senses.sight].iter().map(|&food| f32::from(food)).sum();
-            let mut eaten = 0.0;
-            let free = line.obstacle.map_or(usize::MAX, |distance| distance - 1);
-            for steps in 1..=senses.speed {
-                let food = if steps <= free { line.food[steps - 1].into() } else { 0.0 };
-                eaten = eaten + food;
-                beyond = beyond - food;
-                let features = [
-                    eaten,
-                    beyond.min(4.0) / 2.0,
-                    steps.min(free) as f32 / 4.0,
-                    (steps > free).into(),
-                    steps.min(free).saturating_sub(senses.sight) as f32 / 4.0,
-                    (senses.heading == Some(i)).into(),
-                    0.0,
-                    1.0,
-                ];
-                let value = dot(weights, &features);
-                let candidate = (Move { line: i, steps }, features);
-                if value > best_value {
-                    best = candidate;
-                    best_value = value;
-                }
-                tried = if countdown == Some(0) { Some(candidate) } else { tried };
-                countdown = countdown.and_then(|left| left.checked_sub(1));
+        let mut number = 0;
+        for_each_move(senses, |candidate| {
+            let value = dot(weights, &candidate.features);
+            if value > best_value {
+                best = candidate;
+                best_value = value;
             }
-        }
+            if to_try == Some(number) {
+                tried = Some(candidate);
+            }
+            number += 1;
+        });
         let error = senses.reward + DISCOUNT * best_value - dot(weights, last);
         let step = senses.learning_rate * error / (1.0 + dot(last, last));
-        weights
-            .iter_mut()
-            .zip(&*last)
-            .for_each(|(weight, feature)| *weight = (*weight + step * feature).clamp(-100.0, 100.0));
-        let chosen;
-        (chosen, *last) = tried.unwrap_or(best);
+        for (weight, feature) in weights.iter_mut().zip(&*last) {
+            *weight = (*weight + step * feature).clamp(-100.0, 100.0);
+        }
+        let Candidate { chosen, features } = tried.unwrap_or(best);
+        *last = features;
         chosen
     }
 }

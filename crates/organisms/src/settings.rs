@@ -1,8 +1,11 @@
 //! Every rate and cost of the model: the `[organisms]` table.
 
-use cellweave_core::Error;
-use cellweave_core::internal::Result;
+use cellweave_diagnostic::{Cure, Error, Result};
 use serde::{Deserialize, Serialize};
+
+pub(crate) const MAX_LEVEL: u8 = 10;
+/// The highest `max_size`.
+pub(crate) const MAX_SIZE: u32 = 100;
 
 /// These are stored in saved files. `docs/organisms.md` explains each.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,32 +58,85 @@ impl Default for Settings {
     }
 }
 
+/// One setting, with the values that it takes.
+enum Field<'a> {
+    /// From the first number to the second.
+    Whole(&'a mut u32, u32, u32),
+    /// From 0 to this.
+    Real(&'a mut f64, f64),
+    Switch(&'a mut bool),
+}
+
 impl Settings {
-    pub fn check(&self) -> Result<()> {
-        let ranges = [
-            ("count", self.count.into(), 0.0, self.max_count.into()),
-            ("max_count", self.max_count.into(), 1.0, 1e7),
-            ("max_size", self.max_size.into(), 1.0, 100.0),
-            ("start_level", self.start_level.into(), 1.0, 10.0),
-            ("start_energy", self.start_energy, 0.0, 1e9),
-            ("food_energy", self.food_energy, 0.0, 1e9),
-            ("size_cost", self.size_cost, 0.0, 1e9),
-            ("move_cost", self.move_cost, 0.0, 1e9),
-            ("material_cost", self.material_cost, 0.0, 1e9),
-            ("abstract_cost", self.abstract_cost, 0.0, 1e9),
-            ("breed_energy", self.breed_energy, 0.0, 1e9),
-            ("merge_chance", self.merge_chance, 0.0, 1.0),
-            ("mutation_chance", self.mutation_chance, 0.0, 1.0),
-            ("mutation_size", self.mutation_size, 0.0, 100.0),
-            ("learning_rate", self.learning_rate, 0.0, 1.0),
-            ("exploration", self.exploration, 0.0, 1.0),
-        ];
-        match ranges.into_iter().find(|&(_, value, low, high)| !(low..=high).contains(&value)) {
-            Some((name, value, low, high)) => {
-                Err(Error::new(format!("organisms.{name} cannot be {value}"))
-                    .cure(format!("choose from {low} to {high}")))
-            }
-            None => Ok(()),
+    fn fields(&mut self) -> [(&'static str, Field<'_>); 19] {
+        use Field::{Real, Switch, Whole};
+        const MOST_ORGANISMS: u32 = 10_000_000;
+        const MOST_ENERGY: f64 = 1e9;
+        [
+            ("count", Whole(&mut self.count, 0, MOST_ORGANISMS)),
+            ("max_count", Whole(&mut self.max_count, 1, MOST_ORGANISMS)),
+            ("max_size", Whole(&mut self.max_size, 1, MAX_SIZE)),
+            ("start_level", Whole(&mut self.start_level, 1, MAX_LEVEL.into())),
+            ("start_energy", Real(&mut self.start_energy, MOST_ENERGY)),
+            ("food_energy", Real(&mut self.food_energy, MOST_ENERGY)),
+            ("size_cost", Real(&mut self.size_cost, MOST_ENERGY)),
+            ("move_cost", Real(&mut self.move_cost, MOST_ENERGY)),
+            ("material_cost", Real(&mut self.material_cost, MOST_ENERGY)),
+            ("abstract_cost", Real(&mut self.abstract_cost, MOST_ENERGY)),
+            ("breed_energy", Real(&mut self.breed_energy, MOST_ENERGY)),
+            ("merging", Switch(&mut self.merging)),
+            ("merge_chance", Real(&mut self.merge_chance, 1.0)),
+            ("mutation", Switch(&mut self.mutation)),
+            ("mutation_chance", Real(&mut self.mutation_chance, 1.0)),
+            ("mutation_size", Real(&mut self.mutation_size, 100.0)),
+            ("learning", Switch(&mut self.learning)),
+            ("learning_rate", Real(&mut self.learning_rate, 1.0)),
+            ("exploration", Real(&mut self.exploration, 1.0)),
+        ]
+    }
+
+    /// Changes one by its name. True and false are 1 and 0.
+    pub fn set(&mut self, name: &str, value: f64) -> Result<()> {
+        let mut fields = self.fields();
+        let names = fields.each_ref().map(|(name, _)| *name);
+        let Some((_, field)) = fields.iter_mut().find(|(known, _)| *known == name) else {
+            return Err(Error::new(format!("organisms have no setting `{name}`")).cure(Cure::for_name(name, names)));
+        };
+        field.check(name, value)?;
+        match field {
+            Field::Whole(whole, ..) => **whole = value as u32,
+            Field::Real(real, _) => **real = value,
+            Field::Switch(switch) => **switch = value == 1.0,
         }
+        Ok(())
+    }
+
+    pub fn check(&self) -> Result<()> {
+        for (name, field) in self.clone().fields() {
+            field.check(name, field.value())?;
+        }
+        Field::Whole(&mut 0, 0, self.max_count).check("count", self.count.into())
+    }
+}
+
+impl Field<'_> {
+    fn value(&self) -> f64 {
+        match self {
+            Self::Whole(whole, ..) => f64::from(**whole),
+            Self::Real(real, _) => **real,
+            Self::Switch(switch) => f64::from(**switch),
+        }
+    }
+
+    fn check(&self, name: &str, value: f64) -> Result<()> {
+        let cure = match *self {
+            Self::Whole(_, low, high) if value.fract() != 0.0 || !(low.into()..=high.into()).contains(&value) => {
+                format!("choose a whole number from {low} to {high}")
+            }
+            Self::Real(_, high) if !(0.0..=high).contains(&value) => format!("choose from 0 to {high}"),
+            Self::Switch(_) if value != 0.0 && value != 1.0 => "choose true or false".into(),
+            _ => return Ok(()),
+        };
+        Err(Error::new(format!("organisms.{name} cannot be {value}")).cure(cure))
     }
 }

@@ -1,6 +1,7 @@
 use crate::*;
-use cellweave_core::internal::{Ground, Join, Map};
-use cellweave_core::{Edges, Neighbourhood, Ruleset, World};
+use cellweave_engine::{
+    Definition, Edges, Ground, Join, Map, Neighbourhood, Progress, Rule, Ruleset, Size, World, compile,
+};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -13,8 +14,13 @@ impl Policy for Onward {
     }
 }
 
+fn rule(ruleset: Ruleset) -> Rule {
+    compile(&Definition::of(ruleset), &Progress::default()).unwrap().0
+}
+
 fn still(shape: Neighbourhood, side: usize, edges: Edges) -> World {
-    World::new(&Ruleset::new().neighbourhood(shape).condition(|_, s| s), side, side, edges, 1).unwrap()
+    let rule = rule(Ruleset::new().neighbourhood(shape).condition(|_, s| s));
+    World::empty(rule, Size::new(side, side), edges, Ground::default()).unwrap()
 }
 
 fn alone(
@@ -24,7 +30,8 @@ fn alone(
     levels: (u8, u8),
     shape: &[(i32, i32)],
 ) -> Colony {
-    let mut colony = Colony::found(Settings { count: 0, ..Settings::default() }, Arc::new(policy), world).unwrap();
+    let mut colony =
+        Colony::found(Settings { count: 0, ..Settings::default() }, NamedPolicy::of(policy), world).unwrap();
     let genome = Genome {
         material: levels.0,
         r#abstract: levels.1,
@@ -83,6 +90,19 @@ fn a_seam_that_would_split_a_body_blocks_it() {
 }
 
 #[test]
+fn going_on_under_another_policy_is_noted() {
+    let world = still(Neighbourhood::Moore, 12, Edges::Dead);
+    let record = alone(&world, Onward(0), (4, 4), (1, 1), &[(0, 0)]).record().clone();
+    let notes = |policy: NamedPolicy| {
+        let mut notes = Vec::new();
+        Colony::restore(record.clone(), policy, &world, (0, 0), &mut notes).unwrap();
+        notes.iter().map(|note| note.render(|_| None)).collect::<String>()
+    };
+    assert_eq!(notes(NamedPolicy::of(Onward(1))), "");
+    assert!(notes(NamedPolicy::default()).contains("Onward`, and go on under `built-in`"));
+}
+
+#[test]
 fn the_starved_become_live_cells() {
     let mut world = still(Neighbourhood::Moore, 12, Edges::Dead);
     let mut colony = alone(&world, Onward(0), (4, 4), (1, 1), &[(0, 0), (1, 0)]);
@@ -98,14 +118,14 @@ fn the_books_balance_and_bodies_stay_whole_on_any_number_of_threads() {
         (Neighbourhood::VonNeumann, Edges::Rim),
     ] {
         let meadow = Ruleset::new().neighbourhood(shape).condition_with(|cell| cell.s() == 1 || cell.chance(0.05));
-        let rule = World::new(&meadow, 1, 1, Edges::Dead, 0).unwrap().rule().clone();
+        let rule = rule(meadow);
+        let size = Size::new(60, 60);
         let values = (0..60 * 60).map(|i| f64::from(i % 60 * (i / 60) % 17)).collect();
-        let map = Some(Arc::new(Map { width: 60, height: 60, values, sea_level: Some(1.0), ..Map::default() }));
+        let map = Some(Arc::new(Map { size, values, sea_level: Some(1.0) }));
         let history = |threads| {
-            let mut world =
-                World::empty(rule.clone(), 60, 60, edges, Ground { zones: None, map: map.clone() }).unwrap();
+            let mut world = World::empty(rule.clone(), size, edges, Ground { zones: None, map: map.clone() }).unwrap();
             let settings = Settings { count: 700, merge_chance: 0.05, breed_energy: 12.0, ..Settings::default() };
-            let mut colony = Colony::found(settings, Arc::new(Learner), &world).unwrap();
+            let mut colony = Colony::found(settings, NamedPolicy::default(), &world).unwrap();
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             for _ in 0..150 {
                 world.step(1).unwrap();

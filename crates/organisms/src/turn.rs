@@ -2,15 +2,19 @@
 //!
 //! An organism that dies or is absorbed has its shape emptied, and is removed when the turn ends.
 
-use crate::body::{self, Offset};
-use crate::{Colony, Line, Memory, Move, Organism, Senses};
-use cellweave_core::World;
-use cellweave_core::internal::{Random, Stream};
+use crate::body;
+use crate::colony::{Colony, Organism};
+use crate::policy::{Line, Memory, Move, Senses};
+use cellweave_engine::{Offset, Random, Stream, Turn, World};
 use rayon::prelude::*;
 
 /// Turns between sortings of the organisms by place, which keep neighbours near each other in memory.
 const SORT_EVERY: u64 = 32;
 
+/// Below this many organisms, threads cost more than they bring.
+const PARALLEL_COUNT: usize = 500;
+
+/// What an organism has decided, before any acts.
 struct Plan {
     chosen: Move,
     memory: Memory,
@@ -23,8 +27,11 @@ impl Colony {
         let count = self.organisms().len();
         let looked = &*world;
         let plan = |index| self.plan(looked, index);
-        let plans: Vec<Plan> =
-            if count < 500 { (0..count).map(plan).collect() } else { (0..count).into_par_iter().map(plan).collect() };
+        let plans: Vec<Plan> = if count < PARALLEL_COUNT {
+            (0..count).map(plan).collect()
+        } else {
+            (0..count).into_par_iter().map(plan).collect()
+        };
         for (index, plan) in plans.into_iter().enumerate() {
             if !self.organisms()[index].genome.shape.is_empty() {
                 self.act(world, index, plan);
@@ -64,7 +71,7 @@ impl Colony {
             random: [(); 3].map(|()| (random.word() >> 40) as f32 / (1 << 24) as f32),
         };
         let mut memory = *memory;
-        let chosen = self.policy.choose(&senses, &mut memory);
+        let chosen = self.policy.policy.choose(&senses, &mut memory);
         // Saved files have no way to write NaN or infinity.
         Plan { chosen, memory: memory.map(|number| if number.is_finite() { number } else { 0.0 }), mate, random }
     }
@@ -78,8 +85,8 @@ impl Colony {
         {
             // A mirrored diagonal is no direction of the hexagonal lattice, so a move along one ends at the seam.
             direction = self.directions.contains(&onward).then_some(onward);
-            steps = steps + 1;
-            food = food + self.eat(world, index);
+            steps += 1;
+            food += self.eat(world, index);
         }
         let settings = &self.record.settings;
         let totals = &mut self.record.totals;
@@ -91,8 +98,8 @@ impl Colony {
         let levels =
             settings.material_cost * f64::from(genome.material) + settings.abstract_cost * f64::from(genome.r#abstract);
         let cost = (settings.size_cost * size + levels + moving).min(organism.energy + gain);
-        totals.food = totals.food + food;
-        totals.spent = totals.spent + cost;
+        totals.food += food;
+        totals.spent += cost;
         organism.energy = organism.energy + gain - cost;
         organism.age = organism.age.saturating_add(1);
         organism.memory = memory;
@@ -125,32 +132,31 @@ impl Colony {
         let Organism { anchor, genome, .. } = &self.organisms()[index];
         let target = (anchor.0 + i64::from(direction.0), anchor.1 + i64::from(direction.1));
         let free = |cell| self.index_at(cell).is_none_or(|other| other == index);
-        body::fits(world, self.directions, target, &genome.shape, free).then_some(())?;
-        let crossing = if world.rect()?.contains(target.0, target.1) {
-            None
-        } else {
-            Some(body::cross(world, target, &genome.shape)?)
-        };
-        let turned: Option<Vec<Offset>> =
-            crossing.map(|(_, turn)| genome.shape.iter().map(|&offset| turn.apply(offset)).collect());
-        let anchor = crossing.map_or(target, |crossing| crossing.0);
-        // Mirrored, a shape may no longer hang together on the hexagonal lattice.
-        let steps = |(x, y): Offset| self.directions.iter().map(move |(dx, dy)| (x + dx, y + dy));
-        turned.as_ref().is_none_or(|turned| body::is_connected(turned, steps)).then_some(())?;
+        if !body::fits(world, self.directions, target, &genome.shape, free) {
+            return None;
+        }
+        let is_inside = world.rect()?.contains(target.0, target.1);
+        let (anchor, turn) = if is_inside { (target, Turn::NONE) } else { body::cross(world, target, &genome.shape)? };
+        if !is_inside {
+            // Mirrored, a shape may no longer hang together on the hexagonal lattice.
+            let turned: Vec<Offset> = genome.shape.iter().map(|&offset| turn.apply(offset)).collect();
+            let steps = |(x, y): Offset| self.directions.iter().map(move |(dx, dy)| (x + dx, y + dy));
+            if !body::is_connected(&turned, steps) {
+                return None;
+            }
+        }
         self.stamp(world, index, false);
         let organism = &mut self.record.organisms[index];
         organism.anchor = anchor;
-        if let Some(turned) = turned {
-            organism.genome.shape = turned;
-        }
+        organism.genome.shape.iter_mut().for_each(|offset| *offset = turn.apply(*offset));
         self.stamp(world, index, true);
-        Some(crossing.map_or(direction, |(_, turn)| turn.apply(direction)))
+        Some(turn.apply(direction))
     }
 
     fn die(&mut self, world: &mut World, index: usize) {
         self.stamp(world, index, false);
         let cells: Vec<_> = self.organisms()[index].cells(world).collect();
-        cells.into_iter().for_each(|(x, y)| world.set(x, y, world.rule().max_state));
+        cells.into_iter().for_each(|(x, y)| world.set(x, y, world.rule().max_state()));
         self.record.organisms[index].genome.shape.clear();
         self.record.totals.deaths += 1;
     }
@@ -168,13 +174,14 @@ impl Colony {
         let touched = theirs.genome.shape[theirs.cells(world).position(|their| their == cell)?];
         let added: Vec<Offset> =
             theirs.genome.shape.iter().map(|&(x, y)| (x - touched.0 + touch.0, y - touched.1 + touch.1)).collect();
-        // Across a seam that mirrors the world, the two shapes do not add up.
         let shape = [&own.genome.shape[..], &added].concat();
         let theirs_or_own = |cell| self.index_at(cell).is_some_and(|at| at == index || at == other);
-        (shape.len() <= self.record.settings.max_size as usize
-            && body::fits(world, self.directions, own.anchor, &shape, theirs_or_own)
-            && body::cells(world, own.anchor, &added).eq(theirs.cells(world)))
-        .then_some(())?;
+        // Across a seam that mirrors the world, the two shapes do not add up.
+        let adds_up = body::cells(world, own.anchor, &added).eq(theirs.cells(world));
+        let is_small_enough = shape.len() <= self.record.settings.max_size as usize;
+        if !(is_small_enough && adds_up && body::fits(world, self.directions, own.anchor, &shape, theirs_or_own)) {
+            return None;
+        }
         let genome = own.genome.merged(&theirs.genome, shape, random);
         let energy = own.energy + theirs.energy;
         self.record.organisms[other].genome.shape.clear();
