@@ -1,33 +1,59 @@
-//! Internal to cellweave: settings, flags and files to a ready world, and a world back to files.
+//! Internal to cellweave: flags, a file and the config to a ready world, and a world back to files.
+//!
+//! ```text
+//! Flags ──────┐
+//! OpenedFile ─┼─resolve─▶ Description ─build─▶ Scene ─▶ Output
+//! Config ─────┘                │                 ▲
+//!                   Difference of two ─▶ Revision
+//! ```
+//!
+//! [`Workspace`] does the reading that those steps need.
 
+mod assets;
 mod atomic;
+mod clipboard;
 mod config;
-mod entry;
+mod description;
+mod difference;
+mod flags;
+mod golly;
+mod header;
+mod input;
 mod library;
-mod open;
-mod order;
+mod opened;
+mod originals;
 mod output;
 pub mod patterns;
 mod recent;
-mod request;
+mod revision;
+mod ruleset;
 mod saved;
+mod scatter;
 mod scene;
+mod setup;
+mod source;
 mod stable;
 mod start;
+#[cfg(test)]
+mod tests;
+mod weave;
 mod workspace;
-mod write_back;
 
-pub use atomic::AtomicFile;
-pub use cellweave_script::suggestion;
-pub use config::Config;
-pub use entry::Entry;
-pub use library::{Assets, Code, FIRST_SCRIPT, Library, RustRuleset, Source, user_folders, write_script};
-pub use open::parse_pattern;
-pub use order::{Delivery, Order};
-pub use output::{Format, Output};
-pub use request::{MapSource, Request, Start, parse_edges};
-pub use scene::{Colouring, Fitting, Scene};
+pub use assets::{Assets, user_folders};
+pub use atomic::{AtomicFile, remove_unfinished_files};
+pub use clipboard::{Clipping, copy_text};
+pub use config::{Config, Located, WindowSettings, write_config};
+pub use description::{Description, MapChoice};
+pub use difference::Difference;
+pub use flags::{Flags, MapSource, Purpose, Start};
+pub use library::{FIRST_SCRIPT, Library, write_script};
+pub use opened::OpenedFile;
+pub use originals::Originals;
+pub use output::{Format, Output, write_board, write_rle};
+pub use revision::{FreshStart, Revised, Revision};
+pub use ruleset::LoadedRuleset;
+pub use scene::{Colouring, Provenance, Scene};
+pub use setup::{PlacedMap, Setup};
+pub use source::{Code, RustRuleset, ScriptOrigin, Source};
 pub use stable::{Stable, Watch};
-pub use start::fill_random;
-pub use workspace::Workspace;
-pub use write_back::write_back;
+pub use workspace::{Cache, Workspace};

@@ -1,25 +1,28 @@
 //! Writes a scene in the format that a file's name asks for.
 
-use crate::saved::{Saved, write_weave_map};
-use crate::{AtomicFile, Colouring, Scene};
-use cellweave_core::Error;
-use cellweave_core::internal::{Georeference, Rect, Result};
-use cellweave_formats::board::Style;
-use cellweave_formats::{macrocell, raster, rle, rule_file, rule_string, suffix};
-use cellweave_picture::{Animation, View, write_png};
+use crate::atomic::AtomicFile;
+use crate::scene::{Colouring, Scene};
+use crate::{golly, header, weave};
+use cellweave_diagnostic::{Error, Note, Result, Setting};
+use cellweave_engine::Rect;
+use cellweave_formats::board::BoardFormat;
+use cellweave_formats::raster::{self, Georeference};
+use cellweave_formats::{macrocell, rle, rule_file};
+use cellweave_picture::{Animation, Medium, View, write_png};
+use flate2::Compression;
 use flate2::write::GzEncoder;
 use std::io::Write;
 use std::path::Path;
 
-/// The most live cells of the infinite plane in RLE, and the most cells of it in a board.
-const MAX_PLANE_CELLS: u128 = 1 << 28;
+/// The most live cells of the infinite plane in RLE, and the most cells in a GeoTIFF or in a board of the plane.
+const MAX_CELLS: u128 = 1 << 28;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Format {
     Rle,
     Macrocell,
     Weave,
-    Board(Style),
+    Board(BoardFormat),
     Png,
     Gif,
     GeoTiff,
@@ -27,203 +30,214 @@ pub enum Format {
     GollyRule,
 }
 
-impl Format {
-    const EXTENSIONS: [(&str, Self); 12] = [
-        ("rle", Self::Rle),
-        ("mc", Self::Macrocell),
-        ("weave", Self::Weave),
-        ("cells", Self::Board(Style::Cells)),
-        ("txt", Self::Board(Style::Digits)),
-        ("csv", Self::Board(Style::Csv)),
-        ("png", Self::Png),
-        ("gif", Self::Gif),
-        ("tif", Self::GeoTiff),
-        ("tiff", Self::GeoTiff),
-        ("asc", Self::AsciiGrid),
-        ("rule", Self::GollyRule),
-    ];
-    pub const TERMINAL: Self = Self::Board(Style::Terminal);
+const EXTENSIONS: [(&str, Format); 12] = [
+    ("rle", Format::Rle),
+    ("mc", Format::Macrocell),
+    ("weave", Format::Weave),
+    ("cells", Format::Board(BoardFormat::Cells)),
+    ("txt", Format::Board(BoardFormat::Digits)),
+    ("csv", Format::Board(BoardFormat::Csv)),
+    ("png", Format::Png),
+    ("gif", Format::Gif),
+    ("tif", Format::GeoTiff),
+    ("tiff", Format::GeoTiff),
+    ("asc", Format::AsciiGrid),
+    ("rule", Format::GollyRule),
+];
 
-    /// The format of a path, and whether it is to be gzipped.
-    pub fn of(path: &Path) -> Result<(Self, bool)> {
-        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        let plain = name.strip_suffix(".gz").unwrap_or(&name);
-        let known = Self::EXTENSIONS
-            .iter()
-            .find(|known| plain.rsplit_once('.').is_some_and(|(_, extension)| extension == known.0));
-        match known.map(|known| (known.1, plain != name)) {
-            Some((Self::Png | Self::Gif | Self::GeoTiff, true)) | None => {
-                let extensions = Self::EXTENSIONS.map(|known| format!(".{}", known.0)).join(", ");
-                Err(Error::new("its extension names no format that can be written")
-                    .cure(format!("end it in one of {extensions}"))
-                    .in_file(path.display()))
-            }
-            Some((format, zipped)) => Ok((format, zipped || format == Self::Weave)),
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().ends_with(&format!(".{extension}")))
+}
+
+impl Format {
+    /// The format that a path asks for. One of text may have `.gz` after it.
+    pub fn of(path: &Path) -> Result<Self> {
+        let asks_for = |&(extension, format): &(&str, Self)| {
+            let can_be_zipped = !matches!(format, Self::Png | Self::Gif | Self::GeoTiff);
+            has_extension(path, extension) || (can_be_zipped && has_extension(path, &format!("{extension}.gz")))
+        };
+        EXTENSIONS.into_iter().find(asks_for).map(|(_, format)| format).ok_or_else(|| {
+            let extensions = EXTENSIONS.map(|(extension, _)| format!(".{extension}")).join(", ");
+            Error::new("its extension names no format that can be written")
+                .cure(format!("end it in one of {extensions}"))
+                .in_file(path.display())
+        })
+    }
+
+    /// Refuses to write CSV under a name that promises something else.
+    pub fn check_table_name(path: &Path) -> Result<()> {
+        let is_other_format =
+            !matches!(Self::of(path), Ok(Self::Board(BoardFormat::Csv | BoardFormat::Digits)) | Err(_));
+        if is_other_format || ["gz", "rhai", "toml"].into_iter().any(|extension| has_extension(path, extension)) {
+            let error = Error::new("these figures are CSV, but its extension names another format");
+            return Err(error.cure("end it in .csv").in_file(path.display()));
         }
+        Ok(())
+    }
+
+    /// Whether a run can be resumed from it.
+    pub fn holds_the_run(self) -> bool {
+        matches!(self, Self::Rle | Self::Macrocell | Self::Weave)
     }
 
     /// Refuses what can be known not to work before the scene has been stepped.
     pub fn check(self, scene: &Scene, scale: Option<f64>) -> Result<()> {
-        let max_state = scene.entry.rule.max_state;
+        let check_picture = |medium: Medium, rect| medium.check(&scene.view_of(rect, scale, medium));
         match (self, scene.world.rect()) {
-            (Self::Board(style), _) if max_state > style.max_state() => Err(Error::new(format!(
-                "this format holds states up to {}, but max_state is {max_state}",
-                style.max_state()
-            ))
-            .cure("write .csv or .rle instead")),
-            (Self::Png | Self::Gif, Some(rect)) => scene.view_of(rect, scale).check_size(self == Self::Gif),
-            (Self::GollyRule, _) => rule_file::write("", &scene.entry.rule, &[]).map(drop),
+            (Self::Board(board), _) => check_states(board, scene),
+            (Self::Png, Some(rect)) => check_picture(Medium::Still, rect),
+            (Self::Gif, Some(rect)) => check_picture(Medium::Animated, rect),
+            (Self::GeoTiff, Some(rect)) => check_count(rect.area(), "cells"),
+            (Self::GollyRule, _) => rule_file::write("", scene.world.rule(), &[]).map(drop),
             _ => Ok(()),
         }
     }
-
-    /// Writes one of the formats that need no seeking and no view.
-    pub fn write_text(self, out: &mut impl Write, scene: &Scene) -> Result<()> {
-        let world = &scene.world;
-        let extent = scene.extent();
-        let too_large = |cells: u128, what: &str| {
-            if world.rect().is_none() && cells > MAX_PLANE_CELLS {
-                let cause = format!(
-                    "the pattern is too large for this format: it has {cells} {what}, past the limit of {MAX_PLANE_CELLS}"
-                );
-                return Err(Error::new(cause).cure("save it as macrocell, with -o FILE.mc"));
-            }
-            Ok(())
-        };
-        match self {
-            Self::Weave => {
-                write_weave_map(out, world.ground().map.as_deref())?;
-                if world.rect().is_some() { Self::Rle } else { Self::Macrocell }.write_text(out, scene)?;
-            }
-            Self::Rle | Self::Macrocell => {
-                let rect = if world.rect().is_some() { extent } else { world.bounds().unwrap_or_default() };
-                let position =
-                    Some(world.rect().map_or((rect.x, rect.y), |rect| (-(rect.width / 2), -(rect.height / 2))));
-                let rule = scene.header_rule();
-                let comments = Saved::of(scene).comments();
-                let two_states = world.rule().max_state == 1;
-                let header = rle::Header {
-                    rule: Some(&rule),
-                    position,
-                    generation: world.generation(),
-                    comments: &comments,
-                    two_states,
-                };
-                if self == Self::Macrocell {
-                    return Ok(macrocell::write(out, &world.to_quadtree(), &header)?);
-                }
-                too_large(if world.rect().is_none() { world.population() } else { 0 }, "live cells")?;
-                let mut writer = rle::Writer::new(out, rect, &header)?;
-                world.for_each_row(&mut |x, y, cells| writer.row(x, y, cells));
-                writer.finish()?;
-            }
-            Self::Board(style) => {
-                too_large(extent.area(), "cells in its bounding box")?;
-                for y in extent.y..extent.bottom() {
-                    style.write_row(out, &world.read(Rect { y, height: 1, ..extent }).cells, world.rule().max_state)?;
-                }
-            }
-            _ => {
-                too_large(extent.area(), "cells in its bounding box")?;
-                raster::ascii::write(out, &world.read(extent), &georeference(scene))?;
-            }
-        }
-        Ok(())
-    }
-}
-
-fn georeference(scene: &Scene) -> Georeference {
-    let plain = || Georeference { north: scene.extent().height as f64, ..Georeference::default() };
-    scene.world.ground().map.as_ref().map_or_else(plain, |map| map.place.clone())
 }
 
 /// A file that a scene will be written to.
 pub struct Output {
     pub format: Format,
-    zipped: bool,
     pub file: AtomicFile,
 }
 
 impl Output {
     pub fn create(path: &Path) -> Result<Self> {
-        let (format, zipped) = Format::of(path)?;
-        Ok(Self { format, zipped, file: AtomicFile::create(path)? })
+        Ok(Self { format: Format::of(path)?, file: AtomicFile::create(path)? })
     }
 
-    /// Writes the scene, and leaves the file to be committed. A picture shows `view`, or else all there is.
-    pub fn write(mut self, scene: &Scene, view: Option<View>, notices: &mut Vec<String>) -> Result<AtomicFile> {
+    /// Writes the scene, and puts the file in its place. A picture shows `view`, or else all there is.
+    pub fn write(mut self, scene: &Scene, view: Option<View>, notes: &mut Vec<Note>) -> Result<()> {
         let path = self.file.path().to_owned();
-        let view = || view.unwrap_or_else(|| scene.view_of(scene.extent(), None));
+        self.fill(scene, view, &path).map_err(|error| error.in_file(path.display()))?;
+        self.file.commit()?;
+        notes.extend(caveats(self.format, scene, &path).into_iter().map(|note| note.in_file(path.display())));
+        Ok(())
+    }
+
+    fn fill(&mut self, scene: &Scene, view: Option<View>, path: &Path) -> Result<()> {
+        let view = |medium| view.unwrap_or_else(|| scene.view_of(scene.extent(), None, medium));
         let file = &mut self.file;
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let mut write = || match self.format {
-            Format::Png => write_png(&mut *file, &scene.subject(Colouring::default()), &view()),
+        match self.format {
+            Format::Png => write_png(file, &scene.subject(Colouring::default()), &view(Medium::Still)),
             Format::Gif => {
-                let mut animation = Animation::new(&mut *file, &view(), 1.0)?;
-                animation.add(&scene.subject(Colouring::default()), &view())?;
+                let view = view(Medium::Animated);
+                let mut animation = Animation::new(file, &view, 1.0)?;
+                animation.add(&scene.subject(Colouring::default()), &view)?;
                 animation.finish().map(drop)
             }
             Format::GeoTiff => {
-                scene.view_of(scene.extent(), Some(1.0)).check_size(false)?;
-                raster::geotiff::write(&mut *file, &scene.world.read(scene.extent()), &georeference(scene))
+                let extent = scene.extent();
+                check_count(extent.area(), "cells")?;
+                raster::geotiff::write(file, &scene.world.read(extent), &georeference(scene))
             }
-            format => {
-                let text = |mut out: &mut dyn Write| match format {
-                    Format::GollyRule => {
-                        let name = name
-                            .split('.')
-                            .next()
-                            .unwrap_or_default()
-                            .replace(|c: char| c.is_whitespace() || c.is_control(), "_");
-                        Ok(out.write_all(rule_file::write(&name, scene.world.rule(), &scene.look.states)?.as_bytes())?)
-                    }
-                    _ => format.check(scene, None).and_then(|()| format.write_text(&mut out, scene)),
-                };
-                if !self.zipped {
-                    return text(file);
-                }
-                let mut zip = GzEncoder::new(&mut *file, flate2::Compression::new(3));
-                text(&mut zip)?;
-                Ok(zip.finish().map(drop)?)
+            format if format == Format::Weave || has_extension(path, "gz") => {
+                // A higher level takes several times as long, and saves little on cells.
+                let mut zip = GzEncoder::new(file, Compression::new(3));
+                write_text(format, &mut zip, scene, path)?;
+                Ok(zip.try_finish()?)
             }
-        };
-        write().map_err(|error| error.in_file(path.display()))?;
-        self.file.settle()?;
-        notices.extend(
-            caveats(self.format, scene, &name).into_iter().map(|caveat| format!("{}: {caveat}", path.display())),
-        );
-        Ok(self.file)
+            format => write_text(format, file, scene, path),
+        }
+    }
+}
+
+fn write_text(format: Format, out: &mut impl Write, scene: &Scene, path: &Path) -> Result<()> {
+    match format {
+        Format::Rle => write_rle(out, scene),
+        Format::Macrocell => write_macrocell(out, scene),
+        Format::Weave => {
+            weave::write_map(out, scene.map.as_deref())?;
+            if scene.world.rect().is_some() { write_rle(out, scene) } else { write_macrocell(out, scene) }
+        }
+        Format::Board(board) => write_board(out, scene, board),
+        Format::AsciiGrid => {
+            Ok(raster::ascii::write(out, &scene.world.read(board_rect(scene)?), &georeference(scene))?)
+        }
+        Format::GollyRule => {
+            let file_name = path.file_name().unwrap_or_default().to_string_lossy();
+            let name = file_name
+                .split('.')
+                .next()
+                .unwrap_or_default()
+                .replace(|c: char| c.is_whitespace() || c.is_control(), "_");
+            Ok(out.write_all(rule_file::write(&name, scene.world.rule(), &scene.look.states)?.as_bytes())?)
+        }
+        Format::Png | Format::Gif | Format::GeoTiff => unreachable!("these are no text"),
+    }
+}
+
+pub fn write_rle(out: &mut impl Write, scene: &Scene) -> Result<()> {
+    let world = &scene.world;
+    if world.rect().is_none() {
+        check_count(world.population(), "live cells")?;
+    }
+    let rect = world.rect().or_else(|| world.bounds()).unwrap_or_default();
+    let mut writer = rle::Writer::new(out, rect, &header::of_run(scene, rect))?;
+    world.for_each_row(&mut |x, y, cells| writer.row(x, y, cells));
+    Ok(writer.finish()?)
+}
+
+fn write_macrocell(out: &mut impl Write, scene: &Scene) -> Result<()> {
+    Ok(macrocell::write(out, &scene.world.to_quadtree(), &header::of_run(scene, scene.home()))?)
+}
+
+pub fn write_board(out: &mut impl Write, scene: &Scene, board: BoardFormat) -> Result<()> {
+    check_states(board, scene)?;
+    let rect = board_rect(scene)?;
+    if board == BoardFormat::Cells {
+        for comment in scene.provenance.comments.iter() {
+            writeln!(out, "{}", comment.plaintext_line())?;
+        }
+    }
+    for y in rect.y..rect.bottom() {
+        board.write_row(out, &scene.world.read(rect.row(y)).cells, scene.world.rule().max_state())?;
+    }
+    Ok(())
+}
+
+/// The cells that a format with a place for every one holds.
+fn board_rect(scene: &Scene) -> Result<Rect> {
+    let extent = scene.extent();
+    if scene.world.rect().is_none() {
+        check_count(extent.area(), "cells in its bounding box")?;
+    }
+    Ok(extent)
+}
+
+fn check_count(count: u128, what: &str) -> Result<()> {
+    if count > MAX_CELLS {
+        let cause =
+            format!("the pattern is too large for this format: it has {count} {what}, past the limit of {MAX_CELLS}");
+        return Err(Error::limit(cause).adjust(Setting::Output, "write a macrocell file, .mc"));
+    }
+    Ok(())
+}
+
+fn check_states(board: BoardFormat, scene: &Scene) -> Result<()> {
+    let max_state = scene.world.rule().max_state();
+    if max_state > board.max_state() {
+        let cause = format!("this format holds states up to {}, but max_state is {max_state}", board.max_state());
+        return Err(Error::new(cause).cure("write .csv or .rle instead"));
+    }
+    Ok(())
+}
+
+fn georeference(scene: &Scene) -> Georeference {
+    match &scene.map {
+        Some(map) => map.place.clone(),
+        None => Georeference::unplaced(scene.extent().height as usize),
     }
 }
 
 /// What the user should know about a file that has been written.
-fn caveats(format: Format, scene: &Scene, file_name: &str) -> Vec<String> {
-    let world = &scene.world;
-    let name = scene.golly_name();
-    let mut caveats = Vec::new();
-    let rule = world.rule();
-    let standard = rule_string::describe(world.rule());
-    if format == Format::GollyRule && standard.is_none() && file_name != format!("{name}.rule") {
-        caveats.push(format!("saved patterns call this rule `{name}`, so Golly will look for {name}.rule"));
+fn caveats(format: Format, scene: &Scene, path: &Path) -> Vec<Note> {
+    match format {
+        Format::GollyRule => golly::rule_file_notes(scene, path),
+        Format::Rle | Format::Macrocell => {
+            let lost_map =
+                scene.map.as_ref().map(|_| Note::new("the map is not in this file; save a .weave to keep it"));
+            lost_map.into_iter().chain(golly::pattern_notes(scene, path, format == Format::Macrocell)).collect()
+        }
+        _ => Vec::new(),
     }
-    if !matches!(format, Format::Rle | Format::Macrocell | Format::GollyRule) {
-        return caveats;
-    }
-    if world.ground().map.is_some() && format != Format::GollyRule {
-        caveats.push("the map is not in this file; save a .weave to keep it".into());
-    }
-    let known_to_golly = standard.is_some() || rule_file::obstacle(rule).is_none();
-    if known_to_golly && rule.gives_birth_in_empty_space() {
-        caveats.push("the rule gives birth in empty space (B0), which Golly runs differently".into());
-    }
-    if known_to_golly && suffix::golly_lacks(world.edges()) && format != Format::GollyRule {
-        caveats.push(format!("Golly has no {} edges, so it will run this with dead ones", world.edges().name()));
-    }
-    if rule.stencil.radius > 1
-        && standard.is_some()
-        && (world.edges() == cellweave_core::Edges::Klein || matches!(world.edges(), cellweave_core::Edges::Golly(_)))
-    {
-        caveats.push(format!("Golly has no {} edges for a radius above 1", world.edges().name()));
-    }
-    caveats
 }

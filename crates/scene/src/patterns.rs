@@ -1,9 +1,9 @@
 //! The classic patterns of Conway's Life.
 
-use crate::suggestion;
-use cellweave_core::Error;
-use cellweave_core::internal::{Grid, Result};
-use cellweave_formats::{Cells, rle};
+use crate::library::plain_name;
+use cellweave_diagnostic::{Cure, Error, Result};
+use cellweave_engine::Grid;
+use cellweave_formats::{Content, rle};
 
 pub struct Classic {
     pub name: &'static str,
@@ -42,22 +42,21 @@ pub static ALL: [Classic; 16] = [
 ];
 
 pub fn find(name: &str) -> Result<&'static Classic> {
-    let plain = |name: &str| name.to_lowercase().replace(['-', '_', ' ', '\''], "");
-    let wanted = match &plain(name)[..] {
-        "lwss" => plain("lightweight-spaceship"),
-        "gun" | "gospersgun" | "gosperglidergun" => plain("gosper-gun"),
+    let wanted = match plain_name(name).as_str() {
+        "lwss" => plain_name("lightweight-spaceship"),
+        "gun" | "gospersgun" | "gosperglidergun" => plain_name("gosper-gun"),
         other => other.into(),
     };
-    ALL.iter().find(|classic| plain(classic.name) == wanted).ok_or_else(|| {
+    ALL.iter().find(|classic| plain_name(classic.name) == wanted).ok_or_else(|| {
         Error::new(format!("there is no pattern `{name}`"))
-            .cure(suggestion(name, ALL.iter().map(|classic| classic.name)))
+            .cure(Cure::for_name(name, ALL.iter().map(|classic| classic.name)))
     })
 }
 
 impl Classic {
     pub fn grid(&self) -> Grid {
-        match rle::read(self.rle).map(|document| document.cells) {
-            Ok(Cells::Loose(pattern)) => pattern.to_grid(pattern.bounds().unwrap_or_default()),
+        match rle::read(self.rle).map(|file| file.content) {
+            Ok(Content::Loose(pattern)) => pattern.to_grid(pattern.bounds().unwrap_or_default()),
             _ => unreachable!("the built-in patterns are RLE"),
         }
     }

@@ -1,29 +1,36 @@
 //! A scene: a world with its ruleset, its look and its organisms. A copy of one is a complete snapshot.
 
-use crate::Entry;
-use cellweave_core::internal::{Ground, Rect, Result, Stop};
-use cellweave_core::{Edges, World};
+use crate::ruleset::LoadedRuleset;
+use crate::setup::{PlacedMap, Setup};
+use cellweave_diagnostic::{Note, Result};
+use cellweave_engine::{Rect, Size, Stop, World};
+use cellweave_formats::Comment;
+use cellweave_formats::suffix::Bounds;
 use cellweave_organisms::{Colony, Organism};
-use cellweave_picture::{Lattice, Look, Style, Subject, View, wheel};
+use cellweave_picture::{Look, Mark, Medium, Rgb, Style, Subject, Tiling, View, wheel};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 #[derive(Clone)]
 pub struct Scene {
-    pub entry: Arc<Entry>,
+    pub ruleset: Arc<LoadedRuleset>,
     pub world: World,
     /// The world's size; on the infinite plane, that of the part which a start fills.
-    pub size: (usize, usize),
+    pub size: Size,
+    pub map: Option<Arc<PlacedMap>>,
     pub look: Arc<Look>,
     pub colony: Option<Colony>,
+    pub provenance: Provenance,
 }
 
-/// All that takes long in changing a scene's ruleset, size or edges, done beforehand.
-#[derive(Clone)]
-pub struct Fitting {
-    pub entry: Arc<Entry>,
-    pub size: (usize, usize),
-    pub edges: Edges,
-    pub ground: Ground,
+/// Where a scene's cells came from.
+#[derive(Clone, Default)]
+pub struct Provenance {
+    /// Someone painted or loaded them, so they cannot just be laid again.
+    pub handmade: bool,
+    /// The pattern that was opened, and its comments, which go into every file that is saved of it.
+    pub file: Option<PathBuf>,
+    pub comments: Arc<[Comment]>,
 }
 
 /// What the colours of organisms tell.
@@ -38,33 +45,61 @@ pub enum Colouring {
 impl Colouring {
     pub const ALL: [(Self, &str); 3] =
         [(Self::Lineage, "Lineage"), (Self::Material, "Speed"), (Self::Abstract, "Sight")];
+
+    pub fn next(self) -> Self {
+        let (next, _) = Self::ALL[(self as usize + 1) % Self::ALL.len()];
+        next
+    }
+
+    /// One of 32 hues from blue through red to yellow: green is left to what they eat.
+    fn of(self, organism: &Organism) -> Rgb {
+        let along = match self {
+            // Steps of the golden ratio keep neighbouring lineages apart.
+            Self::Lineage => (organism.lineage % 1000) as f32 * 0.618 % 1.0,
+            Self::Material => f32::from(organism.genome.material - 1) / 9.0,
+            Self::Abstract => f32::from(organism.genome.r#abstract - 1) / 9.0,
+        };
+        wheel(0.53 + 0.61 * (along * 31.0).round() / 31.0)
+    }
+}
+
+fn look(ruleset: &LoadedRuleset, style: Style) -> Arc<Look> {
+    let stops = style.stops(&ruleset.source.name, &ruleset.stops);
+    Arc::new(Look::new(style, stops, ruleset.rule.max_state()))
 }
 
 impl Scene {
     /// A scene with no live cells.
-    pub fn empty(Fitting { entry, size, edges, ground }: Fitting, style: Style) -> Result<Self> {
-        let world = World::empty(entry.rule.clone(), size.0, size.1, edges, ground)?;
-        Ok(Self { look: Look::new(style, &entry.stops, &world).into(), entry, world, size, colony: None })
+    pub fn empty(Setup { ruleset, size, edges, map, ground }: Setup, style: Style) -> Result<Self> {
+        let world = World::empty(ruleset.rule.clone(), size, edges, ground)?;
+        Ok(Self {
+            look: look(&ruleset, style),
+            ruleset,
+            world,
+            size,
+            map,
+            colony: None,
+            provenance: Provenance::default(),
+        })
     }
 
-    pub fn fitting(&self) -> Fitting {
-        Fitting {
-            entry: self.entry.clone(),
+    pub fn setup(&self) -> Setup {
+        Setup {
+            ruleset: self.ruleset.clone(),
             size: self.size,
             edges: self.world.edges(),
+            map: self.map.clone(),
             ground: self.world.ground().clone(),
         }
     }
 
-    /// A copy to keep, without what HashLife has remembered on the way.
-    pub fn snapshot(&self) -> Arc<Self> {
-        let laden = self.world.kernel_name() == "hashlife" && self.bytes() > 1 << 22;
-        let lean = laden.then(|| self.refitted(self.fitting(), &mut Vec::new()).ok()).flatten();
-        Arc::new(lean.unwrap_or_else(|| self.clone()))
+    pub fn bounds(&self) -> Bounds {
+        Bounds { size: self.size, edges: self.world.edges() }
     }
 
+    /// The part that a start fills.
     pub fn home(&self) -> Rect {
-        self.world.home(self.size.0, self.size.1)
+        self.world.home(self.size)
     }
 
     /// What there is to show: a bounded world whole, or the live cells of the plane.
@@ -72,28 +107,44 @@ impl Scene {
         self.world.rect().or_else(|| self.world.bounds()).unwrap_or(self.home())
     }
 
+    /// Whether it has neither live cells nor organisms.
+    pub fn is_empty(&self) -> bool {
+        self.world.population() == 0 && !self.has_organisms()
+    }
+
+    pub fn has_organisms(&self) -> bool {
+        self.colony.as_ref().is_some_and(|colony| !colony.organisms().is_empty())
+    }
+
     pub fn restyle(&mut self, style: Style) {
-        self.look = Look::new(style, &self.entry.stops, &self.world).into();
+        if style != self.look.style {
+            self.look = look(&self.ruleset, style);
+        }
     }
 
     /// The same cells, generation and organisms under another ruleset, or centred in another world.
-    pub fn refitted(&self, fitting: Fitting, notices: &mut Vec<String>) -> Result<Self> {
-        let mut new = Self::empty(fitting, self.look.style)?;
-        let middle = |scene: &Self| scene.world.rect().map_or((0, 0), |rect| (rect.width / 2, rect.height / 2));
-        let (dx, dy) = (middle(&new).0 - middle(self).0, middle(&new).1 - middle(self).1);
+    pub fn moved_to(&self, setup: Setup, notes: &mut Vec<Note>) -> Result<Self> {
+        let mut new = Self::empty(setup, self.look.style.clone())?;
+        new.provenance = self.provenance.clone();
+        let (old_x, old_y) = self.world.middle();
+        let (new_x, new_y) = new.world.middle();
+        let (dx, dy) = (new_x - old_x, new_y - old_y);
         new.world.resume(self.world.seed(), self.world.generation());
-        let lost = new.world.copy_cells(&self.world, dx, dy);
-        let max_state = new.entry.rule.max_state;
-        let clamped: u128 = self.world.census().iter().skip(usize::from(max_state) + 1).sum();
-        notices.extend(
-            (clamped > 0)
-                .then(|| format!("{clamped} cells were above the new max_state, and are clamped to {max_state}")),
-        );
-        notices.extend((lost > 0).then(|| format!("{lost} live cells had no place in the new world")));
+        new.world.copy_cells(&self.world, dx, dy);
+        let census = self.world.census();
+        let max_state = new.ruleset.rule.max_state();
+        let clamped: u128 = census.iter().skip(usize::from(max_state) + 1).sum();
+        if clamped > 0 {
+            notes.push(Note::new(format!(
+                "{clamped} cells were above the new max_state, and are clamped to {max_state}"
+            )));
+        }
+        let lost = census[1..].iter().sum::<u128>() - new.world.population();
+        if lost > 0 {
+            notes.push(Note::new(format!("{lost} live cells had no place in the new world")));
+        }
         if let Some(colony) = &self.colony {
-            let (colony, lost) = Colony::restore(colony.record().clone(), colony.policy(), &new.world, (dx, dy))?;
-            notices.extend((lost > 0).then(|| format!("{lost} organisms had no place in the new world")));
-            new.colony = Some(colony);
+            new.colony = Some(Colony::restore(colony.record().clone(), colony.policy(), &new.world, (dx, dy), notes)?);
         }
         Ok(new)
     }
@@ -113,34 +164,24 @@ impl Scene {
     }
 
     pub fn subject(&self, colouring: Colouring) -> Subject<'_> {
-        // Hues from blue through red to yellow: green is left to what they eat.
-        let colour = |organism: &Organism| {
-            let along = match colouring {
-                Colouring::Lineage => (organism.lineage % 1000) as f32 * 0.618 % 1.0,
-                Colouring::Material => f32::from(organism.genome.material - 1) / 9.0,
-                Colouring::Abstract => f32::from(organism.genome.r#abstract - 1) / 9.0,
-            };
-            wheel(0.53 + 0.61 * (along * 31.0).round() / 31.0)
-        };
         let organisms = self.colony.iter().flat_map(Colony::organisms);
         let marks = organisms.flat_map(|organism| {
-            let colour = colour(organism);
-            organism.cells(&self.world).map(move |(x, y)| (x, y, colour))
+            let colour = colouring.of(organism);
+            organism.cells(&self.world).map(move |(x, y)| Mark { x, y, colour })
         });
         Subject { world: &self.world, look: &self.look, marks: marks.collect() }
     }
 
-    /// A view of exactly `rect`. Without a scale, a small one is enlarged to about 800 pixels.
-    pub fn view_of(&self, rect: Rect, scale: Option<f64>) -> View {
-        let roomy = (800 / rect.width.max(rect.height).max(1)).clamp(1, 32) as f64;
-        View::of(rect, scale.unwrap_or(roomy), Lattice::of(&self.world))
+    /// A view of exactly `rect`. Without a scale, it is made to suit the medium.
+    pub fn view_of(&self, rect: Rect, scale: Option<f64>, medium: Medium) -> View {
+        medium.view_of(rect, scale, Tiling::of(&self.world))
     }
 
-    /// About how much memory its copies share: the table, the zones and the backdrop.
+    /// About how much memory its copies share: the rule, the zones and the backdrop.
     pub fn shared_bytes(&self) -> usize {
-        let Ground { zones, map } = self.world.ground();
-        let cells = if zones.is_some() || map.is_some() { self.size.0 * self.size.1 } else { 0 };
-        8 * self.entry.rule.table_size() + 5 * cells
+        let has_ground = self.map.is_some() || self.world.ground().zones.is_some();
+        let cells = if has_ground { self.size.area() as usize } else { 0 };
+        self.ruleset.rule.bytes() + 5 * cells
     }
 
     /// About how much memory a copy takes.

@@ -1,8 +1,8 @@
 //! Notices when a board has died, or repeats.
 
-use crate::Scene;
-use cellweave_core::World;
-use cellweave_core::internal::{Outcome, Rect};
+use crate::scene::Scene;
+use cellweave_diagnostic::Result;
+use cellweave_engine::{DrawDetector, Point, Stop, World};
 use serde::Serialize;
 use std::collections::HashMap;
 
@@ -16,43 +16,73 @@ pub struct Stable {
     /// The first generation of the cycle.
     pub since: u64,
     /// How far the pattern moves in one period, on the infinite plane.
-    pub displacement: (i64, i64),
+    pub displacement: Point,
 }
 
-/// The hashes of the latest boards and of those before them, each with its generation and place.
+/// Watches the boards of one world.
 #[derive(Default)]
-pub struct Watch([HashMap<u128, (u64, Rect)>; 2]);
+pub struct Watch {
+    /// By their digests: the latest boards, and those before them.
+    recent: HashMap<u128, Sighting>,
+    older: HashMap<u128, Sighting>,
+    detector: Option<DrawDetector>,
+}
+
+#[derive(Clone, Copy)]
+struct Sighting {
+    generation: u64,
+    top_left: Point,
+    /// It has been found to lead to a draw, so it is part of no cycle.
+    leads_to_chance: bool,
+}
 
 impl Watch {
     /// Call this once in every generation.
-    pub fn see(&mut self, scene: &Scene) -> Option<Stable> {
+    pub fn see(&mut self, scene: &Scene, stop: Stop) -> Result<Option<Stable>> {
         let world = &scene.world;
-        if scene.colony.as_ref().is_some_and(|colony| !colony.organisms().is_empty()) {
-            return None;
+        if scene.has_organisms() {
+            return Ok(None);
         }
-        let now = world.generation();
-        let place = scene.extent();
-        if !world.rule().gives_birth_in_empty_space() && world.population() == 0 {
-            return Some(Stable { died: true, period: 1, since: now, displacement: (0, 0) });
+        let generation = world.generation();
+        if world.population() == 0 && !world.rule().gives_birth_in_empty_space() {
+            return Ok(Some(Stable { died: true, period: 1, since: generation, displacement: (0, 0) }));
         }
-        if self.0[0].len() >= MEMORY {
-            self.0 = [HashMap::new(), std::mem::take(&mut self.0[0])];
+        if self.recent.len() >= MEMORY {
+            self.older = std::mem::take(&mut self.recent);
         }
         let digest = world.digest();
-        let (since, then) = self.0[0].insert(digest, (now, place)).or_else(|| self.0[1].get(&digest).copied())?;
-        let stable =
-            Stable { died: false, period: now - since, since, displacement: (place.x - then.x, place.y - then.y) };
-        (!world.rule().has_chance() || leaves_nothing_to_chance(world.clone(), stable.period)).then_some(stable)
+        let extent = scene.extent();
+        let mut now = Sighting { generation, top_left: (extent.x, extent.y), leads_to_chance: false };
+        if let Some(&before) = self.recent.get(&digest).or(self.older.get(&digest)) {
+            let period = generation - before.generation;
+            now.leads_to_chance = before.leads_to_chance || self.meets_a_draw(world, period, stop)?;
+            if !now.leads_to_chance {
+                let (x, y) = before.top_left;
+                let displacement = (extent.x - x, extent.y - y);
+                return Ok(Some(Stable { died: false, period, since: before.generation, displacement }));
+            }
+        }
+        self.recent.insert(digest, now);
+        Ok(None)
     }
-}
 
-/// Under a rule with chance, a board that comes again is a cycle only if no cell on the way has a draw.
-fn leaves_nothing_to_chance(mut world: World, period: u64) -> bool {
-    (0..period).all(|_| {
-        let rect = world
-            .rect()
-            .or_else(|| Some(world.bounds()?.grown(world.rule().stencil.radius as i64)))
-            .unwrap_or_default();
-        rect.cells().all(|(x, y)| matches!(world.outcome(x, y), Outcome::Certain(_))) && world.step(1).is_ok()
-    })
+    /// Whether any cell has a draw within some generations. If it is stopped first, the answer is yes.
+    fn meets_a_draw(&mut self, world: &World, generations: u64, stop: Stop) -> Result<bool> {
+        if !world.rule().has_chance() {
+            return Ok(false);
+        }
+        let detector = match &self.detector {
+            Some(detector) => detector,
+            None => self.detector.insert(DrawDetector::new(world)?),
+        };
+        let stop = &|_| stop(world.generation());
+        let mut ahead = world.clone();
+        for _ in 0..generations {
+            if detector.finds_a_draw(&ahead, stop) {
+                return Ok(true);
+            }
+            ahead.step_until(1, stop)?;
+        }
+        Ok(false)
+    }
 }

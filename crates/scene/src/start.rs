@@ -1,241 +1,235 @@
 //! Lays the first cells on a world.
 
-use crate::{Scene, Start, open, patterns};
-use cellweave_core::internal::{Grid, Layer, Pattern, Progress, Random, Rect, Result, Sheet, Stream, soup_row};
-use cellweave_core::{Error, World};
-use cellweave_formats::{Anchor, Cells, Document};
-use std::path::Path;
+use crate::flags::Start;
+use crate::opened::OpenedFile;
+use crate::patterns;
+use crate::scatter::scatter;
+use crate::scene::{Provenance, Scene};
+use cellweave_diagnostic::{Error, Note, Result, Setting};
+use cellweave_engine::{self as engine, Edges, Grid, Pattern, Point, Progress, Rect, SiteRule, Size, World};
+use cellweave_formats::raster::Coordinates;
+use cellweave_formats::{Anchor, Content, PatternFile};
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
 
 /// The most cells that a file may lay one by one on the infinite plane.
 const MAX_LOOSE: u128 = 1 << 31;
-const MAX_SCATTER: u32 = 1_000_000;
-
-/// Fills a rectangle with a soup.
-pub fn fill_random(world: &mut World, rect: Rect, density: f64, seed: u64) {
-    let mut row = vec![0; rect.width as usize];
-    for y in 0..rect.height {
-        soup_row(seed, y, density, world.rule().max_state, &mut row);
-        world.write_row(rect.x, rect.y + y, &row);
-    }
-}
 
 impl Scene {
-    /// Lays the ruleset's own start on an empty world.
-    pub fn lay_own_start(&mut self, progress: &Progress, notices: &mut Vec<String>) -> Result<()> {
-        let entry = self.entry.clone();
-        let home = self.home();
-        if entry.info.has_start_rule {
-            let sheet = Sheet {
-                width: self.size.0,
-                height: self.size.1,
-                seed: self.world.seed(),
-                map: self.world.ground().map.clone(),
-            };
-            self.world.write(home.x, home.y, &entry.lay(Layer::Start, sheet, progress)?);
-        }
-        let label = format!("the `pattern` of {}", entry.source.label());
-        entry.pattern.iter().try_for_each(|pattern| lay(&mut self.world, pattern, Anchor::Centre, &label, notices))
-    }
-
-    /// Lays what the user asked for, on an empty world. Files to place are found from `folder`.
-    pub(crate) fn lay_start(
+    /// Lays a start on an empty world. `file` is the one that the start names.
+    pub fn lay_start(
         &mut self,
         start: &Start,
-        file: Option<&open::Opened>,
-        folder: &Path,
+        file: Option<&OpenedFile>,
         progress: &Progress,
-        notices: &mut Vec<String>,
+        notes: &mut Vec<Note>,
     ) -> Result<()> {
-        if !start.replaces_own() {
-            self.lay_own_start(progress, notices)?;
+        self.provenance = Provenance {
+            handmade: start.is_handmade() || file.is_some(),
+            file: file.and_then(|file| file.path.clone()),
+            comments: file.map(|file| file.pattern.comments[..].into()).unwrap_or_default(),
+        };
+        if !start.replaces_own() && file.is_none() {
+            self.lay_own_start(progress, notes)?;
         }
         let home = self.home();
         let world = &mut self.world;
-        let max_state = world.rule().max_state;
+        let max_state = world.rule().max_state();
         if let Some(density) = start.random {
-            fill_random(world, home, density, world.seed());
+            engine::lay_soup(world, home, density, world.seed());
         }
         if start.fill {
-            (home.y..home.bottom()).for_each(|y| world.write_row(home.x, y, &vec![max_state; home.width as usize]));
+            let row = vec![max_state; home.width as usize];
+            (home.y..home.bottom()).for_each(|y| world.write_row(home.x, y, &row));
         }
         if start.diagonal {
             (0..home.width.min(home.height)).for_each(|i| world.set(home.x + i, home.y + i, max_state));
         }
         if let Some(file) = file {
-            lay(world, &file.document, file.document.anchor, &file.label, notices)?;
+            lay(world, &file.pattern, Position::Own(file.pattern.anchor), &file.label, notes)?;
         }
-        lay(world, &listed(&start.cells)?, Anchor::World, "`cells` in [start]", notices)?;
-        for place in &start.place {
-            lay_placed(world, place, folder, notices)?;
+        if !start.cells.is_empty() {
+            let mut listed = Pattern::default();
+            start.cells.iter().for_each(|&((x, y), state)| listed.push(x, y, 1, state));
+            lay(
+                world,
+                &PatternFile::of(listed, Anchor::World),
+                Position::Own(Anchor::World),
+                "`cells` in [start]",
+                notes,
+            )?;
         }
-        scatter(world, home, start.scatter.unwrap_or(0), notices)?;
+        for text in &start.place {
+            self.lay_placed(text, &start.place_folder, notes)?;
+        }
+        scatter(&mut self.world, home, start.scatter.unwrap_or(0), progress, notes)?;
         if start.invert {
             for y in home.y..home.bottom() {
-                let row: Vec<u8> =
-                    world.read(Rect { y, height: 1, ..home }).cells.iter().map(|s| max_state - s).collect();
-                world.write_row(home.x, y, &row);
+                let row: Vec<u8> = self.world.read(home.row(y)).cells.iter().map(|state| max_state - state).collect();
+                self.world.write_row(home.x, y, &row);
             }
         }
         Ok(())
     }
-}
 
-fn listed(cells: &[Vec<i64>]) -> Result<Document> {
-    let mut pattern = Pattern::default();
-    for cell in cells {
-        const FAR: i64 = 1 << 60;
-        match (&cell[..], cell.get(2).unwrap_or(&1)) {
-            (&[x @ ..FAR, y @ ..FAR] | &[x @ ..FAR, y @ ..FAR, _], &state @ 0..=255) if x.min(y) > -FAR => {
-                pattern.push(x, y, 1, state as u8)
-            }
-            _ => {
-                return Err(
-                    Error::new(format!("{cell:?} in [start] is not a cell")).cure("write [x, y] or [x, y, state]")
-                );
-            }
+    fn lay_own_start(&mut self, progress: &Progress, notes: &mut Vec<Note>) -> Result<()> {
+        if let Some(laying) = self.ruleset.laying(SiteRule::Start, progress) {
+            engine::lay_start(&mut self.world, self.size, laying)?;
         }
-    }
-    Ok(Document { cells: Cells::Loose(pattern), ..Document::default() })
-}
-
-fn lay_placed(world: &mut World, place: &str, folder: &Path, notices: &mut Vec<String>) -> Result<()> {
-    let malformed = || {
-        Error::new(format!("`{place}` is not a pattern and a place"))
-            .cure("write glider@10,20, or on a map glider@12.5E,42N")
-    };
-    let (name, x, y) = place
-        .rsplit_once('@')
-        .and_then(|(name, at)| at.split_once(',').map(|(x, y)| (name, x.trim(), y.trim())))
-        .ok_or_else(malformed)?;
-    let along = |signs: [char; 2]| {
-        let signed =
-            |text: &str, sign, by: f64| Some(text.to_uppercase().strip_suffix(sign)?.parse::<f64>().ok()? * by);
-        [x, y].into_iter().find_map(|text| signed(text, signs[0], 1.0).or_else(|| signed(text, signs[1], -1.0)))
-    };
-    let (x, y) = match (x.parse(), y.parse(), along(['E', 'W']).zip(along(['N', 'S'])), &world.ground().map) {
-        (Ok(x), Ok(y), ..) => (x, y),
-        (.., Some((east, north)), Some(map)) => map.place.cell(east, north),
-        (.., Some(_), None) => {
-            return Err(
-                Error::new(format!("`{place}` is a place on a map, but there is no map")).cure("give one with --map")
-            );
+        if let Some(pattern) = &self.ruleset.pattern {
+            let label = format!("the `pattern` of {}", self.ruleset.source.label());
+            lay(&mut self.world, pattern, Position::Own(Anchor::Centre), &label, notes)?;
         }
-        _ => return Err(malformed()),
-    };
-    let path = folder.join(name);
-    let document = match patterns::find(name) {
-        Ok(classic) => Document { cells: Cells::Loose(Pattern::from_grid(&classic.grid())), ..Document::default() },
-        Err(_) if path.exists() || name.contains(['.', '/']) => open::pattern(&path, notices)?.document,
-        Err(error) => return Err(error),
-    };
-    lay_at(world, &document, place, notices, |rect| (x.saturating_sub(rect.x), y.saturating_sub(rect.y)))
-}
+        Ok(())
+    }
 
-fn lay(world: &mut World, document: &Document, anchor: Anchor, label: &str, notices: &mut Vec<String>) -> Result<()> {
-    let (middle_x, middle_y) = world.rect().map_or((0, 0), |rect| (rect.width / 2, rect.height / 2));
-    lay_at(world, document, label, notices, |rect| match anchor {
-        Anchor::Centre | Anchor::Board => (middle_x - rect.width / 2, middle_y - rect.height / 2),
-        Anchor::Golly(x, y) => (middle_x + x, middle_y + y),
-        Anchor::World => (0, 0),
-    })
-}
-
-/// Lays a file's live cells, moved by what `offset` makes of the rectangle that the file takes up.
-fn lay_at(
-    world: &mut World,
-    document: &Document,
-    label: &str,
-    notices: &mut Vec<String>,
-    offset: impl Fn(Rect) -> (i64, i64),
-) -> Result<()> {
-    let max_state = world.rule().max_state;
-    let spread = &mut None;
-    let tree = &mut None;
-    let (pattern, highest) = match &document.cells {
-        Cells::Loose(pattern) => (Some(pattern), pattern.max_state()),
-        Cells::Brightness(grid) => {
-            let cells =
-                grid.cells.iter().map(|&level| ((u32::from(level) * u32::from(max_state) + 127) / 255) as u8).collect();
-            (Some(&*spread.insert(Pattern::from_grid(&Grid { cells, ..*grid }))), max_state)
-        }
-        Cells::Tree(quadtree) => {
-            *tree = Some(World::from_quadtree(world.rule().clone(), quadtree));
-            (None, quadtree.max_state())
-        }
-    };
-    let refuse = |cause: String, cure: String| Err(Error::new(cause).cure(cure).in_file(label));
-    if highest > max_state {
-        let cause = format!("it has cells in state {highest}, but the ruleset's max_state is {max_state}");
-        return refuse(cause, "choose a ruleset with more states, with -r".into());
-    }
-    let Some(live) = pattern.map_or_else(|| tree.as_ref()?.bounds(), Pattern::bounds) else { return Ok(()) };
-    let declared = Rect::new(0, 0, document.size.0.max(live.right()), document.size.1.max(live.bottom()));
-    let (dx, dy) = offset(if document.size == (0, 0) && document.anchor != Anchor::Centre { live } else { declared });
-    let placed = live.moved(dx, dy);
-    let room = world.rect().unwrap_or(Rect::default().grown(cellweave_core::internal::PLANE_LIMIT));
-    if room.intersection(placed) != Some(placed) || placed.right() == i64::MAX || placed.bottom() == i64::MAX {
-        let Rect { x, y, width, height } = placed;
-        let cause = format!(
-            "its live cells, {width} x {height} from ({x}, {y}), do not fit the world of {} x {}",
-            room.width, room.height
-        );
-        return refuse(cause, "choose a larger world with --size, or --edges infinite".into());
-    }
-    if let Some(tree) =
-        tree.as_ref().filter(|_| world.rect().is_none() && (dx, dy) == (0, 0) && world.bounds().is_none())
-    {
-        world.copy_cells(tree, 0, 0);
-        return Ok(());
-    }
-    let cells = pattern.map_or_else(|| tree.as_ref().map_or(0, World::population), Pattern::extent);
-    if world.rect().is_none() && cells > MAX_LOOSE {
-        return refuse(
-            format!("it has {cells} cells, past the limit of {MAX_LOOSE}"),
-            "open it alone, as a macrocell file".into(),
-        );
-    }
-    let mut cleared = 0;
-    let mut visit = |x: i64, y: i64, cells: &[u8]| cleared += world.overlay_row(x + dx, y + dy, cells);
-    pattern.iter().for_each(|pattern| pattern.for_each_row(&mut visit));
-    tree.iter().for_each(|tree| tree.for_each_row(&mut visit));
-    if cleared > 0 {
-        let places =
-            [(world.ground().map.is_some(), "water"), (world.edges() == cellweave_core::Edges::Rim, "the rim")];
-        let places: Vec<&str> = places.iter().filter(|place| place.0).map(|place| place.1).collect();
-        notices.push(format!("{label}: {cleared} live cells fell on {} and were cleared", places.join(" or ")));
-    }
-    Ok(())
-}
-
-/// Lays library patterns, turned at random, where all their cells are on land. Places with nothing around come first.
-fn scatter(world: &mut World, home: Rect, count: u32, notices: &mut Vec<String>) -> Result<()> {
-    const TRIES: usize = 400;
-    if count > MAX_SCATTER {
-        return Err(
-            Error::new(format!("{count} patterns are too many to scatter")).cure(format!("choose up to {MAX_SCATTER}"))
-        );
-    }
-    let grids: Vec<Grid> = patterns::ALL[..patterns::SCATTERED].iter().map(patterns::Classic::grid).collect();
-    let grids: Vec<Grid> = grids.iter().flat_map(|grid| (0..8).map(|turn| grid.turned(turn))).collect();
-    let mut random = Random::new(world.seed(), Stream::Scatter, 0, 0);
-    for laid in 0..count {
-        let mut grid = &grids[0];
-        let place = (0..40 * TRIES).find_map(|tries| {
-            // The same pattern gets several tries, so that large ones are not crowded out by small ones.
-            grid = if tries % 20 == 0 { &grids[random.index(grids.len())] } else { grid };
-            let spare_x = home.width - grid.width as i64;
-            let spare_y = home.height - grid.height as i64;
-            let rect =
-                grid.rect_at(home.x + random.between(0, spare_x.max(0)), home.y + random.between(0, spare_y.max(0)));
-            let on_land = spare_x.min(spare_y) >= 0
-                && rect.cells().zip(&grid.cells).all(|((x, y), &s)| s == 0 || world.is_habitable(x, y));
-            (on_land && (tries >= TRIES || rect.grown(2).cells().all(|(x, y)| world.get(x, y) == 0))).then_some(rect)
-        });
-        let Some(rect) = place else {
-            notices.push(format!("only {laid} of {count} patterns found room on land"));
-            break;
+    /// Lays `PATTERN@X,Y`.
+    fn lay_placed(&mut self, text: &str, folder: &Path, notes: &mut Vec<Note>) -> Result<()> {
+        let malformed = || {
+            Error::new(format!("`{text}` is not a pattern and a place"))
+                .cure("write glider@10,20, or on a map glider@12.5E,42N")
         };
-        (0..grid.height).for_each(|y| _ = world.overlay_row(rect.x, rect.y + y as i64, grid.row(y)));
+        let (name, place) = text.rsplit_once('@').ok_or_else(malformed)?;
+        let (first, second) = place.split_once(',').ok_or_else(malformed)?;
+        let parts = [first.trim(), second.trim()];
+        let top_left = if let [Ok(x), Ok(y)] = parts.map(str::parse) {
+            (x, y)
+        } else {
+            let coordinates = coordinates(parts).ok_or_else(malformed)?;
+            let no_map = || {
+                Error::new(format!("`{text}` is a place on a map, but there is no map"))
+                    .adjust(Setting::Map, "give one")
+            };
+            self.map.as_ref().ok_or_else(no_map)?.place.cell_at(coordinates)
+        };
+        let file = match placed_file(text, folder) {
+            Some(path) => OpenedFile::read(&path, notes)?.pattern,
+            None => PatternFile::of(Pattern::from_grid(&patterns::find(name)?.grid()), Anchor::Centre),
+        };
+        lay(&mut self.world, &file, Position::TopLeft(top_left), text, notes)
+    }
+}
+
+/// The file that `PATTERN@X,Y` names, unless it is meant for a built-in pattern.
+pub(crate) fn placed_file(text: &str, folder: &Path) -> Option<PathBuf> {
+    let (name, _) = text.rsplit_once('@')?;
+    let path = folder.join(name);
+    (patterns::find(name).is_err() && (path.exists() || name.contains(['.', '/']))).then_some(path)
+}
+
+/// Two parts such as `12.5E` and `42N`, in either order.
+fn coordinates(parts: [&str; 2]) -> Option<Coordinates> {
+    let towards =
+        |letter: char| parts.iter().find_map(|part| part.to_uppercase().strip_suffix(letter)?.parse::<f64>().ok());
+    let along = |ahead: char, back: char| towards(ahead).or(towards(back).map(|distance| -distance));
+    Some(Coordinates { east: along('E', 'W')?, north: along('N', 'S')? })
+}
+
+/// Where a file's cells go.
+#[derive(Clone, Copy)]
+enum Position {
+    Own(Anchor),
+    TopLeft(Point),
+}
+
+impl Position {
+    /// How far the cells move, if the file takes up `frame` in its own coordinates.
+    fn offset(self, frame: Rect, world: &World) -> Point {
+        let (middle_x, middle_y) = world.middle();
+        match self {
+            Self::Own(Anchor::Centre | Anchor::Board) => (middle_x - frame.width / 2, middle_y - frame.height / 2),
+            Self::Own(Anchor::Golly(x, y)) => (middle_x + x, middle_y + y),
+            Self::Own(Anchor::World) => (0, 0),
+            Self::TopLeft((x, y)) => (x.saturating_sub(frame.x), y.saturating_sub(frame.y)),
+        }
+    }
+}
+
+/// A file's cells in the states of a world's rule.
+enum Loose<'a> {
+    Rows(Cow<'a, Pattern>),
+    Tree(Box<World>),
+}
+
+impl<'a> Loose<'a> {
+    fn of(content: &'a Content, world: &World) -> Result<Self> {
+        let max_state = world.rule().max_state();
+        let check = |highest: u8| {
+            if highest <= max_state {
+                return Ok(());
+            }
+            let cause = format!("it has cells in state {highest}, but the ruleset's max_state is {max_state}");
+            Err(Error::new(cause).adjust(Setting::Ruleset, "choose a ruleset with more states"))
+        };
+        match content {
+            Content::Loose(pattern) => check(pattern.max_state()).map(|()| Self::Rows(Cow::Borrowed(pattern))),
+            Content::Tree(tree) => {
+                check(tree.max_state()).map(|()| Self::Tree(World::from_quadtree(world.rule().clone(), tree).into()))
+            }
+            Content::Brightness(grid) => {
+                let nearest_state = |&level: &u8| ((u32::from(level) * u32::from(max_state) + 127) / 255) as u8;
+                let grid = Grid { cells: grid.cells.iter().map(nearest_state).collect(), ..*grid };
+                Ok(Self::Rows(Cow::Owned(Pattern::from_grid(&grid))))
+            }
+        }
+    }
+
+    fn bounds(&self) -> Option<Rect> {
+        match self {
+            Self::Rows(pattern) => pattern.bounds(),
+            Self::Tree(tree) => tree.bounds(),
+        }
+    }
+
+    /// Lays the live ones over a world's, and returns how many fell where nothing can live.
+    fn overlay(&self, world: &mut World, (dx, dy): Point) -> Result<usize> {
+        let pattern = match self {
+            Self::Rows(pattern) => pattern,
+            Self::Tree(tree) => return Ok(world.overlay(tree, dx, dy)),
+        };
+        let cells = pattern.stored_cells();
+        if world.rect().is_none() && cells > MAX_LOOSE {
+            return Err(Error::limit(format!("it has {cells} cells, past the limit of {MAX_LOOSE}"))
+                .cure("save it as a macrocell file"));
+        }
+        let mut cleared = 0;
+        pattern.for_each_row(|x, y, cells| cleared += world.overlay_row(x + dx, y + dy, cells));
+        Ok(cleared)
+    }
+}
+
+fn lay(world: &mut World, file: &PatternFile, position: Position, label: &str, notes: &mut Vec<Note>) -> Result<()> {
+    let cleared = try_lay(world, file, position).map_err(|error| error.in_file(label))?;
+    if cleared > 0 {
+        let places = match (world.ground().map.is_some(), world.edges() == Edges::Rim) {
+            (true, true) => "water or the rim",
+            (true, false) => "water",
+            (false, _) => "the rim",
+        };
+        notes.push(Note::new(format!("{cleared} live cells fell on {places} and were cleared")).in_file(label));
     }
     Ok(())
+}
+
+fn try_lay(world: &mut World, file: &PatternFile, position: Position) -> Result<usize> {
+    let loose = Loose::of(&file.content, world)?;
+    let Some(live) = loose.bounds() else { return Ok(0) };
+    // A file that only lists coordinates has no frame but its cells.
+    let frame = if file.size == Size::default() && file.anchor != Anchor::Centre {
+        live
+    } else {
+        Rect::new(0, 0, live.right().max(file.size.width as i64), live.bottom().max(file.size.height as i64))
+    };
+    let (dx, dy) = position.offset(frame, world);
+    let placed = live.moved(dx, dy);
+    match world.rect() {
+        None if !Rect::PLANE.encloses(placed) => Err(engine::past_the_plane().cure("place it nearer")),
+        Some(rect) if !rect.encloses(placed) => {
+            let Rect { x, y, .. } = placed;
+            let cause =
+                format!("its live cells, {} from ({x}, {y}), do not fit the world of {}", placed.size(), rect.size());
+            Err(Error::new(cause).adjust(Setting::Shape, "choose a larger world, or infinite edges"))
+        }
+        _ => loose.overlay(world, (dx, dy)),
+    }
 }

@@ -166,11 +166,16 @@ impl World {
         self.step_until(generations, &|_| false)
     }
 
-    /// The same, until `stop` says otherwise.
+    /// The generation that some more would bring it to.
+    pub fn generation_after(&self, generations: u64) -> Result<u64> {
+        self.generation.checked_add(generations).ok_or_else(|| {
+            Error::limit(format!("the generation would pass {}", u64::MAX)).cure("run fewer generations")
+        })
+    }
+
+    /// Steps as `step` does, until `stop` says otherwise.
     pub fn step_until(&mut self, generations: u64, stop: Stop) -> Result<()> {
-        let Some(end) = self.generation.checked_add(generations) else {
-            return Err(Error::limit(format!("the generation would pass {}", u64::MAX)).cure("run fewer generations"));
-        };
+        let end = self.generation_after(generations)?;
         let mut run =
             Run { rule: &self.rule, kernel: &self.kernel, seed: self.seed, generation: self.generation, end, stop };
         let result = self.space.step(&mut run, self.plainly);

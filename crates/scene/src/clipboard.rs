@@ -1,0 +1,46 @@
+//! Cells to the clipboard's text, and back.
+
+use crate::opened::OpenedFile;
+use crate::scene::Scene;
+use crate::source::Code;
+use crate::{golly, header};
+use cellweave_diagnostic::{Result, clip};
+use cellweave_engine::{Pattern, Rect};
+use cellweave_formats::{Content, rle};
+
+/// Some of a scene's cells as RLE.
+pub fn copy_text(scene: &Scene, rect: Rect) -> String {
+    rle::to_text(&scene.world.read(rect), &header::of_selection(scene, rect))
+}
+
+/// A pattern that has come from the clipboard.
+pub struct Clipping(OpenedFile);
+
+impl Clipping {
+    /// What messages call it.
+    pub const LABEL: &str = "the clipboard";
+
+    pub fn parse(text: &str) -> Result<Self> {
+        OpenedFile::parse(Self::LABEL.into(), text.into(), &mut Vec::new()).map(Self)
+    }
+
+    /// Its cells, unless they are a tree.
+    pub fn cells(&self) -> Option<&Pattern> {
+        if let Content::Loose(pattern) = &self.0.pattern.content { Some(pattern) } else { None }
+    }
+
+    /// What it is meant for, if that is not the rule of this scene.
+    pub fn other_rule(&self, scene: &Scene) -> Option<String> {
+        let name = self.0.rule_name()?;
+        if ![golly::rule_name(scene), scene.safe_name()].iter().any(|own| own.eq_ignore_ascii_case(name)) {
+            return Some(clip(name));
+        }
+        // A rule string says all there is to say of a rule.
+        let saved = self.0.saved.as_ref().filter(|_| golly::known_name(scene).is_none())?;
+        let script = if let Code::Script { text, .. } = &scene.ruleset.source.code { Some(&**text) } else { None };
+        if saved.script.as_deref() != script {
+            return Some(format!("another version of {}", clip(name)));
+        }
+        (saved.params != scene.ruleset.values()).then(|| format!("{} with other params", clip(name)))
+    }
+}

@@ -1,0 +1,122 @@
+//! `config.toml`: what it holds, and where it is found.
+
+mod read;
+mod value;
+mod write;
+
+pub use write::write_config;
+
+use crate::assets::{Assets, user_folders};
+use crate::flags::{Flags, MapSource, Start};
+use crate::input;
+use cellweave_diagnostic::{Note, Place, Result};
+use cellweave_engine::{Edges, Size};
+use cellweave_organisms::Settings;
+use cellweave_picture::Style;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+const NAME: &str = "config.toml";
+
+/// Its paths are relative to the current folder, but for the ruleset's, which is from [`folder`](Self::folder).
+#[derive(Clone, Debug, PartialEq)]
+pub struct Config {
+    /// Where it was read from, unless it is built in.
+    pub path: Option<PathBuf>,
+    /// Whether it sets anything at all.
+    pub has_keys: bool,
+    pub ruleset: Option<Located<String>>,
+    pub size: Size,
+    pub edges: Edges,
+    pub seed: u64,
+    pub style: Style,
+    pub params: BTreeMap<String, Located<f64>>,
+    pub start: Start,
+    pub map: MapSource,
+    pub organisms: Option<Settings>,
+    pub window: WindowSettings,
+}
+
+/// The settings that only the window has a use for.
+#[derive(Clone, Debug, PartialEq)]
+pub struct WindowSettings {
+    /// In pixels.
+    pub size: Size,
+    pub update_ms: f64,
+    pub paused: bool,
+    /// The keys for each command, by its name.
+    pub keys: BTreeMap<String, Located<Vec<String>>>,
+}
+
+/// A value whose faults show only later, with the place to point at then.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Located<T> {
+    pub value: T,
+    pub place: Place,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            path: None,
+            has_keys: false,
+            ruleset: None,
+            size: Size::new(160, 100),
+            edges: Edges::Dead,
+            seed: 0,
+            style: Style::default(),
+            params: BTreeMap::new(),
+            start: Start::default(),
+            map: MapSource::default(),
+            organisms: None,
+            window: WindowSettings {
+                size: Size::new(1280, 720),
+                update_ms: 50.0,
+                paused: false,
+                keys: BTreeMap::new(),
+            },
+        }
+    }
+}
+
+impl Config {
+    /// The example or the file that the flags name, else `./config.toml`, else the user's own, else the defaults.
+    pub(crate) fn find(assets: &Assets, flags: &Flags, notes: &mut Vec<Note>) -> Result<Self> {
+        if let Some(name) = &flags.example {
+            return Self::parse(assets.example(name)?, None);
+        }
+        if let Some(path) = &flags.config {
+            return Self::parse(&input::text(path)?, Some(path));
+        }
+        let here = Path::new(NAME);
+        if here.is_file() {
+            let text = input::text(here)?;
+            if !read::is_foreign(&text) {
+                return Self::parse(&text, Some(here));
+            }
+            notes.push(Note::new(
+                "./config.toml has none of cellweave's keys, so it is passed over as another program's",
+            ));
+        }
+        match user_folders().map(|folders| folders.config_dir().join(NAME)).filter(|path| path.is_file()) {
+            Some(path) => Self::parse(&input::text(&path)?, Some(&path)),
+            None => Ok(Self::default()),
+        }
+    }
+
+    pub fn parse(text: &str, path: Option<&Path>) -> Result<Self> {
+        read::read(text, path)
+    }
+
+    /// Whether its file still holds settings of ours, or a mistake in them. One that never had any has lost none.
+    pub fn is_still_there(&self) -> bool {
+        let Some(path) = self.path.as_ref().filter(|_| self.has_keys) else { return true };
+        let holds_settings = |text: String| !read::is_blank(&text) && !read::is_foreign(&text);
+        path.exists() && input::text(path).map_or(true, holds_settings)
+    }
+
+    /// Where it lies.
+    pub fn folder(&self) -> &Path {
+        self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
+    }
+}

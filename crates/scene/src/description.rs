@@ -1,0 +1,329 @@
+//! Resolves flags, a pattern file and the config to one description of a run. Flags beat the file, which beats the config.
+//!
+//! This is the only place that knows that order. It reads no files.
+
+use crate::config::Config;
+use crate::flags::{Flags, MapSource, Purpose, Start};
+use crate::library::{Wanted, split_suffix};
+use crate::opened::OpenedFile;
+use crate::ruleset::LoadedRuleset;
+use crate::saved::Saved;
+use crate::source::Source;
+use cellweave_diagnostic::{Error, Note, Place, Result, Setting};
+use cellweave_engine::{Edges, Param, ParamValues, Size};
+use cellweave_formats::Anchor;
+use cellweave_formats::suffix::{self, Bounds};
+use cellweave_organisms::Settings;
+use cellweave_picture::Style;
+use std::path::Path;
+use std::sync::Arc;
+
+/// What the organisms' settings begin with among the flags' values.
+const ORGANISMS: &str = "organisms.";
+
+/// All that a scene is built from.
+#[derive(Clone)]
+pub struct Description {
+    pub ruleset: Source,
+    pub(crate) named_by: Namer,
+    pub params: ParamValues,
+    /// Those that the ruleset must have: the config's, with where each stands, and the flags'.
+    configured_params: Vec<(String, Place)>,
+    set_params: Vec<String>,
+    /// What a saved Rust ruleset must still hash to.
+    pub(crate) fingerprint: Option<String>,
+    /// Unless a map gives it.
+    pub size: Size,
+    pub edges: Edges,
+    pub seed: u64,
+    pub start: Start,
+    pub file: Option<Arc<OpenedFile>>,
+    pub map: MapChoice,
+    pub style: Style,
+    pub organisms: Option<Settings>,
+}
+
+/// What has named the ruleset.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Namer {
+    Flag,
+    SavedRun,
+    Header,
+    Config,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum MapChoice {
+    None,
+    Raster(MapSource),
+    /// The one in the file, perhaps with another sea level.
+    Saved {
+        sea_level: Option<f64>,
+    },
+}
+
+/// Looks a ruleset up.
+pub(crate) type Find<'a> = &'a dyn Fn(Wanted) -> Result<Source>;
+
+/// All that has a say in a run.
+pub(crate) struct Resolver<'a> {
+    pub flags: &'a Flags,
+    pub file: Option<Arc<OpenedFile>>,
+    pub config: &'a Config,
+    /// The ruleset to run when nothing names one.
+    pub default_ruleset: &'a str,
+    pub find: Find<'a>,
+}
+
+/// A ruleset that has been chosen.
+struct Choice {
+    source: Source,
+    named_by: Namer,
+    /// What the suffix after its name says, in a flag or the config.
+    bounds: Option<Bounds>,
+}
+
+/// The part of a config that a purpose has a use for.
+fn narrowed(config: &Config, flags: &Flags) -> Config {
+    let whole = config.clone();
+    match flags.purpose {
+        Purpose::Run => whole,
+        Purpose::Check => {
+            let map = if flags.size.is_some() { MapSource::default() } else { whole.map.clone() };
+            Config { start: Start::default(), organisms: None, map, ..whole }
+        }
+        Purpose::OpenAlone => {
+            Config { size: whole.size, edges: whole.edges, seed: whole.seed, style: whole.style, ..Config::default() }
+        }
+    }
+}
+
+/// The start that is in force. It says which file is to be opened, so it comes before all else.
+pub(crate) fn start(flags: &Flags, config: &Config) -> Start {
+    if flags.start.replaces_own() {
+        return flags.start.clone();
+    }
+    let configured = narrowed(config, flags).start;
+    Start { invert: flags.start.invert || configured.invert, ..configured }
+}
+
+impl Resolver<'_> {
+    pub fn resolve(self, notes: &mut Vec<Note>) -> Result<Description> {
+        let config = &narrowed(self.config, self.flags);
+        Resolver { config, ..self }.describe(notes)
+    }
+
+    fn describe(&self, notes: &mut Vec<Note>) -> Result<Description> {
+        let Self { flags, config, .. } = *self;
+        let saved = self.saved();
+        let map = self.map(notes)?;
+        let choice = self.ruleset(notes)?;
+        let Bounds { size, edges } = self.bounds(&choice, &map)?;
+        let (mut params, configured_params) = self.params_before_flags(&choice);
+        let mut set = flags.set.clone();
+        set.retain(|name, _| !name.starts_with(ORGANISMS));
+        params.extend(set.clone());
+        // Other params make another rule.
+        let is_as_saved = choice.named_by == Namer::SavedRun && flags.set.is_empty();
+        Ok(Description {
+            ruleset: choice.source,
+            named_by: choice.named_by,
+            params,
+            configured_params,
+            set_params: set.into_keys().collect(),
+            fingerprint: saved.filter(|_| is_as_saved).and_then(|saved| saved.fingerprint.clone()),
+            size,
+            edges,
+            seed: flags.seed.or(saved.map(|saved| saved.seed)).unwrap_or(config.seed),
+            start: start(flags, config),
+            file: self.file.clone(),
+            map,
+            style: saved.map_or(&config.style, |saved| &saved.colours).clone(),
+            organisms: self.organisms()?,
+        })
+    }
+
+    fn saved(&self) -> Option<&Saved> {
+        self.file.as_ref()?.saved.as_ref()
+    }
+
+    fn ruleset(&self, notes: &mut Vec<Note>) -> Result<Choice> {
+        if let Some(text) = &self.flags.ruleset {
+            return self.typed(text, Path::new(""), Namer::Flag);
+        }
+        let Some(file) = &self.file else { return self.configured() };
+        let in_file = |wanted, named_by| {
+            let source = (self.find)(wanted).map_err(|error| error.in_file(&file.label))?;
+            Ok(Choice { source, named_by, bounds: None })
+        };
+        if let Some(saved) = &file.saved {
+            return in_file(Wanted::Saved(saved), Namer::SavedRun);
+        }
+        if let Some(name) = file.rule_name() {
+            return in_file(Wanted::Named(name), Namer::Header);
+        }
+        // Most files that name no rule are in formats that were made for Life.
+        let choice = if self.config.ruleset.is_some() {
+            self.configured()?
+        } else {
+            in_file(Wanted::Named("life"), Namer::Config)?
+        };
+        let note = Note::new(format!("{} names no rule, so it runs under {}", file.label, choice.source.name));
+        notes.push(note.adjust(Setting::Ruleset, "you can choose another"));
+        Ok(choice)
+    }
+
+    fn configured(&self) -> Result<Choice> {
+        let folder = self.config.folder();
+        match &self.config.ruleset {
+            Some(text) => self.typed(&text.value, folder, Namer::Config).map_err(|error| error.placed(&text.place)),
+            None => self.typed(self.default_ruleset, folder, Namer::Config),
+        }
+    }
+
+    fn typed(&self, text: &str, folder: &Path, named_by: Namer) -> Result<Choice> {
+        let (text, bounds) = split_suffix(text)?;
+        Ok(Choice { source: (self.find)(Wanted::Typed { text, folder })?, named_by, bounds })
+    }
+
+    /// The saved run's values or the config's, and the names among them that the ruleset must have.
+    fn params_before_flags(&self, choice: &Choice) -> (ParamValues, Vec<(String, Place)>) {
+        let mut values = ParamValues::new();
+        let mut required = Vec::new();
+        // The config's params are for its own ruleset. If it names none, they are for whichever runs.
+        let is_own = || {
+            self.config.ruleset.is_none()
+                || self.configured().is_ok_and(|own| own.source.is_same_ruleset(&choice.source))
+        };
+        if let Some(saved) = self.saved().filter(|_| choice.named_by == Namer::SavedRun) {
+            values.clone_from(&saved.params);
+        } else if is_own() {
+            for (name, param) in &self.config.params {
+                values.insert(name.clone(), param.value);
+                // Whoever wrote the config could not know which rule a file would name.
+                if choice.named_by != Namer::Header {
+                    required.push((name.clone(), param.place.clone()));
+                }
+            }
+        }
+        (values, required)
+    }
+
+    fn bounds(&self, choice: &Choice, map: &MapChoice) -> Result<Bounds> {
+        let Self { flags, config, .. } = *self;
+        if flags.size.is_some() && map.is_given() {
+            let error = Error::new("a size cannot stand beside a map, which gives the world its own");
+            return Err(error.adjust(Setting::Crop, "leave out the size, and choose a part of the map"));
+        }
+        let in_flag = choice.bounds.filter(|_| choice.named_by == Namer::Flag);
+        let in_config = choice.bounds.unwrap_or(Bounds { size: config.size, edges: config.edges });
+        let size = flags.size.or(in_flag.map(|bounds| bounds.size));
+        let edges = flags.edges.or(in_flag.map(|bounds| bounds.edges));
+        // With both given, a file whose own world is not supported can still be opened.
+        let in_file = match &self.file {
+            Some(file) if size.is_none() || edges.is_none() => {
+                FileWorld::of(file, size.is_some() || map.is_given()).map_err(|error| error.in_file(&file.label))?
+            }
+            _ => FileWorld::default(),
+        };
+        Ok(Bounds {
+            size: size.or(in_file.size).unwrap_or(in_config.size),
+            edges: edges.or(in_file.edges).unwrap_or(in_config.edges),
+        })
+    }
+
+    fn map(&self, notes: &mut Vec<Note>) -> Result<MapChoice> {
+        let flags = &self.flags.map;
+        let config = &self.config.map;
+        // The config's crop and sea level belong to its own map.
+        let rest = if flags.file.is_some() && config.file.is_some() { flags } else { config };
+        let source = MapSource {
+            file: flags.file.clone().or(config.file.clone()),
+            crop: flags.crop.or(rest.crop),
+            sea_level: flags.sea_level.or(rest.sea_level),
+        };
+        let asked_for = if source == MapSource::default() { MapChoice::None } else { MapChoice::Raster(source) };
+        let (Some(file), Some(saved), None) = (&self.file, self.saved(), &flags.file) else { return Ok(asked_for) };
+        if file.map.is_some() {
+            if flags.crop.is_some() {
+                return Err(Error::new("its map cannot be cropped again")
+                    .cure("leave out the crop")
+                    .in_file(&file.label));
+            }
+            return Ok(MapChoice::Saved { sea_level: flags.sea_level });
+        }
+        if !saved.map {
+            if *flags != MapSource::default() {
+                notes.push(Note::new(format!("{} has no map, so a crop or a sea level has no effect", file.label)));
+            }
+            return Ok(MapChoice::None);
+        }
+        if !asked_for.is_given() {
+            let note = Note::new(format!("{} was saved on a map, which it does not hold", file.label));
+            notes.push(note.adjust(Setting::Map, "for the same future, give it again"));
+        }
+        Ok(asked_for)
+    }
+
+    /// A flag that sets one of their settings switches them on too.
+    fn organisms(&self) -> Result<Option<Settings>> {
+        let mut settings = match self.saved() {
+            Some(saved) => saved.organisms.as_ref().map(|record| record.settings.clone()),
+            None => self.config.organisms.clone(),
+        };
+        for (name, &value) in &self.flags.set {
+            if let Some(name) = name.strip_prefix(ORGANISMS) {
+                settings.get_or_insert_default().set(name, value)?;
+            }
+        }
+        Ok(settings)
+    }
+}
+
+/// What a file says of its world.
+#[derive(Default)]
+struct FileWorld {
+    size: Option<Size>,
+    edges: Option<Edges>,
+}
+
+impl FileWorld {
+    /// `is_sized` says that a flag or a map gives the world a size, so that it is not meant to be infinite.
+    fn of(file: &OpenedFile, is_sized: bool) -> Result<Self> {
+        let pattern = &file.pattern;
+        let saved = file.saved.as_ref();
+        let (_, suffix) = suffix::split(pattern.rule.as_deref().unwrap_or_default())?;
+        let board = (pattern.anchor == Anchor::Board).then_some(pattern.size);
+        let edges = match suffix {
+            // The saved edges may be ones that Golly lacks, for which the suffix only stands in.
+            Some(suffix) => Some(saved.map(Saved::edges).transpose()?.flatten().unwrap_or(suffix.edges)),
+            None => (pattern.rule.is_some() && !is_sized).then_some(Edges::Infinite),
+        };
+        Ok(Self { size: suffix.map(|suffix| suffix.size).or(saved.map(Saved::size)).or(board), edges })
+    }
+}
+
+impl MapChoice {
+    fn is_given(&self) -> bool {
+        !matches!(self, Self::None | Self::Raster(MapSource { file: None, .. }))
+    }
+}
+
+impl Description {
+    /// Refuses a param that has been given, and that the ruleset lacks.
+    pub(crate) fn check_params(&self, ruleset: &LoadedRuleset) -> Result<()> {
+        self.check_configured_params(ruleset)?;
+        for name in &self.set_params {
+            Param::find(&ruleset.params, name).map_err(|error| error.in_file(ruleset.source.label()))?;
+        }
+        Ok(())
+    }
+
+    /// The same for the config's alone: the flags were meant for the ruleset that the program began with.
+    pub fn check_configured_params(&self, ruleset: &LoadedRuleset) -> Result<()> {
+        for (name, place) in &self.configured_params {
+            Param::find(&ruleset.params, name).map_err(|error| error.placed(place).in_file(ruleset.source.label()))?;
+        }
+        Ok(())
+    }
+}

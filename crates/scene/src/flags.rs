@@ -1,0 +1,76 @@
+//! What the user asks for on the command line, and the tables of the config that say the same things.
+
+use cellweave_engine::{Edges, Point, Size};
+use cellweave_formats::raster::Crop;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+/// The world flags. Whatever is left out comes from the pattern file, and then from the config.
+#[derive(Clone, Debug, Default)]
+pub struct Flags {
+    pub purpose: Purpose,
+    pub config: Option<PathBuf>,
+    /// A built-in example, in place of a config.
+    pub example: Option<String>,
+    pub ruleset: Option<String>,
+    pub size: Option<Size>,
+    pub edges: Option<Edges>,
+    pub seed: Option<u64>,
+    /// Params, and the organisms' settings as `organisms.NAME`. Booleans are 0 and 1.
+    pub set: BTreeMap<String, f64>,
+    pub start: Start,
+    pub map: MapSource,
+}
+
+/// What the world is for, which decides how much of the config applies.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Purpose {
+    #[default]
+    Run,
+    /// To try a ruleset's own start and zones: without the config's start or organisms.
+    Check,
+    /// To show a file that has been opened in the window: with only the config's world, seed and colours.
+    OpenAlone,
+}
+
+/// The first cells: `[start]`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Start {
+    pub file: Option<PathBuf>,
+    pub random: Option<f64>,
+    /// Each as `PATTERN@X,Y`.
+    pub place: Vec<String>,
+    /// What the files among those are relative to.
+    pub place_folder: PathBuf,
+    pub scatter: Option<u32>,
+    /// Each with its state.
+    pub cells: Vec<(Point, u8)>,
+    pub fill: bool,
+    pub diagonal: bool,
+    pub invert: bool,
+}
+
+impl Start {
+    /// Whether it takes the place of the ruleset's own start.
+    pub fn replaces_own(&self) -> bool {
+        self.is_handmade() || self.random.is_some() || self.scatter.is_some() || self.fill || self.diagonal
+    }
+
+    /// Whether it has cells that someone chose, and that suit only the rulesets which they were chosen for.
+    pub fn is_handmade(&self) -> bool {
+        self.file.is_some() || !self.place.is_empty() || !self.cells.is_empty()
+    }
+}
+
+/// The map: `[map]`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct MapSource {
+    pub file: Option<PathBuf>,
+    pub crop: Option<Crop>,
+    pub sea_level: Option<f64>,
+}
+
+impl MapSource {
+    /// What `file` is for the built-in map.
+    pub const EARTH: &str = "earth";
+}

@@ -1,0 +1,77 @@
+//! What Golly calls a scene's rule, and what it will make of the files that we write.
+
+use crate::scene::Scene;
+use crate::source::ScriptOrigin;
+use cellweave_diagnostic::{Note, Setting};
+use cellweave_engine::Edges;
+use cellweave_formats::{rule_file, rule_string, suffix};
+use std::path::Path;
+
+/// Built-in rulesets that come with Golly too, with its spelling of their names.
+const SHARED: [(&str, &str); 1] = [("wireworld", "WireWorld")];
+
+impl Scene {
+    /// A name for its ruleset that is safe as a file's, and in a header.
+    pub fn safe_name(&self) -> String {
+        let safe = |c: char| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' };
+        let name: String = self.ruleset.source.name.chars().take(60).map(safe).collect();
+        if name.is_empty() || rule_string::looks_like(&name) { format!("rule-{name}") } else { name }
+    }
+}
+
+/// What Golly knows the rule by with no `.rule` file of ours, if it knows it.
+pub fn known_name(scene: &Scene) -> Option<String> {
+    let source = &scene.ruleset.source;
+    let shared =
+        SHARED.iter().find(|(ours, _)| *ours == source.name && source.origin() == Some(&ScriptOrigin::BuiltIn));
+    rule_string::describe(scene.world.rule()).or(shared.map(|(_, theirs)| theirs.to_string()))
+}
+
+/// What a header calls the rule, without a suffix.
+pub fn rule_name(scene: &Scene) -> String {
+    known_name(scene).unwrap_or_else(|| scene.safe_name())
+}
+
+/// For a `.rule` file.
+pub fn rule_file_notes(scene: &Scene, path: &Path) -> Vec<Note> {
+    let mut notes = Vec::from_iter(birth_note(scene));
+    let name = scene.safe_name();
+    if known_name(scene).is_none() && !path.ends_with(format!("{name}.rule")) {
+        notes.push(Note::new(format!("saved patterns call this rule `{name}`, so Golly will look for {name}.rule")));
+    }
+    notes
+}
+
+/// For an `.rle` or a macrocell file.
+pub fn pattern_notes(scene: &Scene, path: &Path, is_macrocell: bool) -> Vec<Note> {
+    let rule = scene.world.rule();
+    let edges = scene.world.edges();
+    let mut notes = Vec::new();
+    if known_name(scene).is_none() {
+        if let Some(obstacle) = rule_file::obstacle(rule) {
+            return vec![Note::new(format!("Golly cannot run this ruleset, which has {obstacle}; cellweave can"))];
+        }
+        let rule_file = format!("{}.rule", scene.safe_name());
+        if !path.with_file_name(&rule_file).exists() {
+            let note = Note::new(format!("Golly opens this only if it has {rule_file}"));
+            notes.push(note.adjust(Setting::Output, "write that too"));
+        }
+    }
+    if rule.reach() > 1 && is_macrocell {
+        let note = Note::new("Golly opens no macrocell file under a rule with a radius above 1");
+        notes.push(note.adjust(Setting::Output, "write an .rle for it"));
+    }
+    notes.extend(birth_note(scene));
+    if suffix::golly_lacks(edges) {
+        notes.push(Note::new(format!("Golly has no {} edges, so it will run this with dead ones", edges.name())));
+    }
+    if rule.reach() > 1 && matches!(edges, Edges::Klein | Edges::Golly(_)) {
+        notes.push(Note::new(format!("Golly has no {} edges for a radius above 1", edges.name())));
+    }
+    notes
+}
+
+fn birth_note(scene: &Scene) -> Option<Note> {
+    let note = || Note::new("the rule gives birth in empty space (B0), which Golly runs differently");
+    scene.world.rule().gives_birth_in_empty_space().then(note)
+}

@@ -1,0 +1,46 @@
+//! A pattern file that has been read, with what cellweave saved in it beside the cells.
+
+use crate::input;
+use crate::saved::Saved;
+use crate::setup::PlacedMap;
+use crate::weave;
+use cellweave_diagnostic::{Note, Result};
+use cellweave_formats::{PatternFile, suffix};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub struct OpenedFile {
+    /// What messages call it.
+    pub label: String,
+    /// Unless it came from standard input or the clipboard.
+    pub path: Option<PathBuf>,
+    pub pattern: PatternFile,
+    pub map: Option<Arc<PlacedMap>>,
+    pub(crate) saved: Option<Saved>,
+}
+
+impl OpenedFile {
+    pub fn read(path: &Path, notes: &mut Vec<Note>) -> Result<Self> {
+        let file = Self::parse(input::label(path), input::bytes(path)?, notes)?;
+        Ok(Self { path: (path != "-").then(|| path.into()), ..file })
+    }
+
+    /// The bytes must have been unzipped.
+    pub fn parse(label: String, mut bytes: Vec<u8>, notes: &mut Vec<Note>) -> Result<Self> {
+        let map = weave::take_map(&mut bytes).map_err(|error| error.in_file(&label))?;
+        let mut pattern = cellweave_formats::read(bytes).map_err(|error| error.in_file(&label))?;
+        let mut saved = Saved::take(&mut pattern.comments).map_err(|error| error.in_file(&label))?;
+        if saved.as_ref().is_some_and(|saved| pattern.rule.as_ref() != Some(&saved.header)) {
+            saved = None;
+            notes.push(Note::new(format!(
+                "the rule in {label} has been changed since it was saved, so the settings saved with it are not used"
+            )));
+        }
+        Ok(Self { label, path: None, pattern, map: map.map(Arc::new), saved })
+    }
+
+    /// The rule that its header names, without a suffix.
+    pub fn rule_name(&self) -> Option<&str> {
+        self.pattern.rule.as_deref().map(suffix::strip).filter(|name| !name.is_empty())
+    }
+}

@@ -1,0 +1,78 @@
+//! The files that a run is made from, which none of its outputs may replace.
+
+use crate::config::Config;
+use crate::description::{Description, MapChoice};
+use crate::scene::Scene;
+use crate::start::placed_file;
+use cellweave_diagnostic::{Error, Result};
+use std::path::{Path, PathBuf};
+
+#[derive(Default)]
+pub struct Originals(Vec<(Role, PathBuf)>);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Config,
+    Script,
+    Map,
+    Start,
+    Placed,
+}
+
+impl Originals {
+    pub fn of_run(description: &Description, config: &Config) -> Self {
+        let mut originals = Self::default();
+        let start = &description.start;
+        originals.add(Role::Config, config.path.as_deref());
+        originals.add(Role::Script, description.ruleset.path());
+        if let MapChoice::Raster(source) = &description.map {
+            originals.add(Role::Map, source.file.as_deref());
+        }
+        for text in &start.place {
+            originals.add(Role::Placed, placed_file(text, &start.place_folder).as_deref());
+        }
+        originals.add(Role::Start, start.file.as_deref());
+        originals
+    }
+
+    /// For a scene in the window, which may have gone on to other scripts and maps.
+    pub fn of_scene(scene: &Scene, config: &Config) -> Self {
+        let mut originals = Self::default();
+        originals.add(Role::Config, config.path.as_deref());
+        originals.add(Role::Script, scene.ruleset.source.path());
+        originals.add(Role::Map, scene.map.as_ref().and_then(|map| map.file.as_deref()));
+        originals
+    }
+
+    fn add(&mut self, role: Role, path: Option<&Path>) {
+        self.0.extend(path.map(|path| (role, path.into())));
+    }
+
+    /// For a file of the world itself, which may take the place of the pattern that it came from.
+    pub fn check_world_output(&self, path: &Path) -> Result<()> {
+        self.check(path, |role| role != Role::Start)
+    }
+
+    /// For a file of figures.
+    pub fn check_table_output(&self, path: &Path) -> Result<()> {
+        self.check(path, |_| true)
+    }
+
+    fn check(&self, output: &Path, is_protected: impl Fn(Role) -> bool) -> Result<()> {
+        // Telling files apart opens them, which would disturb a pipe.
+        let is_output =
+            |path: &Path| output.is_file() && path.is_file() && same_file::is_same_file(path, output).unwrap_or(false);
+        let Some((role, _)) = self.0.iter().find(|(role, path)| is_protected(*role) && is_output(path)) else {
+            return Ok(());
+        };
+        let what = match role {
+            Role::Config => "config",
+            Role::Script => "script",
+            Role::Map => "map",
+            Role::Start => "start",
+            Role::Placed => "placed pattern",
+        };
+        let error = Error::new(format!("it is this run's {what}, which an output may not replace"));
+        Err(error.cure("give the output another name").in_file(output.display()))
+    }
+}

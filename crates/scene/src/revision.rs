@@ -1,0 +1,139 @@
+//! A change to a running scene that takes long, described so that it can be prepared on another thread.
+
+use crate::flags::Start;
+use crate::library::{Library, Wanted, split_suffix};
+use crate::ruleset::LoadedRuleset;
+use crate::scene::Scene;
+use crate::setup::Setup;
+use crate::source::{Code, Source};
+use cellweave_diagnostic::{Note, Result};
+use cellweave_engine::{Edges, Param, ParamValues, Progress, Size};
+use cellweave_organisms::Colony;
+use cellweave_picture::Style;
+use std::path::Path;
+use std::sync::Arc;
+
+/// What a scene is to become.
+#[derive(Clone)]
+pub struct Revision {
+    /// What it has now. Whatever of that still holds is not worked out again.
+    base: Setup,
+    has_organisms: bool,
+    /// A name, a path or a rule string, to be read afresh.
+    pub ruleset: Option<String>,
+    /// Those that an edited ruleset no longer allows are dropped.
+    pub params: ParamValues,
+    pub size: Size,
+    pub edges: Edges,
+    /// In place of the cells that are there.
+    pub fresh: Option<FreshStart>,
+}
+
+#[derive(Clone)]
+pub struct FreshStart {
+    /// It names no file. The default is the ruleset's own.
+    pub start: Start,
+    pub seed: u64,
+    /// It is not taken if the user has painted meanwhile.
+    pub only_if_untouched: bool,
+}
+
+impl FreshStart {
+    /// The ruleset's own, whatever is there.
+    pub fn own(seed: u64) -> Self {
+        Self { start: Start::default(), seed, only_if_untouched: false }
+    }
+}
+
+/// What a revision has prepared.
+pub struct Revised {
+    pub setup: Setup,
+    /// With its fresh start, if it asked for one.
+    pub fresh: Option<Box<Scene>>,
+    pub only_if_untouched: bool,
+}
+
+impl Revision {
+    /// One that changes nothing yet.
+    pub fn of(scene: &Scene) -> Self {
+        Self {
+            base: scene.setup(),
+            has_organisms: scene.colony.is_some(),
+            ruleset: None,
+            params: scene.ruleset.chosen.clone(),
+            size: scene.size,
+            edges: scene.world.edges(),
+            fresh: None,
+        }
+    }
+
+    /// The same wishes, for the scene as it has become since.
+    pub fn rebased(self, scene: &Scene) -> Self {
+        Self { base: scene.setup(), has_organisms: scene.colony.is_some(), ..self }
+    }
+
+    pub fn prepare(&self, library: &Library, progress: &Progress, notes: &mut Vec<Note>) -> Result<Revised> {
+        let Self { mut size, mut edges, .. } = *self;
+        let mut source = self.base.ruleset.source.clone();
+        if let Some(text) = &self.ruleset {
+            let (text, suffix) = split_suffix(text)?;
+            source = library.find(Wanted::Typed { text, folder: Path::new("") })?;
+            if let Some(bounds) = suffix {
+                size = bounds.size;
+                edges = bounds.edges;
+            }
+        }
+        if self.has_organisms {
+            Colony::check_world(size, edges)?;
+        }
+        let ruleset = self.load(source, progress, notes)?;
+        // A rule string has no start of its own, not even an empty one: it is for trying on the cells that are there.
+        let has_cells_to_lay =
+            |fresh: &FreshStart| ruleset.source.code != Code::RuleString || fresh.start.replaces_own();
+        let fresh = self.fresh.clone().filter(has_cells_to_lay);
+        if fresh.is_some() && edges == Edges::Infinite && ruleset.rule.need_for_a_border().is_some() {
+            notes.push(Note::new(format!("{} needs a border, so the edges are dead now", ruleset.title())));
+            edges = Edges::Dead;
+        }
+        let map = self.base.map.clone();
+        let setup = if self.base.is_for(&ruleset, size, edges, map.as_ref()) {
+            self.base.clone()
+        } else {
+            Setup::new(ruleset, size, edges, map, progress)?
+        };
+        let Some(FreshStart { start, seed, only_if_untouched }) = fresh else {
+            return Ok(Revised { setup, fresh: None, only_if_untouched: false });
+        };
+        let mut scene = Scene::empty(setup.clone(), Style::default())?;
+        scene.world.resume(seed, 0);
+        scene.lay_start(&start, None, progress, notes)?;
+        Ok(Revised { setup, fresh: Some(scene.into()), only_if_untouched })
+    }
+
+    fn load(&self, source: Source, progress: &Progress, notes: &mut Vec<Note>) -> Result<Arc<LoadedRuleset>> {
+        let old = &self.base.ruleset;
+        if source == old.source && self.params == old.chosen {
+            return Ok(old.clone());
+        }
+        let load = |values| LoadedRuleset::load(source.clone(), values, progress);
+        if source == old.source || self.params.is_empty() {
+            return load(self.params.clone());
+        }
+        // The values were chosen for another text, so they are tried against the params that this one declares.
+        let with_defaults = load(ParamValues::new())?;
+        let is_edit = source.is_same_ruleset(&old.source);
+        let mut kept = ParamValues::new();
+        for (name, &value) in &self.params {
+            let Ok(param) = Param::find(&with_defaults.params, name) else { continue };
+            // A default that has just been edited beats the value that was chosen before.
+            let has_new_default =
+                is_edit && Param::find(&old.params, name).is_ok_and(|before| before.default != param.default);
+            if param.check(value).is_err() {
+                notes.push(Note::new(format!("`{name}` cannot be {value}, so it is {}", param.default)));
+            } else if !has_new_default {
+                kept.insert(name.clone(), value);
+            }
+        }
+        if kept.is_empty() { Ok(with_defaults) } else { load(kept) }
+    }
+}

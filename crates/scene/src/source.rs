@@ -1,0 +1,110 @@
+//! A ruleset that has been found, but not yet compiled.
+
+use crate::input;
+use cellweave_diagnostic::{Result, clip};
+use cellweave_engine::{Params, Ruleset};
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Source {
+    pub name: String,
+    pub code: Code,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Code {
+    Script {
+        text: Arc<str>,
+        origin: ScriptOrigin,
+    },
+    Rust(RustRuleset),
+    /// The name is the rule string.
+    RuleString,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ScriptOrigin {
+    BuiltIn,
+    File(PathBuf),
+    /// It came inside a saved run.
+    Saved,
+}
+
+/// What makes a plugin's ruleset from its params.
+#[derive(Clone)]
+pub struct RustRuleset(pub Arc<dyn Fn(&mut Params) -> Ruleset + Send + Sync>);
+
+impl PartialEq for RustRuleset {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl fmt::Debug for RustRuleset {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("RustRuleset")
+    }
+}
+
+/// A file's name without its extension, if that is this one.
+pub(crate) fn stem(path: &Path, extension: &str) -> Option<String> {
+    path.extension().filter(|own| own.eq_ignore_ascii_case(extension))?;
+    Some(path.file_stem()?.to_string_lossy().into())
+}
+
+impl Source {
+    pub fn from_file(path: &Path) -> Result<Self> {
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().into();
+        Ok(Self {
+            name,
+            code: Code::Script { text: input::text(path)?.into(), origin: ScriptOrigin::File(path.into()) },
+        })
+    }
+
+    pub fn origin(&self) -> Option<&ScriptOrigin> {
+        if let Code::Script { origin, .. } = &self.code { Some(origin) } else { None }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        if let ScriptOrigin::File(path) = self.origin()? { Some(path) } else { None }
+    }
+
+    /// Whether the two are one ruleset, if perhaps before and after an edit. Scripts of one name in two folders are not.
+    pub fn is_same_ruleset(&self, other: &Self) -> bool {
+        match self.path().zip(other.path()) {
+            Some((own, other)) => own == other || same_file::is_same_file(own, other).unwrap_or(false),
+            None => self.name == other.name,
+        }
+    }
+
+    /// What messages call it.
+    pub fn label(&self) -> String {
+        match self.origin() {
+            Some(ScriptOrigin::File(path)) => path.display().to_string(),
+            Some(_) => format!("{}.rhai", self.name),
+            None => clip(&self.name),
+        }
+    }
+
+    /// What to give the library to read it afresh. A script from a saved run cannot be.
+    pub fn reference(&self) -> Option<String> {
+        match self.origin() {
+            Some(ScriptOrigin::Saved) => None,
+            Some(ScriptOrigin::File(path)) => Some(path.to_string_lossy().into()),
+            Some(ScriptOrigin::BuiltIn) | None => Some(self.name.clone()),
+        }
+    }
+
+    /// The same for a config in this folder.
+    pub(crate) fn reference_from(&self, folder: &Path) -> Option<String> {
+        let whole = |path: &Path| std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.into());
+        let Some(path) = self.path().map(whole) else { return self.reference() };
+        let folder = whole(folder);
+        if path.parent() == Some(&folder.join("rulesets")) {
+            return Some(self.name.clone());
+        }
+        Some(path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().into())
+    }
+}
