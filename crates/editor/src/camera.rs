@@ -1,73 +1,141 @@
-//! What part of the world is in sight.
+//! What part of the world is in sight, and where the pointer is on it.
 
-use crate::Editor;
-use cellweave_core::Edges;
-use cellweave_picture::{Lattice, View};
+use crate::notices::Notices;
+use cellweave_engine::{Edges, Point, Rect, Size, World};
+use cellweave_picture::{Ball, Tiling, View};
+use cellweave_scene::Scene;
 
-impl Editor {
-    /// Shows the whole world, and goes on doing so as the canvas changes, until the user moves the view.
-    pub(crate) fn fit(&mut self) {
-        let extent = self.scene.extent();
-        let world = self.scene.world.rect();
-        self.view.lattice = Lattice::of(&self.scene.world);
-        let ball = self.view.ball.zip(world).filter(|_| self.scene.world.edges() == Edges::Globe);
-        self.view.ball = ball.map(|((_, longitude, latitude), rect)| (rect, longitude, latitude));
-        let margin = (extent.width.max(extent.height) / 16).clamp(16, 1 << 18);
+/// A bounded world is never zoomed out to fewer pixels across than about this.
+const LEAST_PIXELS: f64 = 32.0;
+/// The share of the canvas that a followed pattern takes after it has outgrown it.
+const FOLLOWED_SHARE: f64 = 0.7;
+
+pub struct Camera {
+    view: View,
+    /// In pixels of the canvas.
+    pointer: Option<(f64, f64)>,
+    /// It shows the whole world, and goes on doing so as the canvas changes, until the user moves the view.
+    is_fitted: bool,
+    follows: bool,
+}
+
+/// The world's rectangle, if it can be seen as a ball.
+fn globe(world: &World) -> Option<Rect> {
+    world.rect().filter(|_| world.edges() == Edges::Globe)
+}
+
+impl Camera {
+    pub fn new(world: &World) -> Self {
+        Self { view: View::new(0, 0, Tiling::of(world)), pointer: None, is_fitted: true, follows: false }
+    }
+
+    pub fn view(&self) -> &View {
+        &self.view
+    }
+
+    pub fn follows(&self) -> bool {
+        self.follows
+    }
+
+    pub fn toggle_follow(&mut self) {
+        self.follows = !self.follows;
+    }
+
+    /// With `drags`, the view goes along with the pointer.
+    pub fn move_pointer(&mut self, pointer: Option<(f64, f64)>, drags: bool) {
+        if drags && let Some(((from_x, from_y), (to_x, to_y))) = self.pointer.zip(pointer) {
+            self.pan(to_x - from_x, to_y - from_y);
+        }
+        self.pointer = pointer;
+    }
+
+    /// The cell under the pointer. It may lie outside a bounded world.
+    pub fn pointed(&self) -> Option<Point> {
+        let (x, y) = self.pointer?;
+        self.view.cell_at(x, y).filter(|&(x, y)| Rect::PLANE.contains(x, y))
+    }
+
+    pub fn fit(&mut self, scene: &Scene) {
+        self.view.tiling = Tiling::of(&scene.world);
+        self.view.ball = self.view.ball.zip(globe(&scene.world)).map(|(ball, world)| Ball { world, ..ball });
         if self.view.width > 0 && self.view.height > 0 {
-            self.view.fit(world.unwrap_or(extent.grown(margin)));
+            let extent = scene.extent();
+            let margin = (extent.width.max(extent.height) / 16).clamp(16, 1 << 18);
+            self.view.fit(scene.world.rect().unwrap_or(extent.grown(margin)));
         }
-        self.fitted = true;
+        self.is_fitted = true;
     }
 
-    pub(crate) fn resize(&mut self, width: usize, height: usize) {
-        self.view.width = width;
-        self.view.height = height;
-        if self.fitted {
-            self.fit();
+    /// Fits again, unless the user has moved the view.
+    pub fn keep_fitted(&mut self, scene: &Scene) {
+        if self.is_fitted {
+            self.fit(scene);
         }
     }
 
-    pub(crate) fn pan(&mut self, dx: f64, dy: f64) {
+    pub fn resize(&mut self, canvas: Size, scene: &Scene) {
+        self.view.width = canvas.width;
+        self.view.height = canvas.height;
+        self.keep_fitted(scene);
+    }
+
+    pub fn pan_by_shares(&mut self, across: f64, down: f64) {
+        self.pan(across * self.view.width as f64, down * self.view.height as f64);
+    }
+
+    fn pan(&mut self, dx: f64, dy: f64) {
         self.view.pan(dx, dy);
-        self.fitted &= self.view.ball.is_some();
-        self.controls.follow = false;
-    }
-
-    pub(crate) fn zoom(&mut self, factor: f64) {
-        let (width, height) = (self.view.width as f64, self.view.height as f64);
-        // A bounded world never shrinks to a speck.
-        let least = self.scene.world.rect().map_or(0.0, |rect| 32.0 / rect.width.max(rect.height) as f64);
-        if factor > 1.0 || self.view.scale > least {
-            self.view
-                .zoom(factor, self.pointer.filter(|_| !self.controls.follow).unwrap_or((width / 2.0, height / 2.0)));
+        self.follows = false;
+        // A ball only turns, and is still in sight whole.
+        if self.view.ball.is_none() {
+            self.is_fitted = false;
         }
-        self.fitted = false;
     }
 
-    pub(crate) fn toggle_ball(&mut self) {
-        let Some(rect) = self.scene.world.rect().filter(|_| self.scene.world.edges() == Edges::Globe) else {
-            return self.tell("Only a world whose edges are `globe` can be seen as a ball");
+    pub fn zoom(&mut self, factor: f64, world: &World) {
+        let least_scale = world.rect().map_or(0.0, |rect| LEAST_PIXELS / rect.width.max(rect.height) as f64);
+        if factor > 1.0 || self.view.scale > least_scale {
+            let middle = (self.view.width as f64 / 2.0, self.view.height as f64 / 2.0);
+            let anchor = if self.follows { middle } else { self.pointer.unwrap_or(middle) };
+            self.view.zoom(factor, anchor);
+        }
+        self.is_fitted = false;
+    }
+
+    pub fn toggle_ball(&mut self, scene: &Scene, notices: &mut Notices) {
+        let Some(world) = globe(&scene.world) else {
+            notices.tell("Only a world whose edges are `globe` can be seen as a ball");
+            return;
         };
-        self.view.ball = self.view.ball.is_none().then_some((rect, 0.0, 0.5));
-        self.fit();
+        self.view.ball = match self.view.ball {
+            Some(_) => None,
+            None => Some(Ball { world, longitude: 0.0, latitude: 0.5 }),
+        };
+        self.fit(scene);
     }
 
-    /// Keeps the live cells in the middle, and zooms out as they outgrow the canvas.
-    pub(crate) fn follow(&mut self) {
-        let Some(bounds) = self.controls.follow.then(|| self.scene.world.bounds()).flatten() else { return };
-        let (width, height) = self.view.lattice.extent(bounds);
-        let room = (self.view.width as f64 / width).min(self.view.height as f64 / height);
-        if room < self.view.scale && room > 0.0 {
-            self.view.zoom(0.7 * room / self.view.scale, (0.0, 0.0));
+    /// While it follows, keeps the live cells in the middle, and zooms out as they outgrow the canvas.
+    pub fn catch_up(&mut self, world: &World) {
+        if !self.follows {
+            return;
+        }
+        let Some(bounds) = world.bounds() else { return };
+        let (width, height) = self.view.tiling.extent(bounds);
+        let fitting_scale = (self.view.width as f64 / width).min(self.view.height as f64 / height);
+        if fitting_scale < self.view.scale && fitting_scale > 0.0 {
+            self.view.zoom(FOLLOWED_SHARE * fitting_scale / self.view.scale, (0.0, 0.0));
         }
         self.view.centre_on(bounds);
-        self.fitted = false;
+        self.is_fitted = false;
     }
 
-    /// The view for a picture: what is in sight, without the margin around a world that is in sight whole.
-    pub fn picture_view(&self) -> View {
-        let in_sight = |rect: &_| self.fitted || self.view.visible().intersection(*rect) == Some(*rect);
-        let whole = self.scene.world.rect().filter(in_sight).filter(|_| self.view.ball.is_none());
-        whole.map_or(self.view, |rect| View::of(rect, self.view.scale, self.view.lattice))
+    /// What is in sight, without the margin around a world that is in sight whole.
+    pub fn picture_view(&self, world: &World) -> View {
+        match world.rect() {
+            Some(rect) if self.view.ball.is_none() && (self.is_fitted || self.view.visible().encloses(rect)) => {
+                View::of(rect, self.view.scale, self.view.tiling)
+            }
+            _ => self.view,
+        }
     }
 }

@@ -1,13 +1,20 @@
-//! Everything that a user can ask for, and what the editor asks of its shell in turn.
+//! Everything that a user can ask for.
 
-use crate::{Shape, Symmetry};
-use cellweave_core::Edges;
-use cellweave_core::internal::Inputs;
+use crate::brush::{Shape, Symmetry, Tool};
+use cellweave_engine::{Edges, Size, Turn};
 use cellweave_picture::Style;
-use cellweave_scene::{Colouring, Entry, Order};
+use cellweave_scene::Colouring;
 use std::path::PathBuf;
-use std::sync::Arc;
 
+/// What a key, a menu or a button gives. The front end sends it straight to whoever carries it out.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Request {
+    Editor(Command),
+    Files(FileCommand),
+    Desktop(DesktopCommand),
+}
+
+/// What the editor carries out.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
     /// The pointer is at this pixel of the canvas, or has left it. This continues a drag.
@@ -20,7 +27,7 @@ pub enum Command {
     Cancel,
 
     /// The canvas has this many pixels now.
-    Resize(usize, usize),
+    Resize(Size),
     /// By a factor, at the pointer.
     Zoom(f64),
     /// By shares of the canvas.
@@ -33,8 +40,7 @@ pub enum Command {
     Play,
     /// Multiplies the time between generations.
     Pace(f64),
-    /// Sets the time between generations, in seconds.
-    Interval(f64),
+
     StepBack,
     /// Goes to a past generation.
     Scrub(u64),
@@ -64,8 +70,8 @@ pub enum Command {
     Copy,
     Cut,
     Delete,
-    /// Turns or flips the stamp, or else the selection, as `Grid::turned` does.
-    Turn(u8),
+    /// Turns or flips the stamp, or else the selection.
+    Turn(Turn),
     /// Takes up a pattern's text as a stamp.
     Paste(String),
     /// Takes up the library pattern of this number as a stamp.
@@ -79,7 +85,7 @@ pub enum Command {
     /// Lays the ruleset's own start, with another seed.
     FreshStart,
     Param(String, f64),
-    Reshape((usize, usize), Edges),
+    Reshape(Size, Edges),
     Restyle(Style),
     Colouring(Colouring),
     NextColouring,
@@ -90,7 +96,6 @@ pub enum Command {
     Help,
     /// Drops the notices.
     Dismiss,
-    Outside(Outside),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -101,20 +106,6 @@ pub enum Button {
     Right,
     /// Pans.
     Middle,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Tool {
-    #[default]
-    Brush,
-    Line,
-    Rectangle,
-    Fill,
-    Toggle,
-    Eyedropper,
-    Select,
-    Hand,
-    Organisms,
 }
 
 /// A page of the side panel.
@@ -128,17 +119,15 @@ pub enum Tab {
     Library,
 }
 
-/// Commands that need files, the clipboard or other programs. The editor passes them on.
+/// What needs the disk, and so the studio.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Outside {
+pub enum FileCommand {
     Save,
     SaveAs,
     SaveTo(PathBuf),
-    Open,
     OpenPath(PathBuf),
-    OpenClipboard,
+    /// Opens a pattern's text as a world.
     OpenText(String),
-    Paste,
     Restore,
     Screenshot,
     Record,
@@ -147,22 +136,40 @@ pub enum Outside {
     EditScript,
     NewScript,
     WriteConfig,
+}
+
+/// What needs a dialog, the clipboard or the window itself.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum DesktopCommand {
+    Open,
+    OpenClipboard,
+    Paste,
     Quit,
 }
 
-pub enum Effect {
-    /// Fulfil this, then call `deliver`. It includes all earlier orders that are still open.
-    Order(Box<Order>),
-    /// Drop the open orders.
-    Withdraw,
-    /// Trace these inputs, then call `traced`.
-    Trace(Arc<Entry>, Inputs),
-    /// Put this on the clipboard.
-    Copy(String),
-    Outside(Outside),
+impl From<Command> for Request {
+    fn from(command: Command) -> Self {
+        Self::Editor(command)
+    }
+}
+
+impl From<FileCommand> for Request {
+    fn from(command: FileCommand) -> Self {
+        Self::Files(command)
+    }
+}
+
+impl From<DesktopCommand> for Request {
+    fn from(command: DesktopCommand) -> Self {
+        Self::Desktop(command)
+    }
 }
 
 impl Command {
+    /// Whether it goes on beside a drag. Any other ends the drag first, so that each is undone by itself.
+    pub(crate) fn allows_drag(&self) -> bool {
+        matches!(self, Self::Point(_) | Self::Cancel | Self::Resize(_) | Self::Zoom(_) | Self::Pan(..) | Self::Pace(_))
+    }
     /// Whether it is worth giving up a half-done generation for.
     pub fn is_urgent(&self) -> bool {
         !matches!(self, Self::Point(_) | Self::Step)

@@ -1,298 +1,518 @@
-//! The editor's state, and the way from a command to the part that carries it out.
+//! Hands each command to the part that carries it out, and gathers what the parts have to show.
 
-use crate::gesture::Drag;
-use crate::history::{Change, History};
-use crate::inspect::Traces;
-use crate::pace::Pace;
-use crate::selection::Stamp;
-use crate::timeline::Timeline;
-use crate::{Command, Effect, Keymap, Notice, Outside, Sample, Shape, Symmetry, Tab, Tool};
-use cellweave_core::internal::{Random, Rect, Result, Stream};
-use cellweave_organisms::Policy;
-use cellweave_picture::{Lattice, View};
-use cellweave_scene::{Colouring, Config, Order, Scene};
-use std::collections::VecDeque;
+use crate::brush::Brush;
+use crate::camera::Camera;
+use crate::command::{Command, Tab};
+use crate::counts::Counts;
+use crate::document::{Board, Document, Geometry, Versions};
+use crate::history::Change;
+use crate::inspector::Inspector;
+use crate::keys::Keymap;
+use crate::notices::Notices;
+use crate::player::Player;
+use crate::selection::Selection;
+use crate::stamp::{Stamp, StampSource};
+use crate::status::{Options, Status};
+use crate::tools::{Canvas, Tools};
+use crate::{revisions, timeline};
+use cellweave_diagnostic::Result;
+use cellweave_engine::{Branch, Inputs, ParamValues, Stop};
+use cellweave_organisms::NamedPolicy;
+use cellweave_picture::{Pixel, Subject, View};
+use cellweave_scene::{Difference, FreshStart, LoadedRuleset, Revised, Revision, Scene, WindowSettings};
 use std::sync::Arc;
 use std::time::Duration;
 
-const MAX_BRUSH: u32 = 200;
-
-/// The user's choices that are no part of the scene.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Controls {
-    pub tool: Tool,
-    pub shape: Shape,
-    pub symmetry: Symmetry,
-    pub state: u8,
-    /// The brush's width, in cells.
-    pub size: u32,
-    pub density: f64,
-    pub colouring: Colouring,
-    pub keep_cells: bool,
-    pub follow: bool,
-    pub panel: bool,
-    pub tab: Tab,
-    pub help: bool,
+/// What the editor leaves to its owner.
+pub enum Effect {
+    /// Prepare this, then call `revised`. It includes all earlier revisions that are still open.
+    Revise(Box<Revision>),
+    /// Drop the open revisions.
+    Withdraw,
+    /// Trace these inputs, then call `traced`.
+    Trace(Arc<LoadedRuleset>, Inputs),
+    /// The answer to each Copy or Cut: what to put on the clipboard, if anything.
+    Copied(Option<String>),
+    /// Another board has taken this one's place, so this is the last chance to save it.
+    Displaced(Box<Board>),
 }
 
 pub struct Editor {
-    pub(crate) scene: Scene,
-    pub(crate) policy: Arc<dyn Policy>,
-    pub(crate) keymap: Arc<Keymap>,
-    pub(crate) controls: Controls,
-    pub(crate) effects: Vec<Effect>,
-    /// What has been ordered and not yet delivered.
-    pub(crate) order: Option<Order>,
-    /// Counts every change of the scene.
-    pub(crate) version: u64,
-    /// Counts the user's changes of it.
-    pub(crate) edits: u64,
-    draws: u64,
-
-    pub(crate) view: View,
-    pub(crate) fitted: bool,
-    pub(crate) pointer: Option<(f64, f64)>,
-    pub(crate) drag: Option<Drag>,
-    pub(crate) selection: Option<Rect>,
-    pub(crate) stamp: Option<Stamp>,
-
-    pub(crate) pace: Pace,
-    /// Single steps that have been asked for.
-    pub(crate) owed: u64,
-    /// Since the last keyframe.
-    pub(crate) worked: Duration,
-    pub(crate) history: History,
-    pub(crate) timeline: Timeline,
-    /// A keyframe on its way to a generation.
-    pub(crate) replay: Option<(Scene, u64)>,
-    /// Whether the scene came from the timeline, and is as it was there.
-    pub(crate) in_the_past: bool,
-    /// The scene as it was when it first stepped from the generation `origin`.
-    pub(crate) start: Option<Arc<Scene>>,
-    pub(crate) origin: u64,
-
-    pub(crate) stale: bool,
-    pub(crate) notices: Vec<Notice>,
-    pub(crate) fault: Option<String>,
-    pub(crate) samples: VecDeque<Arc<Sample>>,
-    pub(crate) sampled: u64,
-    pub(crate) inspected: Option<(i64, i64)>,
-    pub(crate) traces: Traces,
+    document: Document,
+    player: Player,
+    camera: Camera,
+    tools: Tools,
+    counts: Counts,
+    inspector: Inspector,
+    pub notices: Notices,
+    options: Options,
+    keymap: Arc<Keymap>,
+    /// What has been asked for and is not prepared yet.
+    pending: Option<Revision>,
+    effects: Vec<Effect>,
+    /// Whether a command or an answer has come since the last `refresh`.
+    is_touched: bool,
 }
 
 impl Editor {
-    pub fn new(scene: Scene, config: &Config, policy: Arc<dyn Policy>) -> Result<Self> {
-        let state = scene.entry.rule.max_state;
-        let mut pace = Pace::new(!config.paused, 1.0);
-        pace.set((config.update_ms / 1000.0).max(1e-7), true);
+    pub fn new(scene: Scene, settings: &WindowSettings, policy: NamedPolicy) -> Result<Self> {
         Ok(Self {
-            policy,
-            keymap: Keymap::new(config)?.into(),
-            controls: Controls { state, size: 1, density: 0.35, panel: true, ..Controls::default() },
+            player: Player::new(!settings.paused, settings.update_ms / 1000.0),
+            camera: Camera::new(&scene.world),
+            tools: Tools::new(Brush::new(&scene.ruleset), policy),
+            counts: Counts::new(&scene, 0),
+            inspector: Inspector::default(),
+            notices: Notices::default(),
+            options: Options { panel: true, ..Options::default() },
+            keymap: Keymap::new(settings)?.into(),
+            pending: None,
             effects: Vec::new(),
-            order: None,
-            version: 0,
-            edits: 0,
-            draws: 0,
-            view: View::new(0, 0, Lattice::of(&scene.world)),
-            fitted: true,
-            pointer: None,
-            drag: None,
-            selection: None,
-            stamp: None,
-            pace,
-            owed: 0,
-            worked: Duration::ZERO,
-            history: History::default(),
-            timeline: Timeline::default(),
-            replay: None,
-            in_the_past: false,
-            start: None,
-            origin: scene.world.generation(),
-            stale: true,
-            notices: Vec::new(),
-            fault: None,
-            samples: VecDeque::new(),
-            sampled: 0,
-            inspected: None,
-            traces: Traces::default(),
-            scene,
+            is_touched: true,
+            document: Document::new(scene),
         })
     }
 
     pub fn scene(&self) -> &Scene {
-        &self.scene
+        self.document.scene()
     }
 
-    pub fn controls(&self) -> Controls {
-        self.controls
+    pub fn options(&self) -> Options {
+        self.options
     }
 
-    /// Numbers that grow with every change of the scene, and with those that the user made.
-    pub fn versions(&self) -> (u64, u64) {
-        (self.version, self.edits)
+    pub fn versions(&self) -> Versions {
+        self.document.versions()
+    }
+
+    /// It changes when a start or an opened file takes the place of the board.
+    pub fn board_number(&self) -> u64 {
+        self.document.lineage().number
+    }
+
+    /// Whether the user has put anything into this board that would be missed.
+    pub fn is_edited(&self) -> bool {
+        self.document.lineage().is_edited
     }
 
     pub fn is_dragging(&self) -> bool {
-        self.drag.is_some()
+        self.tools.is_dragging()
     }
 
     pub fn take_effects(&mut self) -> Vec<Effect> {
-        std::mem::take(&mut self.effects)
+        let displaced = self.document.take_displaced().into_iter().map(|board| Effect::Displaced(board.into()));
+        displaced.chain(self.effects.drain(..)).collect()
     }
 
     pub fn apply(&mut self, command: Command) {
-        use Command as C;
-        // These go on beside a drag. Any other ends it first, so that it is undone by itself.
-        if !matches!(command, C::Point(_) | C::Cancel | C::Resize(..) | C::Zoom(_) | C::Pan(..) | C::Pace(_)) {
+        if !command.allows_drag() {
             self.release();
         }
-        let max_state = self.scene.entry.rule.max_state;
-        let bounded = self.scene.world.rect().is_some();
-        let controls = &mut self.controls;
-        self.stale = true;
+        if let Err(error) = self.settling(|editor| editor.route(command)) {
+            self.notices.refuse(error);
+        }
+    }
+
+    fn route(&mut self, command: Command) -> Result<()> {
+        let Self { document, camera, tools, notices, options, player, .. } = self;
+        let max_state = document.scene().ruleset.rule.max_state();
         match command {
-            C::Point(pointer) => self.point(pointer),
-            C::Press(button) => self.press(button),
-            C::Release => {}
-            C::Cancel => self.cancel(),
-
-            C::Resize(width, height) => self.resize(width, height),
-            C::Zoom(factor) => self.zoom(factor),
-            C::Pan(x, y) => self.pan(x * self.view.width as f64, y * self.view.height as f64),
-            C::Fit => self.fit(),
-            C::Follow => controls.follow ^= true,
-            C::Ball => self.toggle_ball(),
-
-            C::Step => self.step(),
-            C::Play => self.play(),
-            C::Pace(factor) => self.pace.set(self.pace.interval * factor, bounded),
-            C::Interval(seconds) => self.pace.set(seconds.max(1e-7), bounded),
-            C::StepBack => self.step_back(),
-            C::Scrub(generation) => self.scrub(generation),
-            C::Restart => self.restart(),
-            C::Undo => self.undo(),
-            C::Redo => self.redo(),
-
-            C::Use(tool) => (controls.tool, self.stamp) = (tool, None),
-            C::Shape(shape) => controls.shape = shape,
-            C::Symmetry(symmetry) => controls.symmetry = symmetry,
-            C::NextSymmetry => {
-                let (next, name) = Symmetry::ALL[(controls.symmetry as usize + 1) % Symmetry::ALL.len()];
-                controls.symmetry = next;
-                self.notices.retain(|notice| !notice.text.starts_with("Symmetry"));
-                self.tell(format!("Symmetry: {name}"));
+            Command::Point(pointer) => {
+                camera.move_pointer(pointer, tools.is_panning());
+                tools.continue_drag(&mut Canvas { document, camera, notices });
             }
-            C::State(state) => controls.state = state.clamp(1, max_state),
-            C::StateBy(by) => controls.state = (i32::from(controls.state) + by).clamp(1, max_state.into()) as u8,
-            C::Size(size) => controls.size = size.clamp(1, MAX_BRUSH),
-            C::SizeBy(by) => {
-                controls.size =
-                    controls.size.saturating_add_signed(by * (1 + controls.size as i32 / 6)).clamp(1, MAX_BRUSH);
-            }
-            C::Density(density) => controls.density = density.clamp(0.0, 1.0),
+            Command::Press(button) => tools.press(button, &mut Canvas { document, camera, notices })?,
+            Command::Release => {}
+            Command::Cancel => self.cancel(),
 
-            C::Clear => self.clear(),
-            C::Randomise => self.randomise(),
-            C::Invert => self.invert(),
-            C::Sprinkle => self.sprinkle(),
-            C::SelectAll => self.selection = Some(self.scene.extent()),
-            C::Copy => _ = self.copy(),
-            C::Cut => _ = self.copy().map(|()| self.delete()),
-            C::Delete => self.delete(),
-            C::Turn(turn) => self.turn(turn),
-            C::Paste(text) => self.paste(text).unwrap_or_else(|error| self.refuse(&error)),
-            C::Stamp(number) => self.take_stamp(number),
-            C::NextStamp => self.take_stamp(self.stamp.as_ref().and_then(|stamp| stamp.classic).map_or(0, |n| n + 1)),
+            Command::Resize(size) => camera.resize(size, document.scene()),
+            Command::Zoom(factor) => camera.zoom(factor, &document.scene().world),
+            Command::Pan(across, down) => camera.pan_by_shares(across, down),
+            Command::Fit => camera.fit(document.scene()),
+            Command::Follow => camera.toggle_follow(),
+            Command::Ball => camera.toggle_ball(document.scene(), notices),
 
-            C::Ruleset(name) => {
-                let fresh = (!controls.keep_cells).then(|| self.scene.world.seed());
-                self.order(|order| {
-                    (order.ruleset, order.fresh, order.chosen) = (Some(name), fresh, Default::default())
-                });
+            Command::Step => {
+                document.checkpoint(Change::Run);
+                player.ask_for_step();
             }
-            C::KeepCells => controls.keep_cells ^= true,
-            C::FreshStart if !self.scene.entry.has_start() => self.tell("This ruleset has no start of its own"),
-            C::FreshStart => {
-                let seed = self.scene.world.seed().wrapping_add(1);
-                self.order(|order| order.fresh = Some(seed));
+            Command::Play if player.is_playing() => player.pause(),
+            Command::Play => {
+                document.checkpoint(Change::Run);
+                player.play();
             }
-            C::Param(name, value) => self.order(|order| _ = order.chosen.insert(name, value)),
-            C::Reshape(size, edges) => self.order(|order| (order.size, order.edges) = (size, edges)),
-            C::Restyle(style) => {
-                self.checkpoint(Change::Style);
-                self.scene.restyle(style);
-                self.altered();
+            Command::Pace(factor) => player.scale_interval(factor, document.scene().world.rect().is_some()),
+            Command::StepBack => self.step_back(),
+            Command::Scrub(generation) => self.scrub(generation),
+            Command::Restart => {
+                let mut notes = Vec::new();
+                document.restart(&mut notes)?;
+                notices.tell_all(notes);
             }
-            C::Colouring(colouring) => controls.colouring = colouring,
-            C::NextColouring => controls.colouring = Colouring::ALL[(controls.colouring as usize + 1) % 3].0,
-            C::RemoveOrganisms => self.set_organisms(None),
+            Command::Undo => self.travel(Document::undo, "Nothing to undo"),
+            Command::Redo => self.travel(Document::redo, "Nothing to redo"),
 
-            C::Panel => controls.panel ^= true,
-            C::Tab(tab) => (controls.tab, controls.panel) = (tab, true),
-            C::Help => controls.help ^= true,
-            C::Dismiss => (self.notices, self.fault) = (Vec::new(), None),
-            C::Outside(outside) => {
-                self.notices
-                    .retain(|notice| notice.offer.as_ref().is_none_or(|offer| offer.1 != C::Outside(outside.clone())));
-                self.stamp.take_if(|_| matches!(outside, Outside::OpenText(_)));
-                self.effects.push(Effect::Outside(outside));
+            Command::Use(tool) => {
+                tools.brush.tool = tool;
+                tools.stamp = None;
             }
+            Command::Shape(shape) => tools.brush.shape = shape,
+            Command::Symmetry(symmetry) => tools.brush.symmetry = symmetry,
+            Command::NextSymmetry => {
+                tools.brush.symmetry = tools.brush.symmetry.next();
+                notices.announce(format!("Symmetry: {}", tools.brush.symmetry.name()));
+            }
+            Command::State(state) => tools.brush.set_state(state.into(), max_state),
+            Command::StateBy(by) => tools.brush.set_state(i32::from(tools.brush.state) + by, max_state),
+            Command::Size(size) => tools.brush.set_size(size),
+            Command::SizeBy(steps) => tools.brush.grow(steps),
+            Command::Density(density) => tools.brush.density = density.clamp(0.0, 1.0),
+
+            Command::Clear => document.clear(),
+            Command::Randomise => {
+                let random = tools.random(&document.scene().world);
+                Selection { document, notices }.randomise(tools.brush.density, random);
+            }
+            Command::Sprinkle => {
+                let random = tools.random(&document.scene().world);
+                Selection { document, notices }.sprinkle(tools.brush.state, random);
+            }
+            Command::Invert => Selection { document, notices }.invert(),
+            Command::SelectAll => document.selection = Some(document.scene().extent()),
+            Command::Copy => {
+                let text = Selection { document, notices }.copy();
+                self.effects.push(Effect::Copied(text));
+            }
+            Command::Cut => {
+                let text = Selection { document, notices }.cut();
+                self.effects.push(Effect::Copied(text));
+            }
+            Command::Delete => drop(Selection { document, notices }.lift()),
+            Command::Turn(turn) => match &mut tools.stamp {
+                Some(stamp) => stamp.grid = stamp.grid.turned(turn),
+                None => Selection { document, notices }.turn(turn),
+            },
+            Command::Paste(text) => tools.stamp = Stamp::from_text(text, document.scene(), tools.brush.state, notices)?,
+            Command::Stamp(number) => tools.stamp = Some(Stamp::from_library(number, tools.brush.state)),
+            Command::NextStamp => {
+                let number = match tools.stamp.as_ref().map(|stamp| stamp.source) {
+                    Some(StampSource::Library(number)) => number + 1,
+                    _ => 0,
+                };
+                tools.stamp = Some(Stamp::from_library(number, tools.brush.state));
+            }
+
+            Command::Ruleset(name) => self.choose_ruleset(name),
+            Command::KeepCells => options.keep_cells = !options.keep_cells,
+            Command::FreshStart => self.ask_for_start(),
+            Command::Param(name, value) => {
+                document.mark_edited();
+                let mut revision = self.revision();
+                revision.params.insert(name, value);
+                self.revise(revision);
+            }
+            Command::Reshape(size, edges) => {
+                document.mark_edited();
+                let mut revision = self.revision();
+                revision.size = size;
+                revision.edges = edges;
+                self.revise(revision);
+            }
+            Command::Restyle(style) => document.restyle(style),
+            Command::Colouring(colouring) => options.colouring = colouring,
+            Command::NextColouring => options.colouring = options.colouring.next(),
+            Command::RemoveOrganisms => revisions::set_organisms(document, None, &tools.policy)?,
+
+            Command::Panel => options.panel = !options.panel,
+            Command::Tab(tab) => *options = Options { panel: true, tab, ..*options },
+            Command::Help => options.help = !options.help,
+            Command::Dismiss => {
+                notices.clear();
+                notices.set_fault(None);
+            }
+        }
+        Ok(())
+    }
+
+    /// Does something that may put another scene in place, and then fits the other parts to that.
+    fn settling<T>(&mut self, act: impl FnOnce(&mut Self) -> T) -> T {
+        let old_ruleset = self.scene().ruleset.clone();
+        let old_geometry = Geometry::of(self.scene());
+        let old_board = self.board_number();
+        let result = act(self);
+        let scene = self.document.scene();
+        if !Arc::ptr_eq(&old_ruleset, &scene.ruleset) {
+            self.tools.brush.suit(&old_ruleset, &scene.ruleset);
+            self.inspector.forget_rule();
+        }
+        if old_geometry != Geometry::of(scene) {
+            self.inspector.forget_place();
+            self.player.scale_interval(1.0, scene.world.rect().is_some());
+            self.camera.fit(scene);
+        }
+        if old_board != self.board_number() {
+            self.counts = Counts::new(scene, self.document.versions().scene);
+            self.camera.keep_fitted(scene);
+        }
+        self.is_touched = true;
+        result
+    }
+
+    fn release(&mut self) {
+        let Self { document, camera, notices, .. } = self;
+        self.tools.release(&mut Canvas { document, camera, notices });
+    }
+
+    fn cancel(&mut self) {
+        if self.tools.is_dragging() {
+            self.tools.cancel_drag(&mut self.document);
+        } else if self.options.help {
+            self.options.help = false;
+        } else if self.tools.stamp.is_some() {
+            self.tools.stamp = None;
+        } else if self.document.selection.is_some() {
+            self.document.selection = None;
+        } else {
+            self.notices.clear();
         }
     }
 
-    /// Random numbers for a tool: different each time, and the same for the same input.
-    pub(crate) fn random(&mut self) -> Random {
-        self.draws += 1;
-        Random::new(self.scene.world.seed(), Stream::Tools, self.draws, 0)
+    fn travel(&mut self, way: fn(&mut Document) -> bool, otherwise: &str) {
+        if way(&mut self.document) {
+            self.player.pause();
+            self.withdraw();
+        } else {
+            self.notices.tell(otherwise);
+        }
     }
 
-    /// The scene, for a change that can be undone.
-    pub(crate) fn change(&mut self, change: Change) -> &mut Scene {
-        self.checkpoint(change);
-        if self
-            .samples
-            .back()
-            .is_some_and(|now| self.sampled == self.version && now.census[1..].iter().all(|&n| n == 0))
-        {
-            // What is painted on an empty world is a new start.
-            self.origin = self.scene.world.generation();
+    fn step_back(&mut self) {
+        match self.document.previous_generation() {
+            Some(generation) => self.scrub(generation),
+            None if timeline::is_too_large(self.scene()) => {
+                self.notices.tell("This world is too large to keep its past")
+            }
+            None => self.notices.tell("No earlier generation is kept"),
         }
-        self.touch()
     }
 
-    /// The scene, for more of a change that has begun.
-    pub(crate) fn touch(&mut self) -> &mut Scene {
-        self.timeline.detach();
-        self.edits += 1;
-        self.altered();
-        &mut self.scene
+    fn scrub(&mut self, generation: u64) {
+        self.document.scrub(generation);
+        self.player.pause();
     }
 
-    pub(crate) fn altered(&mut self) {
-        self.version = self.version + 1;
-        self.stale = true;
-        self.in_the_past = false;
+    fn choose_ruleset(&mut self, name: String) {
+        let mut revision = self.revision();
+        revision.ruleset = Some(name);
+        revision.params = ParamValues::new();
+        revision.fresh = (!self.options.keep_cells).then(|| FreshStart::own(self.scene().world.seed()));
+        self.revise(revision);
     }
 
-    /// Puts another scene in place, and fits the controls and the view to it.
-    pub(crate) fn install(&mut self, scene: Scene) {
-        let old = std::mem::replace(&mut self.scene, scene);
-        let max_state = self.scene.entry.rule.max_state;
-        let shape = |of: &Scene| (of.world.rect(), Lattice::of(&of.world), of.world.edges());
-        if self.controls.state > max_state || self.controls.state == old.entry.rule.max_state {
-            self.controls.state = max_state;
+    fn ask_for_start(&mut self) {
+        if !self.scene().ruleset.has_start() {
+            self.notices.tell("This ruleset has no start of its own");
+            return;
         }
-        if !Arc::ptr_eq(&old.entry, &self.scene.entry) {
-            self.traces.forget();
+        self.notices.accept(&Command::FreshStart.into());
+        let mut revision = self.revision();
+        revision.fresh = Some(FreshStart::own(self.scene().world.seed().wrapping_add(1)));
+        self.revise(revision);
+    }
+
+    /// What has been asked for so far, to be added to and given to `revise`.
+    pub fn revision(&self) -> Revision {
+        match self.pending.clone() {
+            Some(pending) => pending.rebased(self.scene()),
+            None => Revision::of(self.scene()),
         }
-        if shape(&old) != shape(&self.scene) {
-            self.selection = None;
-            self.inspected = None;
-            self.pace.set(self.pace.interval, self.scene.world.rect().is_some());
-            self.fit();
+    }
+
+    pub fn revise(&mut self, revision: Revision) {
+        self.effects.push(Effect::Revise(revision.clone().into()));
+        self.pending = Some(revision);
+        self.is_touched = true;
+    }
+
+    fn withdraw(&mut self) {
+        if self.pending.take().is_some() {
+            self.effects.push(Effect::Withdraw);
         }
-        self.timeline.detach();
-        self.altered();
+    }
+
+    /// Takes what a revision gave, and says whether that worked. It `is_last` if no later one is open.
+    pub fn revised(&mut self, prepared: Result<Revised>, is_last: bool) -> bool {
+        if is_last {
+            self.pending = None;
+        }
+        let fault = prepared.and_then(|revised| self.settling(|editor| editor.take_up(revised))).err();
+        let has_worked = fault.is_none();
+        self.notices.set_fault(fault);
+        has_worked
+    }
+
+    fn take_up(&mut self, Revised { setup, fresh, only_if_untouched }: Revised) -> Result<()> {
+        let keeps_cells = only_if_untouched && self.scene().provenance.handmade;
+        if let Some(scene) = fresh.filter(|_| !keeps_cells) {
+            self.release();
+            revisions::start_afresh(&mut self.document, *scene)?;
+            self.remark_if_empty();
+        } else if !revisions::changes_nothing(self.scene(), &setup) {
+            self.release();
+            revisions::move_cells(&mut self.document, setup, !self.options.keep_cells, &mut self.notices)?;
+        }
+        Ok(())
+    }
+
+    /// Takes a scene that has been opened.
+    pub fn open(&mut self, scene: Scene) {
+        self.release();
+        self.withdraw();
+        self.tools.stamp = None;
+        self.notices.set_fault(None);
+        self.settling(|editor| editor.document.replace(scene));
+        self.camera.fit(self.document.scene());
+    }
+
+    pub fn remark_if_empty(&mut self) {
+        let scene = self.scene();
+        if scene.is_empty() && !scene.ruleset.rule.gives_birth_in_empty_space() {
+            let key = self.keymap.hint(&Command::Randomise.into());
+            self.notices.tell(format!("The world is empty: paint on it, or press {key} for a soup"));
+        }
+    }
+
+    /// Takes up what has changed of the window's own settings in the config.
+    pub fn reconfigure(&mut self, old: &WindowSettings, new: &WindowSettings) -> Result<()> {
+        self.keymap = Keymap::new(new)?.into();
+        self.is_touched = true;
+        if old.update_ms != new.update_ms {
+            self.player.set_interval(new.update_ms / 1000.0);
+        }
+        if old.paused != new.paused && new.paused == self.player.is_playing() {
+            self.apply(Command::Play);
+        }
+        Ok(())
+    }
+
+    /// Takes up those of a config's changes that need no revision.
+    pub fn take_settings(&mut self, difference: &Difference) -> Result<()> {
+        let style = difference.restyled(self.scene().look.style.clone());
+        if style != self.scene().look.style {
+            self.apply(Command::Restyle(style));
+        }
+        if let Some(seed) = difference.seed.filter(|&seed| seed != self.scene().world.seed()) {
+            self.release();
+            let world = &mut self.document.change(Change::Edit).world;
+            world.resume(seed, world.generation());
+        }
+        if let Some(settings) = &difference.organisms {
+            self.release();
+            revisions::set_organisms(&mut self.document, settings.clone(), &self.tools.policy)?;
+        }
+        Ok(())
+    }
+
+    /// The answer to an `Effect::Trace`.
+    pub fn traced(&mut self, ruleset: &Arc<LoadedRuleset>, branches: Vec<Branch>) {
+        let is_current = Arc::ptr_eq(ruleset, &self.scene().ruleset);
+        self.inspector.traced(is_current.then_some(branches));
+        self.is_touched = true;
+    }
+
+    /// Says how much time has gone by, and how much of it was spent in `work`.
+    pub fn pass(&mut self, elapsed: Duration, worked: Duration) {
+        self.player.pass(elapsed);
+        self.notices.pass(elapsed);
+        self.document.add_work(worked);
+    }
+
+    /// How long until the clock gives it something to do. `None` is for ever.
+    pub fn idle_for(&self) -> Option<Duration> {
+        [self.notices.wait(), self.player.wait()].into_iter().flatten().min()
+    }
+
+    /// Whether a step or a step back has been asked for, and is not done yet.
+    pub fn owes_steps(&self) -> bool {
+        self.player.owes_steps() || self.document.is_replaying()
+    }
+
+    /// Steps the generations that are due, or as many as `stop` allows.
+    pub fn work(&mut self, stop: Stop) {
+        let result = if self.document.is_replaying() {
+            self.settling(|editor| editor.document.replay(stop))
+        } else {
+            self.player.drive(&mut self.document, stop)
+        };
+        if let Err(error) = result {
+            self.player.pause();
+            self.notices.refuse(error);
+        }
+    }
+
+    /// Whether anything has changed since the last `refresh`.
+    pub fn is_stale(&self) -> bool {
+        self.is_touched || self.notices.has_changed() || !self.counts.is_of(self.versions().scene)
+    }
+
+    /// For an owner that shows something of its own with each status.
+    pub fn mark_stale(&mut self) {
+        self.is_touched = true;
+    }
+
+    /// Brings up to date all that is worked out only to be shown.
+    pub fn refresh(&mut self) {
+        let scene = self.document.scene();
+        self.counts.count(scene, self.document.versions().scene);
+        self.camera.catch_up(&scene.world);
+        if let Some(inputs) = self.inspector.inspect(&self.document, &self.camera, self.options.shows(Tab::Why)) {
+            self.effects.push(Effect::Trace(scene.ruleset.clone(), inputs));
+        }
+        self.notices.mark_shown();
+        self.is_touched = false;
+    }
+
+    pub fn status(&self) -> Status {
+        let scene = self.scene();
+        Status {
+            ruleset: scene.ruleset.clone(),
+            look: scene.look.clone(),
+            keymap: self.keymap.clone(),
+            size: scene.size,
+            edges: scene.world.edges(),
+            has_map: scene.map.is_some(),
+            chosen: self.pending.as_ref().map_or(&scene.ruleset.chosen, |pending| &pending.params).clone(),
+            compiling: self.pending.is_some(),
+            now: self.counts.now(),
+            samples: self.counts.all(),
+            reachable: self.document.reachable(),
+            playing: self.player.is_playing(),
+            speed: self.player.speed(),
+            view: *self.camera.view(),
+            follows: self.camera.follows(),
+            brush: self.tools.brush,
+            options: self.options,
+            selection: self.document.selection,
+            stamp: self.tools.stamp.as_ref().map(|stamp| stamp.source),
+            probe: self.inspector.probe().cloned(),
+            chart: self.inspector.chart().cloned(),
+            notices: self.notices.shown().to_vec(),
+            fault: self.notices.fault().cloned(),
+        }
+    }
+
+    /// What a picture shows.
+    pub fn subject(&self) -> Subject<'_> {
+        self.scene().subject(self.options.colouring)
+    }
+
+    pub fn picture_view(&self) -> View {
+        self.camera.picture_view(&self.scene().world)
+    }
+
+    /// The canvas, with what a tool is about to lay.
+    pub fn draw(&self) -> Vec<Pixel> {
+        let mut subject = self.subject();
+        subject.marks.extend(self.tools.preview(&self.document, &self.camera));
+        cellweave_picture::draw(&subject, self.camera.view())
     }
 }

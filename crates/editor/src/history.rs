@@ -1,6 +1,6 @@
 //! Undo and redo, as snapshots within a memory budget.
 
-use cellweave_core::internal::Rect;
+use cellweave_engine::Rect;
 use cellweave_scene::Scene;
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -18,11 +18,27 @@ pub enum Change {
     Style,
 }
 
+/// Where a run began, which Restart goes back to.
+#[derive(Clone)]
+pub struct Origin {
+    pub generation: u64,
+    /// As it was when it first stepped from that generation.
+    pub scene: Option<Arc<Scene>>,
+}
+
+/// One line of work: a start or an opened file, and all that has been done to it since.
+#[derive(Clone, Copy, Default)]
+pub struct Lineage {
+    pub number: u64,
+    /// Whether the user has put anything into it that would be missed.
+    pub is_edited: bool,
+}
+
 pub struct Snapshot {
     pub scene: Arc<Scene>,
     pub selection: Option<Rect>,
-    pub start: Option<Arc<Scene>>,
-    pub origin: u64,
+    pub origin: Origin,
+    pub lineage: Lineage,
     /// The timeline's mark.
     pub mark: u64,
 }
@@ -36,12 +52,13 @@ pub struct History {
 
 impl History {
     /// Whether a change of this kind is a new step.
-    pub fn begins_step(&mut self, change: Change) -> bool {
-        self.last.replace(change) != Some(change) || change == Change::Edit
+    pub fn begins_step(&self, change: Change) -> bool {
+        change == Change::Edit || self.last != Some(change)
     }
 
-    /// The latest step is always kept, however large.
-    pub fn push(&mut self, snapshot: Snapshot) {
+    /// Takes the present, before a change. The latest step is always kept, however large.
+    pub fn push(&mut self, change: Change, snapshot: Snapshot) {
+        self.last = Some(change);
         self.future.clear();
         self.past.push_back(snapshot);
         while self.past.len() > 1 && (self.past.len() > MAX_STEPS || self.bytes() > BUDGET) {
@@ -51,7 +68,7 @@ impl History {
 
     fn bytes(&self) -> usize {
         let mut scenes: Vec<&Arc<Scene>> =
-            self.past.iter().flat_map(|step| step.start.iter().chain([&step.scene])).collect();
+            self.past.iter().flat_map(|step| step.origin.scene.iter().chain([&step.scene])).collect();
         scenes.sort_unstable_by_key(|scene| Arc::as_ptr(scene));
         scenes.dedup_by_key(|scene| Arc::as_ptr(scene));
         let cells: usize = scenes.iter().map(|scene| scene.bytes()).sum();
@@ -61,14 +78,26 @@ impl History {
         cells + scenes.iter().skip(1).map(|scene| scene.shared_bytes()).sum::<usize>()
     }
 
-    pub fn undo(&mut self, present: impl FnOnce() -> Snapshot) -> Option<Snapshot> {
-        self.last = None;
-        self.past.pop_back().inspect(|_| self.future.push(present()))
+    pub fn can_undo(&self) -> bool {
+        !self.past.is_empty()
     }
 
-    pub fn redo(&mut self, present: impl FnOnce() -> Snapshot) -> Option<Snapshot> {
+    pub fn can_redo(&self) -> bool {
+        !self.future.is_empty()
+    }
+
+    pub fn undo(&mut self, present: Snapshot) -> Option<Snapshot> {
+        let earlier = self.past.pop_back()?;
+        self.future.push(present);
         self.last = None;
-        self.future.pop().inspect(|_| self.past.push_back(present()))
+        Some(earlier)
+    }
+
+    pub fn redo(&mut self, present: Snapshot) -> Option<Snapshot> {
+        let later = self.future.pop()?;
+        self.past.push_back(present);
+        self.last = None;
+        Some(later)
     }
 
     pub fn forget_future(&mut self) {

@@ -1,9 +1,9 @@
 //! Which key gives which command.
 
-use crate::{Action, Command, actions};
-use cellweave_core::Error;
-use cellweave_core::internal::Result;
-use cellweave_scene::{Config, suggestion};
+use crate::actions::{Action, actions};
+use crate::command::Request;
+use cellweave_diagnostic::{Cure, Error, Result};
+use cellweave_scene::WindowSettings;
 use std::fmt;
 
 const NAMED: &str = "space tab enter escape backspace delete insert home end pageup pagedown left right up down \
@@ -30,7 +30,11 @@ impl Chord {
         let mut shift = false;
         let mut key = &lower[..];
         while let Some((modifier @ ("ctrl" | "cmd" | "shift"), rest)) = key.split_once('+') {
-            *if modifier == "shift" { &mut shift } else { &mut ctrl } = true;
+            if modifier == "shift" {
+                shift = true;
+            } else {
+                ctrl = true;
+            }
             key = rest;
         }
         if key.chars().count() == 1 || NAMED.split(' ').any(|named| named == key) {
@@ -52,52 +56,68 @@ impl fmt::Display for Chord {
 }
 
 /// Each action with the keys in force for it.
-pub struct Keymap(Vec<(Action, Vec<Chord>)>);
+pub struct Keymap(Vec<Binding>);
+
+struct Binding {
+    action: Action,
+    chords: Vec<Chord>,
+}
+
+/// The keys that `[keys]` names, each with its action's name.
+fn configured(settings: &WindowSettings) -> Result<Vec<(&str, Chord)>> {
+    let known: Vec<&str> = actions().iter().map(|action| action.name).collect();
+    let mut bound: Vec<(&str, Chord)> = Vec::new();
+    for (name, keys) in &settings.keys {
+        if !known.contains(&name.as_str()) {
+            let error = Error::new(format!("there is no command `{name}`"));
+            return Err(error.cure(Cure::for_name(name, known)).placed(&keys.place));
+        }
+        for key in &keys.value {
+            let chord = Chord::parse(key).map_err(|error| error.placed(&keys.place))?;
+            if let Some((other, _)) = bound.iter().find(|(other, taken)| *taken == chord && other != name) {
+                let error = Error::new(format!("{chord} is bound to both `{other}` and `{name}`"));
+                return Err(error.cure("choose another key for one of them").placed(&keys.place));
+            }
+            bound.push((name, chord));
+        }
+    }
+    Ok(bound)
+}
 
 impl Keymap {
     /// The defaults, with `[keys]` over them. A key that is bound there is taken from the action that had it.
-    pub fn new(config: &Config) -> Result<Self> {
-        let mut bound: Vec<(&str, Chord)> = Vec::new();
-        for (name, keys) in &config.keys {
-            let blame = |error: Error| config.blame(error, name);
-            if actions().iter().all(|action| action.name != name) {
-                let cure = suggestion(name, actions().iter().map(|action| action.name));
-                return Err(blame(Error::new(format!("there is no command `{name}`")).cure(cure)));
-            }
-            for key in &keys.0 {
-                let chord = Chord::parse(key).map_err(blame)?;
-                if let Some((other, _)) = bound.iter().find(|known| known.1 == chord && known.0 != name) {
-                    let error = Error::new(format!("{chord} is bound to both `{other}` and `{name}`"));
-                    return Err(blame(error.cure("choose another key for one of them")));
-                }
-                bound.push((name, chord));
-            }
-        }
-        let chords = |action: &Action| -> Vec<Chord> {
-            let own = bound.iter().filter(|known| known.0 == action.name).map(|known| known.1.clone());
-            let defaults = action.keys.split(' ').flat_map(Chord::parse);
-            let free = defaults.filter(|chord| bound.iter().all(|known| known.1 != *chord));
-            if config.keys.contains_key(action.name) { own.collect() } else { free.collect() }
+    pub fn new(settings: &WindowSettings) -> Result<Self> {
+        let configured = configured(settings)?;
+        let is_free = |chord: &Chord| configured.iter().all(|(_, taken)| taken != chord);
+        let bind = |action: Action| {
+            let chords = if settings.keys.contains_key(action.name) {
+                configured.iter().filter(|(name, _)| *name == action.name).map(|(_, chord)| chord.clone()).collect()
+            } else {
+                action.keys.split(' ').flat_map(Chord::parse).filter(is_free).collect()
+            };
+            Binding { action, chords }
         };
-        Ok(Self(actions().into_iter().map(|action| (chords(&action), action)).map(|(a, b)| (b, a)).collect()))
+        Ok(Self(actions().into_iter().map(bind).collect()))
     }
 
-    pub fn command(&self, chord: &Chord) -> Option<Command> {
-        self.0.iter().find(|bound| bound.1.contains(chord)).map(|bound| bound.0.command.clone())
+    pub fn request(&self, chord: &Chord) -> Option<Request> {
+        let binding = self.0.iter().find(|binding| binding.chords.contains(chord))?;
+        Some(binding.action.request.clone())
     }
 
     /// Each action, with its keys as text.
     pub fn list(&self) -> impl Iterator<Item = (&Action, String)> {
-        self.0
-            .iter()
-            .map(|(action, chords)| (action, chords.iter().map(Chord::to_string).collect::<Vec<_>>().join("  ")))
+        self.0.iter().map(|binding| {
+            let keys: Vec<String> = binding.chords.iter().map(Chord::to_string).collect();
+            (&binding.action, keys.join("  "))
+        })
     }
 
-    /// The first key for a command, or else the menu that has it.
-    pub fn hint(&self, command: &Command) -> String {
-        let bound = self.0.iter().find(|bound| bound.0.command == *command);
-        let hint =
-            bound.map(|(action, keys)| keys.first().map_or(format!("the {} menu", action.group), Chord::to_string));
-        hint.unwrap_or_default()
+    /// The first key for a request, or else the menu that has it.
+    pub fn hint(&self, request: &Request) -> String {
+        let Some(binding) = self.0.iter().find(|binding| binding.action.request == *request) else {
+            return String::new();
+        };
+        binding.chords.first().map_or(format!("the {} menu", binding.action.group), Chord::to_string)
     }
 }

@@ -1,30 +1,39 @@
 //! Internal to cellweave: all that a user can do in the window, with no window, disk or clock.
 //!
-//! The [`Editor`] takes [`Command`]s and elapsed time. What it cannot do itself comes back as [`Effect`]s, and what
-//! there is to show as a [`Status`].
+//! The [`Editor`] takes [`Command`]s and elapsed time, and hands each to the part that owns that state. What it cannot
+//! do itself comes back as [`Effect`]s, and what there is to show as a [`Status`].
 
 mod actions;
 mod brush;
 mod camera;
 mod command;
+mod counts;
+mod document;
 mod editor;
-mod gesture;
+mod figures;
 mod history;
-mod inspect;
+mod inspector;
 mod keys;
-mod orders;
-mod pace;
+mod notices;
+mod player;
+mod revisions;
 mod selection;
+mod stamp;
 mod status;
 #[cfg(test)]
 mod tests;
-mod time;
 mod timeline;
+mod tools;
 
 pub use actions::{Action, GROUPS, actions};
-pub use brush::{Shape, Symmetry};
-pub use command::{Button, Command, Effect, Outside, Tab, Tool};
-pub use editor::{Controls, Editor};
-pub use inspect::{Probe, RuleMap, Spot, Why};
+pub use brush::{Brush, Shape, Symmetry, Tool};
+pub use command::{Button, Command, DesktopCommand, FileCommand, Request, Tab};
+pub use counts::Sample;
+pub use document::{Board, Versions};
+pub use editor::{Editor, Effect};
+pub use inspector::{MapReading, Neighbour, Probe, SeenOrganism, Why};
 pub use keys::{Chord, Keymap};
-pub use status::{Notice, Sample, Status};
+pub use notices::{Message, Notice, Notices, Offer};
+pub use player::Speed;
+pub use stamp::StampSource;
+pub use status::{Options, Status};

@@ -1,66 +1,78 @@
 //! Recorded input, replayed against the editor with no window.
 
-use crate::{Button, Chord, Command, Editor, Effect, Keymap, Symmetry, Tab, actions};
-use cellweave_core::Edges;
-use cellweave_core::internal::{Progress, Rect};
-use cellweave_organisms::Learner;
-use cellweave_scene::{Assets, Config, Request, Workspace};
+use crate::{Button, Chord, Command, DesktopCommand, Editor, Effect, Keymap, Request, Status, Symmetry, Tab, actions};
+use cellweave_engine::{Edges, Progress, Rect, Size};
+use cellweave_scene::{Assets, Config, Flags, Workspace};
 use proptest::prelude::*;
-use std::sync::Arc;
 use std::time::Duration;
 
-static NOTHING: include_dir::Dir = include_dir::Dir::new("", &[]);
 const BLANK: &str = "#{ max_state: 3, conditions: [|n, s| s] }";
 const NOISY: &str = "const P = param(\"p\", 0.1, 0.0, 1.0);
     #{ max_state: 2, start_rule: |x, y| random(0, 2), conditions: [|n, s| (n + s) % 3, |n, s| if chance(P) { 1 } else { s }] }";
 
-/// An editor, and a shell that does at once whatever it is asked.
+/// An editor, and an owner that does at once whatever it is asked.
 struct Rig {
     editor: Editor,
     workspace: Workspace,
     clipboard: String,
-    _folder: tempfile::TempDir,
+    /// The populations of the boards that were displaced.
+    displaced: Vec<u128>,
+    folder: tempfile::TempDir,
 }
 
 impl Rig {
-    fn new(ruleset: &str, size: (usize, usize), edges: Edges) -> Self {
+    fn new(ruleset: &str, (width, height): (usize, usize), edges: Edges) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let is_script = ruleset.contains("#{");
         let config = folder.path().join("config.toml");
         std::fs::write(folder.path().join("rule.rhai"), ruleset).unwrap();
-        let name = if is_script { "rule.rhai" } else { ruleset };
+        let name = if ruleset.contains("#{") { "rule.rhai" } else { ruleset };
         std::fs::write(&config, format!("ruleset = '{name}'\npaused = true\nupdate_ms = 100")).unwrap();
-        let rust = Default::default();
-        let ruleset = String::new();
-        let policy = Arc::new(Learner);
-        let assets = Assets { scripts: &NOTHING, examples: &NOTHING, config: "", earth: &[], rust, ruleset, policy };
-        let request = Request { config: Some(config), size: Some(size), edges: Some(edges), ..Request::default() };
-        let workspace = Workspace::new(assets.into(), request, &mut Vec::new()).unwrap();
-        let scene = workspace.scene(&Progress::default(), &mut Vec::new()).unwrap();
-        let editor = Editor::new(scene, &workspace.config, Arc::new(Learner)).unwrap();
-        let mut rig = Self { editor, workspace, clipboard: String::new(), _folder: folder };
-        rig.apply(Command::Resize(803, 601));
+        let size = Some(Size::new(width, height));
+        let flags = Flags { config: Some(config), size, edges: Some(edges), ..Flags::default() };
+        let workspace = Workspace::find(Assets::default().into(), &flags, &mut Vec::new()).unwrap();
+        let description = workspace.describe(&flags, &mut Vec::new()).unwrap();
+        let scene = workspace.build(&description, &Progress::default(), &mut Vec::new()).unwrap();
+        let editor = Editor::new(scene, &workspace.config.window, Default::default()).unwrap();
+        let mut rig = Self { editor, workspace, clipboard: String::new(), displaced: Vec::new(), folder };
+        rig.apply(Command::Resize(Size::new(803, 601)));
         rig
     }
 
-    fn apply(&mut self, command: Command) {
-        self.editor.apply(command);
-        while self.editor.has_errand() {
+    fn apply(&mut self, request: impl Into<Request>) {
+        match request.into() {
+            Request::Editor(command) => self.editor.apply(command),
+            Request::Desktop(DesktopCommand::Paste) => self.editor.apply(Command::Paste(self.clipboard.clone())),
+            Request::Desktop(_) | Request::Files(_) => {}
+        }
+        while self.editor.owes_steps() {
             self.editor.work(&|_| false);
         }
-        self.editor.status();
+        self.editor.refresh();
+        let progress = Progress::default();
         for effect in self.editor.take_effects() {
-            let progress = Progress::default();
             match effect {
-                Effect::Order(order) => {
-                    _ = self.editor.deliver(order.fulfil(&self.workspace, &progress, &mut Vec::new()), true)
+                Effect::Revise(revision) => {
+                    self.editor.revised(revision.prepare(&self.workspace.library, &progress, &mut Vec::new()), true);
                 }
-                Effect::Trace(entry, inputs) => self.editor.traced(&entry, entry.trace(inputs, &progress).unwrap()),
-                Effect::Copy(text) => self.clipboard = text,
-                Effect::Outside(crate::Outside::Paste) => self.apply(Command::Paste(self.clipboard.clone())),
-                Effect::Withdraw | Effect::Outside(_) => {}
+                Effect::Trace(ruleset, inputs) => {
+                    self.editor.traced(&ruleset, ruleset.trace(inputs, &progress).unwrap())
+                }
+                Effect::Copied(text) => self.clipboard = text.unwrap_or_default(),
+                Effect::Displaced(board) => self.displaced.push(board.scene.world.population()),
+                Effect::Withdraw => {}
             }
         }
+    }
+
+    fn choose_script(&mut self, name: &str, script: &str) {
+        let path = self.folder.path().join(format!("{name}.rhai"));
+        std::fs::write(&path, script).unwrap();
+        self.apply(Command::Ruleset(path.to_str().unwrap().into()));
+    }
+
+    fn status(&mut self) -> Status {
+        self.editor.refresh();
+        self.editor.status()
     }
 
     /// Words: `X,Y` moves the pointer to a cell; `down`, `erase`, `up` and `click` are the buttons; the rest are keys.
@@ -68,27 +80,27 @@ impl Rig {
         for word in input.split_whitespace() {
             let cell = word.split_once(',').and_then(|(x, y)| x.parse().ok().zip(y.parse().ok()));
             match (word, cell) {
-                (_, Some((x, y))) => self.apply(Command::Point(self.editor.view.place_of(x, y))),
+                (_, Some((x, y))) => self.apply(Command::Point(self.editor.status().view.place_of(x, y))),
                 ("down", _) => self.apply(Command::Press(Button::Left)),
                 ("erase", _) => self.apply(Command::Press(Button::Right)),
                 ("up", _) => self.apply(Command::Release),
                 ("click", _) => _ = self.replay("down up"),
-                _ => self.apply(self.editor.keymap.command(&Chord::parse(word).unwrap()).expect(word)),
+                _ => self.apply(self.editor.status().keymap.request(&Chord::parse(word).unwrap()).expect(word)),
             }
         }
         self
     }
 
     fn board(&self) -> String {
-        let grid = self.editor.scene.world.read(self.editor.scene.extent());
+        let grid = self.editor.scene().world.read(self.editor.scene().extent());
         let row = |y| grid.row(y).iter().map(|&s| if s == 0 { '.' } else { char::from(b'0' + s) }).collect::<String>();
         (0..grid.height).map(row).collect::<Vec<_>>().join(" ")
     }
 
     /// All that a future depends on.
     fn state(&self) -> String {
-        let scene = &self.editor.scene;
-        let world = &self.editor.scene.world;
+        let scene = &self.editor.scene();
+        let world = &self.editor.scene().world;
         let organisms = scene.colony.as_ref().map(|colony| colony.record());
         let rest =
             (world.generation(), world.seed(), world.edges(), world.rule().fingerprint(), scene.extent(), organisms);
@@ -140,7 +152,7 @@ fn each_tool_paints_what_it_should() {
 fn chance_tools_keep_to_their_place_and_share() {
     let share = |input: &str, rect: Rect| {
         let mut rig = Rig::new(BLANK, (100, 100), Edges::Dead);
-        let world = &rig.replay(input).editor.scene.world;
+        let world = &rig.replay(input).editor.scene().world;
         assert_eq!(world.bounds().and_then(|bounds| bounds.intersection(rect)), world.bounds(), "{input}");
         world.population() as f64 / rect.area() as f64
     };
@@ -153,9 +165,9 @@ fn chance_tools_keep_to_their_place_and_share() {
 fn a_stroke_on_hexagons_has_no_gaps_and_mirrors_as_it_is_drawn() {
     let mut rig = Rig::new("B2/S34H", (9, 9), Edges::Dead);
     // North-east is no neighbour here, so the flood must not get past the line, nor along a broken one.
-    assert_eq!(rig.replay("0,8 down 8,0 up").editor.scene.world.population(), 17);
-    assert_eq!(rig.replay("k 4,4 erase up").editor.scene.world.population(), 0);
-    let images: Vec<_> = Symmetry::LeftRight.images(&rig.editor.scene.world, (4, 2)).collect();
+    assert_eq!(rig.replay("0,8 down 8,0 up").editor.scene().world.population(), 17);
+    assert_eq!(rig.replay("k 4,4 erase up").editor.scene().world.population(), 0);
+    let images: Vec<_> = Symmetry::LeftRight.images(&rig.editor.scene().world, (4, 2)).collect();
     assert_eq!(images, [(4, 2), (2, 2)]);
 }
 
@@ -172,9 +184,9 @@ fn speed_comes_from_the_clock() {
     let mut rig = Rig::new(BLANK, (5, 5), Edges::Dead);
     assert_eq!(rig.editor.idle_for(), None);
     for (input, generations) in [("/", 10), ("] ]", 2), ("[ [ [ [ [ [ [ [", 672), ("/", 0)] {
-        let before = rig.replay(input).editor.scene.world.generation();
+        let before = rig.replay(input).editor.scene().world.generation();
         rig.run_for(1050);
-        assert!((rig.editor.scene.world.generation() - before).abs_diff(generations) <= generations / 100, "{input}");
+        assert!((rig.editor.scene().world.generation() - before).abs_diff(generations) <= generations / 100, "{input}");
     }
 }
 
@@ -192,13 +204,13 @@ fn the_inspector_tells_what_each_condition_did() {
     let life = "#{ conditions: [|n, s| if n < 2 || n > 3 { 0 } else { s }, |n, s| if n == 3 { 1 } else { s }] }";
     let mut rig = Rig::new(life, (5, 5), Edges::Torus);
     rig.replay("4,0 click 0,0 click 1,0 click 0,4").apply(Command::Tab(Tab::Why));
-    let status = rig.editor.status();
+    let status = rig.status();
     let why = status.probe.unwrap().why.unwrap();
-    assert_eq!((why.inputs.s, why.inputs.sums[0].1, why.next), (0, 3, 1));
+    assert_eq!((why.inputs.state(), why.readings[0].value, why.next), (0, 3, 1));
     assert_eq!(why.branches.unwrap()[0].states, [0, 1]);
-    let map = status.rule_map.unwrap();
+    let chart = status.chart.unwrap();
     let used: Vec<_> =
-        (0..).zip(&map.entries).filter(|spot| spot.1.in_use).map(|(i, spot)| (i / 9, spot.value, spot.next)).collect();
+        (0..).zip(&chart.spots).filter(|spot| spot.1.in_use).map(|(i, spot)| (i / 9, spot.value, spot.next)).collect();
     assert_eq!(used, [(0, 0, 0), (0, 1, 0), (0, 2, 0), (0, 3, 1), (1, 1, 0), (1, 2, 1)]);
 }
 
@@ -206,21 +218,57 @@ fn the_inspector_tells_what_each_condition_did() {
 fn a_failed_change_changes_nothing() {
     let mut rig = Rig::new(NOISY, (8, 8), Edges::Torus);
     let before = rig.state();
-    for command in
-        [Command::Reshape((7, 7), Edges::Globe), Command::Ruleset("B9/S".into()), Command::Param("p".into(), 2.0)]
-    {
+    for command in [
+        Command::Reshape(Size::new(7, 7), Edges::Globe),
+        Command::Ruleset("B9/S".into()),
+        Command::Param("p".into(), 2.0),
+    ] {
         rig.apply(command);
-        assert!(rig.editor.status().fault.is_some() && rig.state() == before);
+        assert!(rig.status().fault.is_some() && rig.state() == before);
     }
 }
 
 #[test]
+fn a_chosen_ruleset_gets_its_own_start_and_brush_even_if_that_start_is_empty() {
+    let mut rig = Rig::new(NOISY, (3, 1), Edges::Dead);
+    rig.choose_script("bare", "#{ max_state: 3, brush: 1, conditions: [|n, s| s] }");
+    assert_eq!(rig.board(), "...");
+    assert_eq!(rig.replay("0,0 click . 1,0 click").board(), "12.");
+    rig.replay("shift+k").choose_script("other", BLANK);
+    assert_eq!(rig.replay("2,0 click").board(), "123");
+}
+
+#[test]
+fn only_an_edited_board_is_handed_over_when_another_takes_its_place() {
+    let mut rig = Rig::new(NOISY, (6, 6), Edges::Dead);
+    rig.replay("space n n + space");
+    assert!(!rig.editor.is_edited() && rig.displaced.is_empty());
+    let painted = rig.replay("c 2,2 click").editor.board_number();
+    assert_eq!(rig.replay("n up").displaced, [1]);
+    assert_eq!(rig.replay("ctrl+z").editor.board_number(), painted);
+    assert!(rig.editor.is_edited());
+}
+
+#[test]
+fn a_palette_stays_with_the_ruleset_that_it_was_set_for() {
+    let mut rig = Rig::new(BLANK, (3, 1), Edges::Dead);
+    let look = rig.status().look;
+    let mut style = look.style.clone();
+    style.palettes.insert("rule".into(), vec![[0; 3], [9; 3]]);
+    rig.apply(Command::Restyle(style));
+    rig.choose_script("other", BLANK);
+    assert_eq!(rig.status().look.states, look.states);
+    rig.choose_script("rule", BLANK);
+    assert_eq!(rig.status().look.states[3], [9; 3]);
+}
+
+#[test]
 fn keys_are_rebound_and_checked() {
-    let keymap = |keys: &str| Keymap::new(&Config::parse(&format!("[keys]\n{keys}")).unwrap());
+    let keymap = |keys: &str| Keymap::new(&Config::parse(&format!("[keys]\n{keys}"), None).unwrap().window);
     let bound = keymap("play = ['p', 'Ctrl++']").unwrap();
-    let commands = ["p", "ctrl++", "/", "f12"].map(|key| bound.command(&Chord::parse(key).unwrap()));
+    let commands = ["p", "ctrl++", "/", "f12"].map(|key| bound.request(&Chord::parse(key).unwrap()));
     assert_eq!(
-        commands.map(|command| command.map(|command| command == Command::Play)),
+        commands.map(|command| command.map(|command| command == Command::Play.into())),
         [Some(true), Some(true), None, Some(false)]
     );
     for (keys, message) in
@@ -230,13 +278,16 @@ fn keys_are_rebound_and_checked() {
     }
     let defaults = keymap("").unwrap();
     for action in actions() {
-        let commands = action.keys.split(' ').map(|key| defaults.command(&Chord::parse(key).unwrap()));
-        assert!(commands.into_iter().all(|command| command == Some(action.command.clone())), "{}", action.name);
+        let commands = action.keys.split(' ').map(|key| defaults.request(&Chord::parse(key).unwrap()));
+        assert!(commands.into_iter().all(|command| command == Some(action.request.clone())), "{}", action.name);
     }
 }
 
 fn any_command() -> impl Strategy<Value = Command> {
-    let named: Vec<Command> = actions().into_iter().map(|action| action.command).collect();
+    let for_the_editor =
+        |action: crate::Action| if let Request::Editor(command) = action.request { Some(command) } else { None };
+    let named: Vec<Command> =
+        actions().into_iter().filter_map(for_the_editor).chain([Command::Paste("bo$2o!".into())]).collect();
     let edges = prop::sample::select(Edges::NAMED.map(|named| named.1).to_vec());
     prop_oneof![
         12 => prop::sample::select(named),
@@ -245,7 +296,7 @@ fn any_command() -> impl Strategy<Value = Command> {
         3 => prop::sample::select(vec![Command::Release, Command::Step, Command::Undo, Command::StepBack]),
         1 => (0..6u64).prop_map(Command::Scrub),
         1 => (0.0..1.0).prop_map(|p| Command::Param("p".into(), p)),
-        1 => ((1..20usize, 1..20usize), edges).prop_map(|(size, edges)| Command::Reshape(size, edges)),
+        1 => ((1..20usize, 1..20usize), edges).prop_map(|((width, height), edges)| Command::Reshape(Size::new(width, height), edges)),
         1 => prop::sample::select(vec!["B3/S23", "B2/S34H", "345/2/4"]).prop_map(|rule| Command::Ruleset(rule.into())),
     ]
 }
@@ -263,7 +314,7 @@ proptest! {
         for command in commands {
             rig.apply(command);
             rig.run_for(40);
-            rig.editor.draw(&mut Vec::new());
+            rig.editor.draw();
         }
         let last = rig.replay("up i").state();
         prop_assert_eq!(rig.replay(&undos).replay("ctrl+z").state(), first);
@@ -285,7 +336,7 @@ proptest! {
             boards.push(rig.state());
             rig.replay("/").run_for(105 + 5 * (i as u64 % 2));
             rig.replay("/").run_for(10);
-            if rig.editor.scene.world.generation() < boards.len() as u64 {
+            if rig.editor.scene().world.generation() < boards.len() as u64 {
                 rig.replay("space");
             }
         }
@@ -304,7 +355,7 @@ fn a_long_past_is_thinned_but_stays_whole() {
     let mut rig = Rig::new(NOISY, (6, 6), Edges::Torus);
     let early = rig.replay("space space space").state();
     rig.replay("/").run_for(90_000);
-    assert!(rig.editor.scene.world.generation() > 800);
+    assert!(rig.editor.scene().world.generation() > 800);
     rig.apply(Command::Scrub(3));
     assert_eq!(rig.state(), early);
 }

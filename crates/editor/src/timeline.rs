@@ -1,10 +1,24 @@
 //! Past generations, as keyframes from which any other is replayed.
 
 use cellweave_scene::Scene;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
+use std::time::Duration;
 
-pub const BUDGET: usize = 256 << 20;
+const BUDGET: usize = 256 << 20;
 const MAX_KEYS: usize = 500;
+/// Time spent on stepping from one keyframe to the next, which is about the longest that a replay takes.
+const KEY_EVERY: Duration = Duration::from_millis(100);
+
+/// A keyframe on its way to a generation.
+pub struct Replay {
+    pub scene: Scene,
+    pub goal: u64,
+}
+
+pub fn is_too_large(scene: &Scene) -> bool {
+    scene.bytes() > BUDGET / 2
+}
 
 struct Key {
     scene: Arc<Scene>,
@@ -27,6 +41,8 @@ pub struct Timeline {
     serial: u64,
     /// Whether the present is where the last key leads.
     attached: bool,
+    /// Time spent on stepping since the last key.
+    worked: Duration,
 }
 
 impl Timeline {
@@ -39,14 +55,28 @@ impl Timeline {
         self.attached
     }
 
+    pub fn add_work(&mut self, worked: Duration) {
+        self.worked += worked;
+    }
+
+    /// Whether the present should become a keyframe before it steps on.
+    pub fn wants_key(&self, present: &Scene) -> bool {
+        // Copying must stay cheap beside stepping.
+        let copying = Duration::from_nanos(10 * present.bytes() as u64);
+        !self.attached || self.worked >= KEY_EVERY.max(copying)
+    }
+
     /// Makes the present a keyframe, in place of all that came after it.
     pub fn add(&mut self, scene: Arc<Scene>) {
         let generation = scene.world.generation();
+        let follows = self.attached;
         self.cut(generation);
         self.serial += 1;
-        let follows = std::mem::replace(&mut self.attached, true);
-        if scene.bytes() > BUDGET / 2 {
-            return self.keys.clear();
+        self.attached = true;
+        self.worked = Duration::ZERO;
+        if is_too_large(&scene) {
+            self.keys.clear();
+            return;
         }
         self.keys.push(Key { scene, until: generation, follows, serial: self.serial });
         while self.keys.len() > MAX_KEYS || self.keys.iter().map(|key| key.scene.bytes()).sum::<usize>() > BUDGET {
@@ -57,7 +87,9 @@ impl Timeline {
     /// Forgets a generation and all after it.
     pub fn cut(&mut self, generation: u64) {
         self.keys.retain(|key| key.generation() < generation);
-        self.keys.last_mut().into_iter().for_each(|key| key.until = key.until.min(generation - 1));
+        if let Some(last) = self.keys.last_mut() {
+            last.until = last.until.min(generation - 1);
+        }
     }
 
     /// Drops the key that leaves the smallest gap for its age, or else the oldest.
@@ -66,24 +98,29 @@ impl Timeline {
         let gap = |&i: &usize| (keys[i].until - keys[i - 1].generation()) as f64 / (now - keys[i].generation()) as f64;
         let spare = (1..keys.len() - 1).filter(|&i| keys[i].follows && keys[i - 1].until + 1 == keys[i].generation());
         match spare.min_by(|a, b| gap(a).total_cmp(&gap(b))) {
-            Some(i) => keys[i - 1].until = keys.remove(i).until,
+            Some(i) => {
+                keys[i - 1].until = keys[i].until;
+                keys.remove(i);
+            }
             None => drop(keys.remove(0)),
         }
     }
 
     /// The present has been stepped to this generation.
     pub fn reach(&mut self, generation: u64) {
-        self.keys.last_mut().into_iter().for_each(|key| key.until = generation);
+        if let Some(last) = self.keys.last_mut() {
+            last.until = generation;
+        }
     }
 
-    pub fn span(&self) -> Option<(u64, u64)> {
-        Some((self.keys.first()?.generation(), self.keys.last()?.until))
+    pub fn span(&self) -> Option<RangeInclusive<u64>> {
+        Some(self.keys.first()?.generation()..=self.keys.last()?.until)
     }
 
-    /// The keyframe for the known generation that is nearest below this one, and that generation.
-    pub fn find(&self, generation: u64) -> Option<(&Scene, u64)> {
+    /// The way to the known generation that is nearest below this one.
+    pub fn replay_to(&self, generation: u64) -> Option<Replay> {
         let key = self.keys.iter().rfind(|key| key.generation() <= generation).or(self.keys.first())?;
-        Some((&key.scene, generation.clamp(key.generation(), key.until)))
+        Some(Replay { scene: Scene::clone(&key.scene), goal: generation.clamp(key.generation(), key.until) })
     }
 
     pub fn mark(&self) -> u64 {

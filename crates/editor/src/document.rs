@@ -1,0 +1,303 @@
+//! The scene with its past. Every change of it goes through here, so that it can be undone, replayed and saved.
+
+use crate::history::{Change, History, Lineage, Origin, Snapshot};
+use crate::timeline::{Replay, Timeline};
+use cellweave_diagnostic::{Note, Result};
+use cellweave_engine::{Edges, Rect, Stop};
+use cellweave_picture::{Style, Tiling};
+use cellweave_scene::{Provenance, Scene};
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// Numbers that only grow.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Versions {
+    /// With every change of the scene.
+    pub scene: u64,
+    /// With those that the clock did not make.
+    pub edits: u64,
+}
+
+/// A scene that the user has edited. Scenes of one number are stages of the same piece of work.
+pub struct Board {
+    pub number: u64,
+    pub scene: Scene,
+}
+
+/// What must stay the same for places on the world to keep their meaning.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Geometry(Option<Rect>, Tiling, Edges);
+
+impl Geometry {
+    pub fn of(scene: &Scene) -> Self {
+        Self(scene.world.rect(), Tiling::of(&scene.world), scene.world.edges())
+    }
+}
+
+pub struct Document {
+    scene: Scene,
+    pub selection: Option<Rect>,
+    versions: Versions,
+    lineage: Lineage,
+    origin: Origin,
+    history: History,
+    timeline: Timeline,
+    replay: Option<Replay>,
+    /// Whether the scene came from the timeline, and is as it was there.
+    in_the_past: bool,
+    /// Edited boards that others have taken the place of.
+    displaced: Vec<Board>,
+}
+
+impl Document {
+    pub fn new(scene: Scene) -> Self {
+        Self {
+            origin: Origin { generation: scene.world.generation(), scene: None },
+            scene,
+            selection: None,
+            versions: Versions::default(),
+            lineage: Lineage::default(),
+            history: History::default(),
+            timeline: Timeline::default(),
+            replay: None,
+            in_the_past: false,
+            displaced: Vec::new(),
+        }
+    }
+
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    pub fn versions(&self) -> Versions {
+        self.versions
+    }
+
+    pub fn lineage(&self) -> Lineage {
+        self.lineage
+    }
+
+    pub fn take_displaced(&mut self) -> Vec<Board> {
+        std::mem::take(&mut self.displaced)
+    }
+
+    /// The part of a rectangle that lies in the world.
+    pub fn within_world(&self, rect: Rect) -> Option<Rect> {
+        rect.intersection(self.scene.world.rect().unwrap_or(rect))
+    }
+
+    /// Makes the present a step to come back to.
+    pub fn checkpoint(&mut self, change: Change) {
+        self.replay = None;
+        if self.history.begins_step(change) {
+            let present = self.snapshot();
+            self.history.push(change, present);
+        }
+    }
+
+    fn snapshot(&mut self) -> Snapshot {
+        // No keyframe that a snapshot relies on may grow afterwards.
+        self.timeline.detach();
+        Snapshot {
+            scene: Arc::new(self.scene.clone()),
+            selection: self.selection,
+            origin: self.origin.clone(),
+            lineage: self.lineage,
+            mark: self.timeline.mark(),
+        }
+    }
+
+    /// The scene, for a change that is undone by itself.
+    pub fn change(&mut self, change: Change) -> &mut Scene {
+        self.checkpoint(change);
+        self.note_edit();
+        &mut self.scene
+    }
+
+    /// The scene, for the user to set cells or organisms in. That is undone by itself.
+    pub fn paint(&mut self) -> &mut Scene {
+        self.checkpoint(Change::Edit);
+        // What is painted on an empty world is a new start.
+        if self.scene.world.population() == 0 {
+            self.origin.generation = self.scene.world.generation();
+        }
+        self.paint_more()
+    }
+
+    /// The scene, for more of the painting that has begun.
+    pub fn paint_more(&mut self) -> &mut Scene {
+        self.note_edit();
+        self.mark_edited();
+        self.scene.provenance.handmade = true;
+        &mut self.scene
+    }
+
+    pub fn mark_edited(&mut self) {
+        self.lineage.is_edited = true;
+    }
+
+    fn note_edit(&mut self) {
+        self.timeline.detach();
+        self.versions.edits += 1;
+        self.note_change();
+    }
+
+    fn note_change(&mut self) {
+        self.versions.scene += 1;
+        self.in_the_past = false;
+    }
+
+    pub fn clear(&mut self) {
+        let scene = self.change(Change::Edit);
+        scene.world.clear();
+        scene.world.resume(scene.world.seed(), 0);
+        scene.provenance = Provenance { handmade: scene.has_organisms(), ..Provenance::default() };
+        self.origin.generation = 0;
+    }
+
+    pub fn restyle(&mut self, style: Style) {
+        self.checkpoint(Change::Style);
+        self.scene.restyle(style);
+        self.note_change();
+    }
+
+    /// Goes on with the same work under another ruleset, or in another world.
+    pub fn move_on(&mut self, change: Change, scene: Scene) {
+        self.change(change);
+        self.install(scene, self.lineage);
+    }
+
+    /// Begins another piece of work.
+    pub fn replace(&mut self, scene: Scene) {
+        self.change(Change::Edit);
+        self.origin = Origin { generation: scene.world.generation(), scene: None };
+        self.selection = None;
+        self.timeline.cut(0);
+        self.install(scene, Lineage { number: self.versions.edits, is_edited: false });
+    }
+
+    fn install(&mut self, scene: Scene, lineage: Lineage) {
+        let old = std::mem::replace(&mut self.scene, scene);
+        if Geometry::of(&old) != Geometry::of(&self.scene) {
+            self.selection = None;
+        }
+        if lineage.number != self.lineage.number {
+            if self.lineage.is_edited {
+                self.displaced.push(Board { number: self.lineage.number, scene: old });
+            }
+            self.lineage = lineage;
+        }
+        self.timeline.detach();
+        self.note_change();
+    }
+
+    /// Says whether there was anything to undo.
+    pub fn undo(&mut self) -> bool {
+        self.history.can_undo() && self.travel(History::undo)
+    }
+
+    pub fn redo(&mut self) -> bool {
+        self.history.can_redo() && self.travel(History::redo)
+    }
+
+    /// Undoes the last change as if it had never been made.
+    pub fn take_back(&mut self) {
+        self.undo();
+        self.history.forget_future();
+    }
+
+    fn travel(&mut self, way: fn(&mut History, Snapshot) -> Option<Snapshot>) -> bool {
+        let present = self.snapshot();
+        let Some(snapshot) = way(&mut self.history, present) else { return false };
+        self.install(Arc::unwrap_or_clone(snapshot.scene), snapshot.lineage);
+        self.timeline.return_to(snapshot.mark);
+        self.replay = None;
+        self.selection = snapshot.selection;
+        self.origin = snapshot.origin;
+        self.versions.edits += 1;
+        true
+    }
+
+    /// Goes back to the cells of the start, under the ruleset and in the world of the present.
+    pub fn restart(&mut self, notes: &mut Vec<Note>) -> Result<()> {
+        let Some(start) = &self.origin.scene else { return Ok(()) };
+        if self.scene.world.generation() != self.origin.generation {
+            let mut scene = start.moved_to(self.scene.setup(), notes)?;
+            scene.look = self.scene.look.clone();
+            self.move_on(Change::Edit, scene);
+            self.timeline.cut(self.origin.generation);
+        }
+        Ok(())
+    }
+
+    pub fn add_work(&mut self, worked: Duration) {
+        self.timeline.add_work(worked);
+    }
+
+    /// Steps these generations, or as many as `stop` allows.
+    pub fn step(&mut self, generations: u64, stop: Stop) -> Result<()> {
+        self.leave_keyframe();
+        let before = self.scene.world.generation();
+        let result = self.scene.step(generations, stop);
+        let after = self.scene.world.generation();
+        self.timeline.reach(after);
+        if after > before {
+            self.note_change();
+        }
+        result
+    }
+
+    fn leave_keyframe(&mut self) {
+        if !self.timeline.wants_key(&self.scene) {
+            return;
+        }
+        let key = Arc::new(self.scene.clone());
+        let generation = key.world.generation();
+        if generation <= self.origin.generation || self.origin.scene.is_none() {
+            self.origin = Origin { generation, scene: Some(key.clone()) };
+        }
+        self.timeline.add(key);
+    }
+
+    /// The generations that can be gone to.
+    pub fn reachable(&self) -> RangeInclusive<u64> {
+        let now = self.scene.world.generation();
+        let kept = self.timeline.span().unwrap_or(now..=now);
+        let last = if self.in_the_past { *kept.end() } else { now };
+        now.min(*kept.start())..=last
+    }
+
+    /// The generation before the one that is shown or on its way, if it is kept.
+    pub fn previous_generation(&self) -> Option<u64> {
+        let now = self.replay.as_ref().map_or(self.scene.world.generation(), |replay| replay.goal);
+        now.checked_sub(1).filter(|previous| previous >= self.reachable().start())
+    }
+
+    /// Sets out for a past generation. `replay` gets there.
+    pub fn scrub(&mut self, generation: u64) {
+        if !self.timeline.is_attached() && !self.in_the_past {
+            self.leave_keyframe();
+        }
+        self.checkpoint(Change::Scrub);
+        self.replay = self.timeline.replay_to(generation);
+    }
+
+    pub fn is_replaying(&self) -> bool {
+        self.replay.is_some()
+    }
+
+    /// Steps the replay as far as `stop` allows. At its goal it is shown, in the colours of the present.
+    pub fn replay(&mut self, stop: Stop) -> Result<()> {
+        let Some(Replay { mut scene, goal }) = self.replay.take() else { return Ok(()) };
+        scene.step(goal - scene.world.generation(), stop)?;
+        if scene.world.generation() < goal {
+            self.replay = Some(Replay { scene, goal });
+            return Ok(());
+        }
+        scene.restyle(self.scene.look.style.clone());
+        self.install(scene, self.lineage);
+        self.in_the_past = true;
+        Ok(())
+    }
+}

@@ -1,0 +1,140 @@
+//! What the user is told for a while.
+
+use crate::command::Request;
+use cellweave_diagnostic::{Error, Note};
+use std::time::Duration;
+
+const MAX_NOTICES: usize = 4;
+const BRIEFLY: Duration = Duration::from_secs(6);
+/// For a notice that asks something of the user.
+const AT_LENGTH: Duration = Duration::from_secs(20);
+
+#[derive(Clone)]
+pub struct Notice {
+    pub message: Message,
+    pub offer: Option<Offer>,
+    /// It names a setting's new value, so the next of its kind takes its place.
+    is_announcement: bool,
+    left: Duration,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Message {
+    Note(Note),
+    Error(Error),
+}
+
+/// A button on a notice.
+#[derive(Clone)]
+pub struct Offer {
+    pub label: &'static str,
+    pub request: Request,
+}
+
+#[derive(Default)]
+pub struct Notices {
+    shown: Vec<Notice>,
+    /// A mistake in a script or the config, which is shown until it is mended.
+    fault: Option<Error>,
+    has_changed: bool,
+}
+
+impl Notice {
+    fn new(message: Message, left: Duration) -> Self {
+        Self { message, offer: None, is_announcement: false, left }
+    }
+
+    fn of_text(text: impl Into<String>, left: Duration) -> Self {
+        Self::new(Message::Note(Note::new(text)), left)
+    }
+}
+
+impl Notices {
+    pub fn tell(&mut self, text: impl Into<String>) {
+        self.add(Notice::of_text(text, BRIEFLY));
+    }
+
+    pub fn tell_all(&mut self, notes: Vec<Note>) {
+        for note in notes {
+            self.add(Notice::new(Message::Note(note), BRIEFLY));
+        }
+    }
+
+    /// For what the user must not miss.
+    pub fn warn(&mut self, text: impl Into<String>) {
+        self.add(Notice::of_text(text, AT_LENGTH));
+    }
+
+    pub fn offer(&mut self, text: impl Into<String>, label: &'static str, request: impl Into<Request>) {
+        let offer = Some(Offer { label, request: request.into() });
+        self.add(Notice { offer, ..Notice::of_text(text, AT_LENGTH) });
+    }
+
+    /// Says why something could not be done.
+    pub fn refuse(&mut self, error: Error) {
+        self.add(Notice::new(Message::Error(error), AT_LENGTH));
+    }
+
+    pub(crate) fn announce(&mut self, text: String) {
+        self.shown.retain(|notice| !notice.is_announcement);
+        self.add(Notice { is_announcement: true, ..Notice::of_text(text, BRIEFLY) });
+    }
+
+    fn add(&mut self, notice: Notice) {
+        self.shown.retain(|shown| shown.message != notice.message);
+        if self.shown.len() == MAX_NOTICES {
+            self.shown.remove(0);
+        }
+        self.shown.push(notice);
+        self.has_changed = true;
+    }
+
+    pub fn set_fault(&mut self, fault: Option<Error>) {
+        self.fault = fault;
+        self.has_changed = true;
+    }
+
+    /// Drops the notices that offer what has just been asked for.
+    pub fn accept(&mut self, request: &Request) {
+        self.keep(|notice| notice.offer.as_ref().is_none_or(|offer| offer.request != *request));
+    }
+
+    /// Leaves only the fault.
+    pub(crate) fn clear(&mut self) {
+        self.keep(|_| false);
+    }
+
+    pub(crate) fn pass(&mut self, elapsed: Duration) {
+        for notice in &mut self.shown {
+            notice.left = notice.left.saturating_sub(elapsed);
+        }
+        self.keep(|notice| !notice.left.is_zero());
+    }
+
+    fn keep(&mut self, stays: impl Fn(&Notice) -> bool) {
+        let before = self.shown.len();
+        self.shown.retain(stays);
+        self.has_changed |= self.shown.len() != before;
+    }
+
+    /// How long until one goes.
+    pub(crate) fn wait(&self) -> Option<Duration> {
+        self.shown.iter().map(|notice| notice.left).min()
+    }
+
+    pub(crate) fn shown(&self) -> &[Notice] {
+        &self.shown
+    }
+
+    pub(crate) fn fault(&self) -> Option<&Error> {
+        self.fault.as_ref()
+    }
+
+    pub(crate) fn has_changed(&self) -> bool {
+        self.has_changed
+    }
+
+    pub(crate) fn mark_shown(&mut self) {
+        self.has_changed = false;
+    }
+}

@@ -1,0 +1,63 @@
+//! Takes up changes that were prepared elsewhere: another ruleset, other params, another world.
+
+use crate::command::Command;
+use crate::document::Document;
+use crate::history::Change;
+use crate::notices::Notices;
+use cellweave_diagnostic::Result;
+use cellweave_organisms::{Colony, NamedPolicy, Settings};
+use cellweave_scene::{Scene, Setup};
+use std::sync::Arc;
+
+/// Whether a setup is the one that the scene has.
+pub fn changes_nothing(scene: &Scene, setup: &Setup) -> bool {
+    has_same_world(scene, setup) && Arc::ptr_eq(&setup.ruleset, &scene.ruleset)
+}
+
+fn has_same_world(scene: &Scene, setup: &Setup) -> bool {
+    setup.size == scene.size && setup.edges == scene.world.edges()
+}
+
+/// Keeps the cells. With `offers_start`, another ruleset's own start is offered in their place.
+pub fn move_cells(document: &mut Document, setup: Setup, offers_start: bool, notices: &mut Notices) -> Result<()> {
+    let old = document.scene().ruleset.clone();
+    let new = setup.ruleset.clone();
+    let only_params = new.source == old.source && has_same_world(document.scene(), &setup);
+    let mut notes = Vec::new();
+    let scene = document.scene().moved_to(setup, &mut notes)?;
+    document.move_on(if only_params { Change::Params } else { Change::Edit }, scene);
+    let is_same_ruleset = new.source.is_same_ruleset(&old.source);
+    if !is_same_ruleset && new.has_start() && offers_start {
+        notices.offer(format!("{} has taken over the cells", new.title()), "Use its own start", Command::FreshStart);
+    } else if is_same_ruleset && new.source != old.source {
+        notices.tell(format!("Reloaded {}", new.source.label()));
+    }
+    notices.tell_all(notes);
+    Ok(())
+}
+
+/// Takes a new start, in the colours and with the kind of organisms that are here.
+pub fn start_afresh(document: &mut Document, mut scene: Scene) -> Result<()> {
+    let old = document.scene();
+    scene.restyle(old.look.style.clone());
+    if let Some(colony) = &old.colony {
+        scene.colony = Some(Colony::found(colony.settings().clone(), colony.policy(), &scene.world)?);
+    }
+    document.replace(scene);
+    Ok(())
+}
+
+/// Gives the organisms other settings, brings them in, or removes them.
+pub fn set_organisms(document: &mut Document, settings: Option<Settings>, policy: &NamedPolicy) -> Result<()> {
+    let scene = document.scene();
+    let colony = match (settings, scene.colony.clone()) {
+        (Some(settings), Some(mut colony)) => {
+            colony.set_settings(settings)?;
+            Some(colony)
+        }
+        (Some(settings), None) => Some(Colony::found(settings, policy.clone(), &scene.world)?),
+        (None, _) => None,
+    };
+    document.change(Change::Edit).colony = colony;
+    Ok(())
+}

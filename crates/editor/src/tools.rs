@@ -1,0 +1,280 @@
+//! What pressing, dragging and releasing do with each tool.
+
+use crate::brush::{Brush, Shape, Tool};
+use crate::camera::Camera;
+use crate::command::Button;
+use crate::document::Document;
+use crate::figures::{self, MAX_STROKE, Surface};
+use crate::notices::Notices;
+use crate::selection::{MAX_AREA, Selection};
+use crate::stamp::{Stamp, StampSource};
+use cellweave_diagnostic::Result;
+use cellweave_engine::{Grid, Point, Random, Rect, Stream, World};
+use cellweave_organisms::{Colony, Genome, NamedPolicy, Settings};
+use cellweave_picture::Mark;
+use cellweave_scene::Scene;
+
+const SPRAY_DENSITY: f64 = 0.12;
+
+pub struct Tools {
+    pub brush: Brush,
+    pub stamp: Option<Stamp>,
+    drag: Option<Drag>,
+    /// For the first organisms in a world.
+    pub policy: NamedPolicy,
+    /// How many times random numbers have been asked for.
+    draws: u64,
+}
+
+enum Drag {
+    Pan,
+    Pick,
+    Organisms,
+    /// Paints as the pointer moves on.
+    Paint {
+        state: u8,
+        last: Point,
+    },
+    /// A line or a rectangle, which is painted when the drag ends.
+    Figure {
+        state: u8,
+        from: Point,
+        to: Point,
+    },
+    Select {
+        from: Point,
+    },
+    /// The selection's cells have been lifted, and are held by the one at this offset.
+    Move {
+        grid: Grid,
+        held: Point,
+    },
+}
+
+/// What the tools work on.
+pub struct Canvas<'a> {
+    pub document: &'a mut Document,
+    pub camera: &'a Camera,
+    pub notices: &'a mut Notices,
+}
+
+impl Canvas<'_> {
+    fn surface(&self) -> Surface<'_> {
+        Surface { world: self.world(), view: self.camera.view() }
+    }
+
+    fn world(&self) -> &World {
+        &self.document.scene().world
+    }
+
+    fn selection(&mut self) -> Selection<'_> {
+        Selection { document: self.document, notices: self.notices }
+    }
+}
+
+impl Tools {
+    pub fn new(brush: Brush, policy: NamedPolicy) -> Self {
+        Self { brush, stamp: None, drag: None, policy, draws: 0 }
+    }
+
+    pub fn is_dragging(&self) -> bool {
+        self.drag.is_some()
+    }
+
+    pub fn is_panning(&self) -> bool {
+        matches!(self.drag, Some(Drag::Pan))
+    }
+
+    /// Random numbers that are different each time, and the same for the same input.
+    pub fn random(&mut self, world: &World) -> Random {
+        self.draws += 1;
+        Random::new(world.seed(), Stream::Tools, self.draws, 0)
+    }
+
+    pub fn press(&mut self, button: Button, canvas: &mut Canvas) -> Result<()> {
+        let pans = button == Button::Middle || (self.brush.tool == Tool::Hand && self.stamp.is_none());
+        let Some(cell) = canvas.camera.pointed().filter(|_| !pans) else {
+            self.drag = Some(Drag::Pan);
+            return Ok(());
+        };
+        let erases = button == Button::Right;
+        match self.stamp.take() {
+            Some(_) if erases => {}
+            Some(stamp) => self.lay(stamp, cell, canvas),
+            None => self.drag = self.begin(cell, erases, canvas)?,
+        }
+        self.continue_drag(canvas);
+        Ok(())
+    }
+
+    fn begin(&mut self, cell: Point, erases: bool, canvas: &mut Canvas) -> Result<Option<Drag>> {
+        let (x, y) = cell;
+        let toggles_off = self.brush.tool == Tool::Toggle && canvas.world().get(x, y) != 0;
+        let state = if erases || toggles_off { 0 } else { self.brush.state };
+        let is_selected = canvas.document.selection.is_some_and(|rect| rect.contains(x, y));
+        Ok(match self.brush.tool {
+            Tool::Line | Tool::Rectangle => Some(Drag::Figure { state, from: cell, to: cell }),
+            Tool::Fill => {
+                self.fill(cell, state, canvas);
+                None
+            }
+            Tool::Select if erases => {
+                canvas.document.selection = None;
+                None
+            }
+            Tool::Select if is_selected => match canvas.selection().lift() {
+                Some((grid, rect)) => Some(Drag::Move { grid, held: (x - rect.x, y - rect.y) }),
+                None => Some(Drag::Select { from: cell }),
+            },
+            Tool::Select => Some(Drag::Select { from: cell }),
+            Tool::Eyedropper if !erases => Some(Drag::Pick),
+            Tool::Organisms if !erases => {
+                self.make_room_for_organisms(canvas.document)?;
+                Some(Drag::Organisms)
+            }
+            _ => {
+                canvas.document.paint();
+                self.paint(cell, cell, state, canvas);
+                Some(Drag::Paint { state, last: cell })
+            }
+        })
+    }
+
+    /// Goes on to the cell that the pointer is at now.
+    pub fn continue_drag(&mut self, canvas: &mut Canvas) {
+        let Some(cell @ (x, y)) = canvas.camera.pointed() else { return };
+        match self.drag {
+            Some(Drag::Paint { state, last }) if last != cell => {
+                self.paint(last, cell, state, canvas);
+                self.drag = Some(Drag::Paint { state, last: cell });
+            }
+            Some(Drag::Figure { ref mut to, .. }) => *to = cell,
+            Some(Drag::Pick) if canvas.world().get(x, y) != 0 => self.brush.state = canvas.world().get(x, y),
+            Some(Drag::Organisms) => self.drop_organism(cell, canvas.document),
+            Some(Drag::Select { from }) => canvas.document.selection = canvas.surface().rectangle(from, cell),
+            Some(Drag::Move { ref grid, held: (held_x, held_y) }) => {
+                canvas.document.selection = Some(grid.rect_at(x - held_x, y - held_y));
+            }
+            _ => {}
+        }
+    }
+
+    pub fn release(&mut self, canvas: &mut Canvas) {
+        match (self.drag.take(), canvas.document.selection) {
+            (Some(Drag::Figure { state, from, to }), _) => {
+                canvas.document.paint();
+                self.paint(from, to, state, canvas);
+            }
+            (Some(Drag::Move { grid, .. }), Some(rect)) => canvas.selection().put_down(&grid, rect),
+            // A click selects nothing.
+            (Some(Drag::Select { .. }), Some(rect)) if rect.area() == 1 => canvas.document.selection = None,
+            _ => {}
+        }
+    }
+
+    /// Takes back what the drag has done.
+    pub fn cancel_drag(&mut self, document: &mut Document) {
+        match self.drag.take() {
+            Some(Drag::Paint { .. } | Drag::Move { .. } | Drag::Organisms) => document.take_back(),
+            Some(Drag::Select { .. }) => document.selection = None,
+            Some(Drag::Figure { .. } | Drag::Pan | Drag::Pick) | None => {}
+        }
+    }
+
+    fn lay(&mut self, stamp: Stamp, cell: Point, canvas: &mut Canvas) {
+        canvas.document.paint();
+        canvas.selection().put_down(&stamp.grid, stamp.rect_around(cell));
+        canvas.document.selection = None;
+        if stamp.source != StampSource::Clipboard {
+            self.stamp = Some(stamp);
+        }
+    }
+
+    /// Paints what the tool covers, as part of the change that has begun.
+    fn paint(&mut self, from: Point, to: Point, state: u8, canvas: &mut Canvas) {
+        let Some(mut cells) = canvas.surface().covered(&self.brush, from, to) else {
+            canvas.notices.tell("That is too many cells to paint at once; zoom in");
+            return;
+        };
+        let mut random = self.random(canvas.world());
+        if self.brush.shape == Shape::Spray && self.brush.tool != Tool::Toggle && cells.len() > 1 {
+            cells.retain(|_| random.chance(SPRAY_DENSITY));
+        }
+        let mut cells = canvas.surface().mirrored(&self.brush, &cells);
+        cells.sort_unstable_by_key(|&(x, y)| (y, x));
+        cells.dedup();
+        let world = &mut canvas.document.paint_more().world;
+        for run in cells.chunk_by(|&(x, y), &next| next == (x + 1, y)) {
+            let (x, y) = run[0];
+            world.write_row(x, y, &vec![state; run.len()]);
+        }
+    }
+
+    /// A flood stops at the border of the world or, where that is far or missing, of what is in sight.
+    fn fill(&self, cell: Point, state: u8, canvas: &mut Canvas) {
+        let in_sight = canvas.document.within_world(canvas.camera.view().visible());
+        let Some(rect) = [canvas.world().rect(), in_sight].into_iter().flatten().find(|rect| rect.area() <= MAX_AREA)
+        else {
+            canvas.notices.tell("That is too many cells to fill at once; zoom in");
+            return;
+        };
+        let seeds = canvas.surface().mirrored(&self.brush, &[cell]);
+        let world = &mut canvas.document.paint().world;
+        for seed in seeds.into_iter().filter(|&(x, y)| rect.contains(x, y)) {
+            figures::flood(world, rect, seed, state);
+        }
+    }
+
+    fn make_room_for_organisms(&self, document: &mut Document) -> Result<()> {
+        let scene = document.scene();
+        let colony = match &scene.colony {
+            Some(colony) => colony.clone(),
+            None => Colony::found(Settings { count: 0, ..Settings::default() }, self.policy.clone(), &scene.world)?,
+        };
+        document.paint().colony = Some(colony);
+        Ok(())
+    }
+
+    fn drop_organism(&mut self, (x, y): Point, document: &mut Document) {
+        let scene = document.paint_more();
+        let Some(colony) = &mut scene.colony else { return };
+        let mut random = self.random(&scene.world);
+        let reach = i64::from(self.brush.size / 2);
+        let dx = random.between(-reach, reach);
+        let dy = random.between(-reach, reach);
+        let genome = Genome::founder(colony.settings(), &mut random);
+        colony.add(&scene.world, (x + dx, y + dy), genome);
+    }
+
+    /// The cells that a figure, a lifted selection or a stamp would set.
+    pub fn preview(&self, document: &Document, camera: &Camera) -> Vec<Mark> {
+        let scene = document.scene();
+        let visible = camera.view().visible();
+        if let Some(Drag::Figure { state, from, to }) = self.drag {
+            let surface = Surface { world: &scene.world, view: camera.view() };
+            let cells = surface.covered(&self.brush, from, to).unwrap_or_default();
+            surface.mirrored(&self.brush, &cells).into_iter().map(|cell| mark(scene, cell, state)).collect()
+        } else if let (Some(Drag::Move { grid, .. }), Some(rect)) = (&self.drag, document.selection) {
+            live_marks(scene, grid, rect, visible)
+        } else if let (Some(stamp), Some(cell)) = (&self.stamp, camera.pointed()) {
+            live_marks(scene, &stamp.grid, stamp.rect_around(cell), visible)
+        } else {
+            Vec::new()
+        }
+    }
+}
+
+fn mark(scene: &Scene, (x, y): Point, state: u8) -> Mark {
+    let state = state.min(scene.ruleset.rule.max_state());
+    Mark { x, y, colour: scene.look.states[usize::from(state)] }
+}
+
+/// The live cells of a grid that lies at `rect`.
+fn live_marks(scene: &Scene, grid: &Grid, rect: Rect, visible: Rect) -> Vec<Mark> {
+    let shown = rect.intersection(visible).filter(|shown| shown.area() <= MAX_STROKE.into());
+    let live_mark = |(x, y): Point| {
+        let state = grid.get((x - rect.x) as usize, (y - rect.y) as usize);
+        (state != 0).then(|| mark(scene, (x, y), state))
+    };
+    shown.into_iter().flat_map(Rect::cells).filter_map(live_mark).collect()
+}
