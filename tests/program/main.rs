@@ -6,7 +6,6 @@ mod language;
 mod library;
 mod peers;
 mod released;
-mod studio;
 mod support;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;

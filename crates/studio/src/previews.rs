@@ -1,70 +1,92 @@
-//! Small pictures of the rulesets, for the browser.
+//! Small pictures of the rulesets, for the Library page.
 
-use crate::worker::Worker;
-use cellweave_core::Edges;
-use cellweave_core::internal::{Progress, Rect, Result};
-use cellweave_editor::Tab;
-use cellweave_picture::{Pixel, Style, View};
-use cellweave_scene::{Colouring, Entry, Fitting, Scene, Source, fill_random};
+use crate::jobs::Job;
+use cellweave_diagnostic::{Error, Result};
+use cellweave_engine::{Edges, ParamValues, Progress, Size};
+use cellweave_picture::{Medium, Pixel, Style, draw};
+use cellweave_scene::{Colouring, Library, LoadedRuleset, Scene, Setup, Source, Start};
 use std::sync::Arc;
 
-const WORLD: (usize, usize) = (96, 60);
+const WORLD: Size = Size::new(96, 60);
 const GENERATIONS: u64 = 36;
+const SOUP_DENSITY: f64 = 0.35;
 
 #[derive(Clone)]
 pub struct Preview {
     pub name: String,
     pub title: String,
     pub about: String,
-    /// Of `Preview::SIZE`, or empty if the ruleset has a mistake.
-    pub pixels: Vec<Pixel>,
+    /// Of `Preview::SIZE`, unless the ruleset has a mistake.
+    pub pixels: Option<Vec<Pixel>>,
     source: Source,
 }
 
 impl Preview {
-    pub const SIZE: (usize, usize) = (192, 120);
+    pub const SIZE: Size = Size::new(2 * WORLD.width, 2 * WORLD.height);
 
     fn of(source: Source) -> Self {
         let name = source.name.clone();
-        let broken = || (name.clone(), "It has a mistake; choose it to see which.".into(), Vec::new());
-        let (title, about, pixels) = Self::draw(source.clone()).unwrap_or_else(|_| broken());
-        Self { name, title, about, pixels, source }
-    }
-
-    fn draw(source: Source) -> Result<(String, String, Vec<Pixel>)> {
-        let progress = Progress::default();
-        let edges = Edges::Torus;
-        let style = Style { gap: 0, ..Style::default() };
-        let entry = Entry::load(source, Default::default(), &progress)?;
-        let ground = entry.ground(WORLD, edges, None, &progress)?;
-        let mut scene = Scene::empty(Fitting { entry: entry.clone(), size: WORLD, edges, ground }, style)?;
-        if scene.lay_own_start(&progress, &mut Vec::new()).is_err() || !entry.has_start() {
-            fill_random(&mut scene.world, Rect::new(0, 0, WORLD.0 as i64, WORLD.1 as i64), 0.35, 0);
+        match Error::from_panic(|| sample(source.clone())).flatten() {
+            Ok(scene) => {
+                let mut view = scene.view_of(scene.home(), Some(2.0), Medium::Still);
+                view.width = Self::SIZE.width;
+                view.height = Self::SIZE.height;
+                let pixels = Some(draw(&scene.subject(Colouring::default()), &view));
+                Self { name, title: scene.ruleset.title(), about: scene.ruleset.about(), pixels, source }
+            }
+            Err(_) => {
+                let about = "It has a mistake; choose it to see which.".into();
+                Self { title: name.clone(), name, about, pixels: None, source }
+            }
         }
-        scene.world.step(GENERATIONS)?;
-        let mut view: View = scene.view_of(scene.home(), Some(2.0));
-        (view.width, view.height) = Self::SIZE;
-        let mut pixels = vec![[0; 4]; view.width * view.height];
-        scene.subject(Colouring::default()).draw(&view, &mut pixels, view.width);
-        Ok((entry.title(), entry.about(), pixels))
     }
 }
 
-impl Worker {
-    /// Makes the previews that are missing, while the browser is open.
-    pub fn tend_previews(&mut self) {
-        let controls = self.editor.controls();
-        if !(controls.panel && controls.tab == Tab::Library && std::mem::take(&mut self.previews_due)) {
-            return;
+/// A small world that has run a while from the ruleset's own start, or from a soup where that does not fit.
+fn sample(source: Source) -> Result<Scene> {
+    let progress = Progress::default();
+    let ruleset = LoadedRuleset::load(source, ParamValues::new(), &progress)?;
+    let setup = Setup::new(ruleset, WORLD, Edges::Torus, None, &progress)?;
+    let mut scene = Scene::empty(setup, Style { gap: 0, ..Style::default() })?;
+    let own_start = scene.lay_start(&Start::default(), None, &progress, &mut Vec::new());
+    if own_start.is_err() || !scene.ruleset.has_start() {
+        let soup = Start { random: Some(SOUP_DENSITY), ..Start::default() };
+        scene.lay_start(&soup, None, &progress, &mut Vec::new())?;
+    }
+    scene.world.step(GENERATIONS)?;
+    Ok(scene)
+}
+
+#[derive(Default)]
+pub struct Previews {
+    pub all: Arc<Vec<Preview>>,
+    /// Whether they have been asked for since the files last changed.
+    pub are_current: bool,
+}
+
+impl Previews {
+    pub fn job(&mut self, library: &Library) -> Option<PreviewJob> {
+        if self.are_current {
+            return None;
         }
-        let library = self.workspace.library.clone();
-        let known = self.previews.clone();
-        self.spawn(move || {
-            let preview = |source: Source| {
-                known.iter().find(|known| known.source == source).cloned().unwrap_or_else(|| Preview::of(source))
-            };
-            let previews = Arc::new(library.names().iter().flat_map(|name| library.named(name)).map(preview).collect());
-            move |worker: &mut Self| (worker.previews, worker.stale) = (previews, true)
-        });
+        self.are_current = true;
+        Some(PreviewJob { library: library.clone(), known: self.all.clone() })
+    }
+}
+
+pub struct PreviewJob {
+    library: Library,
+    known: Arc<Vec<Preview>>,
+}
+
+impl Job for PreviewJob {
+    type Output = Vec<Preview>;
+
+    fn run(self) -> Result<Vec<Preview>> {
+        let preview = |source: Source| match self.known.iter().find(|known| known.source == source) {
+            Some(known) => known.clone(),
+            None => Preview::of(source),
+        };
+        Ok(self.library.names().iter().flat_map(|name| self.library.named(name)).map(preview).collect())
     }
 }

@@ -1,148 +1,179 @@
-//! Takes up scripts and the config when they are saved.
+//! Takes up the config and the running script when they have been saved.
 //!
-//! Folders are watched, not files, because many editors save by renaming a new file over the old.
+//! What a config asks for is the difference from the last one that took effect. It takes effect whole or not at all.
 
-use crate::worker::{Message, Worker};
-use cellweave_core::internal::Result;
-use cellweave_scene::{Config, Source, Workspace};
-use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+use crate::loading::LoadJob;
+use cellweave_diagnostic::Result;
+use cellweave_editor::Editor;
+use cellweave_engine::Param;
+use cellweave_scene::{Config, Description, Difference, Flags, FreshStart, Revision, Scene, ScriptOrigin};
+use cellweave_scene::{Source, Start, Workspace};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::Sender;
-use std::time::{Duration, Instant};
+use std::sync::Arc;
 
-/// How long files must be left alone before they are read, since one save is several events.
-const QUIET: Duration = Duration::from_millis(60);
-
-pub struct Reload {
-    watcher: Option<RecommendedWatcher>,
-    due: Option<Instant>,
-    /// The config whose ruleset, params and world are in force. It lags behind one that has a mistake.
-    applied: Config,
+pub struct Reloader {
+    /// With the newest config that could be read.
+    workspace: Arc<Workspace>,
+    flags: Flags,
+    applied: Reading,
+    /// A changed config whose revision is on its way.
+    proposed: Option<Reading>,
+    /// A choice of ruleset that failed, to be tried again when a file changes.
+    failed: Option<Revision>,
+    /// Whether the user has been told that the config is gone.
+    is_config_missed: bool,
 }
 
-impl Reload {
-    pub fn new(worker: Sender<Message>, workspace: &Workspace) -> Self {
-        let matters = |path: &PathBuf| {
-            let known = |name: &std::ffi::OsStr| {
-                ["rhai", "toml", "rulesets"].iter().any(|known| name.eq_ignore_ascii_case(known))
-            };
-            path.extension().or(path.file_name()).is_some_and(known)
-        };
-        let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-            if event.is_ok_and(|event| !matches!(event.kind, EventKind::Access(_)) && event.paths.iter().any(matters)) {
-                let soon = |worker: &mut Worker| worker.reload.due = Some(Instant::now() + QUIET);
-                worker.send(Message::Done(Box::new(soon))).ok();
+/// A config, with the run that it describes beside the flags.
+struct Reading {
+    config: Config,
+    /// A config may name a ruleset that is not there, as long as an opened file has named another.
+    description: Option<Description>,
+}
+
+fn describe(workspace: &Workspace, flags: &Flags) -> Result<Description> {
+    workspace.describe_with(flags, None, &mut Vec::new())
+}
+
+impl Reloader {
+    pub fn new(workspace: Arc<Workspace>, flags: Flags) -> Self {
+        let applied = Reading { config: workspace.config.clone(), description: describe(&workspace, &flags).ok() };
+        Self { workspace, flags, applied, proposed: None, failed: None, is_config_missed: false }
+    }
+
+    pub fn workspace(&self) -> &Arc<Workspace> {
+        &self.workspace
+    }
+
+    pub fn flags(&self) -> &Flags {
+        &self.flags
+    }
+
+    /// What the user last chose, if it did not load.
+    pub fn failed_ruleset(&self) -> Option<&str> {
+        self.failed.as_ref()?.ruleset.as_deref()
+    }
+
+    /// Reads the files again, and asks the editor for a revision. Gives a job if all must begin again instead.
+    pub fn reload(&mut self, editor: &mut Editor) -> Result<Option<LoadJob>> {
+        self.read_config(editor)?;
+        // What an earlier change of the config has asked for may have been taken back.
+        let is_superseded = self.proposed.take().is_some();
+        let mut revision = if is_superseded { Revision::of(editor.scene()) } else { editor.revision() };
+        if self.workspace.config != self.applied.config {
+            let new = describe(&self.workspace, &self.flags)?;
+            let difference = self.difference_to(&new);
+            if difference.begins_again {
+                return Ok(Some(LoadJob::Anew(self.workspace.library.assets.clone(), self.flags.clone())));
             }
-        });
-        Self { watcher: watcher.ok(), due: None, applied: workspace.config.clone() }
-    }
-
-    pub fn wait(&self) -> Option<Duration> {
-        self.due.map(|due| due.saturating_duration_since(Instant::now()))
-    }
-}
-
-impl Worker {
-    /// Watches every folder that the config or the ruleset could come from.
-    pub fn watch(&mut self) {
-        let wanted = self.orders.failed.as_ref().and_then(|order| order.ruleset.as_deref()).map(Path::new);
-        let config = &self.workspace.config;
-        let script = self.editor.scene().entry.source.path();
-        let files = [config.path.as_deref(), script, wanted].into_iter().flatten();
-        let files = files.flat_map(|path| [Path::new(".").join(path)].into_iter().chain(path.canonicalize()));
-        let folders =
-            files.filter_map(|path| Some(path.parent()?.to_owned())).chain([Path::new(".").join(config.folder())]);
-        let folders = folders.chain(self.workspace.library.folders.iter().cloned());
-        let mut watch =
-            |folder: PathBuf| self.reload.watcher.as_mut()?.watch(&folder, RecursiveMode::NonRecursive).ok();
-        if folders.filter_map(|folder| folder.canonicalize().ok()).filter_map(&mut watch).count() == 0 {
-            self.editor.tell("The system refuses to watch files, so saved scripts are not taken up");
+            amend(&mut revision, &difference, &new, editor);
+            self.proposed = Some(Reading { config: self.workspace.config.clone(), description: Some(new) });
+            self.failed = None;
         }
-    }
-
-    /// Goes on under a workspace whose scene has just been opened.
-    pub fn adopt(&mut self, workspace: Workspace) {
-        let old = self.workspace.config.clone();
-        let mut new = workspace.config.clone();
-        new.seed = old.seed;
-        new.organisms = old.organisms.clone();
-        self.editor.reconfigure(&old, &new).unwrap_or_else(|error| self.editor.refuse(&error));
-        self.reload.applied = workspace.config.clone();
-        self.workspace = workspace;
-    }
-
-    pub fn tend_reload(&mut self) {
-        if self.reload.due.take_if(|due| *due <= Instant::now()).is_some() {
-            self.previews_due = true;
-            self.reload().unwrap_or_else(|error| self.editor.set_fault(Some(&error)));
-            self.watch();
+        if revision.ruleset.is_none() {
+            self.add_script(&mut revision, editor.scene());
         }
+        editor.revise(revision);
+        Ok(None)
     }
 
-    fn reload(&mut self) -> Result<()> {
-        let assets = self.workspace.library.assets.clone();
-        let request = self.workspace.request.clone();
-        let workspace = Workspace::new(assets, request.clone(), &mut Vec::new())?;
-        let old = self.reload.applied.clone();
-        let new = workspace.config.clone();
-        // Cells cannot be kept on another map, and another start is meant to be seen.
-        if old.map != new.map || old.start != new.start {
-            self.open_workspace(request);
+    fn read_config(&mut self, editor: &mut Editor) -> Result<()> {
+        let old = &self.workspace.config;
+        if !old.is_still_there() {
+            if !self.is_config_missed {
+                let path = old.path.as_deref().unwrap_or(Path::new("")).display();
+                editor.notices.warn(format!("{path} is gone or empty; the settings that it had stay in force"));
+            }
+            self.is_config_missed = true;
             return Ok(());
         }
-        let renamed = request.ruleset.is_none() && old.ruleset != new.ruleset;
-        let (named, bounds) = renamed.then(|| workspace.configured()).transpose()?.unzip();
-        let seed = if request.seed.is_some() { self.workspace.config.seed } else { new.seed };
-        let mut settings = new.clone();
-        settings.seed = seed;
-        self.editor.reconfigure(&self.workspace.config, &settings)?;
-        self.workspace = workspace;
-        let failed = self.orders.failed.take();
-        let again = self.script_on_disk();
-        let (wanted, fresh) = failed.map_or((None, None), |order| (order.ruleset, order.fresh));
-        self.editor.order(|order| {
-            order.ruleset = named.as_ref().map(to_name).or(order.ruleset.take()).or(wanted).or(again);
-            order.fresh = order.fresh.or(fresh).filter(|_| !renamed);
-            let dropped = |name: &String| renamed || (old.params.contains_key(name) && !new.params.contains_key(name));
-            order.chosen.retain(|name, _| !dropped(name));
-            let changed = new.params.iter().filter(|(name, value)| renamed || old.params.get(*name) != Some(value));
-            let changed = changed.filter(|(name, _)| !request.set.contains_key(*name));
-            order.chosen.extend(changed.map(|(name, &value)| (name.clone(), value)));
-            if request.size.is_none() && (old.env_width, old.env_height) != (new.env_width, new.env_height) {
-                order.size = (new.env_width, new.env_height);
-            }
-            if request.edges.is_none() && old.edges != new.edges {
-                order.edges = new.edges;
-            }
-            if let Some(bounds) = bounds.flatten() {
-                order.size = (bounds.width, bounds.height);
-                order.edges = bounds.edges;
-            }
-        });
+        self.is_config_missed = false;
+        let workspace = Workspace::find(self.workspace.library.assets.clone(), &self.flags, &mut Vec::new())?;
+        editor.reconfigure(&old.window, &workspace.config.window)?;
+        self.workspace = workspace.into();
         Ok(())
     }
 
-    /// The running script's file, or a file of the user's that has come to stand in for a built-in script.
-    fn script_on_disk(&self) -> Option<String> {
-        let source = &self.editor.scene().entry.source;
-        let own = self.is_built_in(source).then(|| self.workspace.library.named(&source.name).ok()).flatten();
-        Some(own.as_ref().unwrap_or(source)).filter(|source| source.path().is_some()).map(to_name)
+    fn difference_to(&self, new: &Description) -> Difference {
+        self.applied.description.as_ref().map(|old| Difference::between(old, new)).unwrap_or_default()
     }
 
-    /// After an order has succeeded, the config is in force, unless it has gained a param that the ruleset lacks.
-    pub fn confirm_config(&mut self) {
-        let config = &self.workspace.config;
-        let entry = &self.editor.scene().entry;
-        let mut added = config.params.keys().filter(|name| !self.reload.applied.params.contains_key(*name));
-        let is_own = self.workspace.configured().is_ok_and(|own| own.0.name == entry.source.name);
-        match added.try_for_each(|name| entry.check_param(name).map_err(|error| config.blame(error, name))) {
-            Err(error) if is_own => self.editor.set_fault(Some(&error)),
-            _ => self.reload.applied = config.clone(),
+    /// Asks for the running script if that has changed, or else for the ruleset that failed.
+    fn add_script(&self, revision: &mut Revision, scene: &Scene) {
+        if let Some(reference) = self.changed_script(&scene.ruleset.source) {
+            revision.ruleset = Some(reference);
+            // The script may just have gained a param that the config already sets.
+            for (name, &value) in self.own_description(scene).iter().flat_map(|description| &description.params) {
+                if Param::find(&scene.ruleset.params, name).is_err() {
+                    revision.params.entry(name.clone()).or_insert(value);
+                }
+            }
+        } else if let Some(failed) = self.failed.clone() {
+            revision.ruleset = failed.ruleset;
+            revision.params = failed.params;
+            revision.fresh = failed.fresh.map(|fresh| FreshStart { only_if_untouched: true, ..fresh });
         }
+    }
+
+    /// The script's file if it no longer holds this text, or a file that has come to stand in for a built-in script.
+    fn changed_script(&self, running: &Source) -> Option<String> {
+        let on_disk = match running.origin()? {
+            ScriptOrigin::File(path) => Source::from_file(path),
+            ScriptOrigin::BuiltIn => self.workspace.library.named(&running.name),
+            ScriptOrigin::Saved => return None,
+        };
+        if on_disk.is_ok_and(|on_disk| on_disk == *running) { None } else { running.reference() }
+    }
+
+    /// The description in force, if its ruleset is the one that runs.
+    fn own_description(&self, scene: &Scene) -> Option<&Description> {
+        let description = self.applied.description.as_ref()?;
+        description.ruleset.is_same_ruleset(&scene.ruleset.source).then_some(description)
+    }
+
+    /// The last open revision has taken effect, and so the rest of a changed config does too.
+    pub fn succeeded(&mut self, editor: &mut Editor) -> Result<()> {
+        self.failed = None;
+        if let Some(proposed) = self.proposed.take() {
+            let difference = proposed.description.as_ref().map(|new| self.difference_to(new)).unwrap_or_default();
+            self.applied = proposed;
+            editor.take_settings(&difference)?;
+        }
+        let scene = editor.scene();
+        self.own_description(scene).map_or(Ok(()), |description| description.check_configured_params(&scene.ruleset))
+    }
+
+    /// The last open revision has failed. One from the config comes again by itself, since the difference stays.
+    pub fn failed(&mut self, revision: Revision) {
+        let is_from_config = self.proposed.take().is_some();
+        self.failed = (!is_from_config && revision.ruleset.is_some()).then_some(revision);
+    }
+
+    pub fn withdrawn(&mut self) {
+        self.proposed = None;
+        self.failed = None;
+    }
+
+    /// The script that the config names, which may have a mistake and so not be running.
+    pub fn configured_script(&self) -> Option<PathBuf> {
+        Some(self.workspace.config.folder().join(&self.workspace.config.ruleset.as_ref()?.value))
     }
 }
 
-/// What an order has to call a ruleset.
-fn to_name(source: &Source) -> String {
-    source.path().map_or(source.name.clone(), |path| path.to_string_lossy().into())
+/// Adds what a changed config asks of the rule and the world.
+fn amend(revision: &mut Revision, difference: &Difference, new: &Description, editor: &Editor) {
+    let scene = editor.scene();
+    revision.size = difference.size.unwrap_or(revision.size);
+    revision.edges = difference.edges.unwrap_or(revision.edges);
+    if new.ruleset.is_same_ruleset(&scene.ruleset.source) {
+        difference.apply_to_params(&mut revision.params);
+    } else if let Some(source) = &difference.ruleset {
+        let keeps_cells = scene.provenance.handmade || editor.options().keep_cells;
+        // Cells that the config places were chosen for some other ruleset; a soup suits any.
+        let start = if new.start.is_handmade() { Start::default() } else { new.start.clone() };
+        let seed = difference.seed.unwrap_or(scene.world.seed());
+        revision.ruleset = source.reference();
+        revision.params = new.params.clone();
+        revision.fresh = (!keeps_cells).then_some(FreshStart { start, seed, only_if_untouched: true });
+    }
 }

@@ -1,15 +1,22 @@
-//! The thread that owns the world: it takes messages, steps what is due, and draws.
+//! The thread that owns the world: it hands each message to its part, steps what is due, and draws.
 
 use crate::autosave::Autosave;
-use crate::files::Recording;
-use crate::jobs::{Orders, Queue};
-use crate::reload::Reload;
-use crate::{Ask, Frame, Preview, Shared, lock};
-use cellweave_editor::{Command, Editor, Effect, Outside};
-use cellweave_scene::Workspace;
-use std::path::PathBuf;
+use crate::jobs::Jobs;
+use crate::loading::{LoadJob, Loaded, has_extension};
+use crate::outbox::{Frame, Outbox, Prompt};
+use crate::previews::{Preview, Previews};
+use crate::recording::Recording;
+use crate::reload::Reloader;
+use crate::reviser::{Prepared, Reviser, Trace, TraceJob};
+use crate::saving::{self, SaveJob, Saved, Target, shown};
+use crate::scripts;
+use crate::watcher::Watcher;
+use cellweave_diagnostic::{Error, Note, Result};
+use cellweave_editor::{Command, Editor, Effect, FileCommand, Tab};
+use cellweave_scene::{Flags, Scene, Workspace};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
@@ -20,200 +27,368 @@ const PATIENCE: Duration = Duration::from_millis(15);
 /// A world that is ahead of the clock gathers generations for at least this long.
 const LEAST_WAIT: Duration = Duration::from_millis(8);
 
-/// What a job leaves for the worker to do.
-pub type Outcome = Box<dyn FnOnce(&mut Worker) + Send>;
+/// What a studio begins with.
+pub struct Opening {
+    pub workspace: Workspace,
+    pub flags: Flags,
+    pub scene: Scene,
+    pub save_to: Option<PathBuf>,
+    pub notes: Vec<Note>,
+    /// The folder for autosaves, if there are to be any.
+    pub autosaves: Option<PathBuf>,
+}
 
 pub enum Message {
-    /// With whether it was counted as urgent.
-    Command(Command, bool),
-    Done(Outcome),
-    /// The front end has taken the frame.
-    Taken,
+    /// One that has been counted in `Input::urgent`.
+    Urgent(Box<Message>),
+    Edit(Command),
+    File(FileCommand),
+    FrameTaken,
+    FilesChanged,
+    AutosaveNow,
     Close,
+
+    // The results of jobs.
+    Revised(Result<Prepared>),
+    Traced(Result<Trace>),
+    /// With the number of the load.
+    Loaded(u64, Result<Box<Loaded>>),
+    Saved(Result<Saved>),
+    Autosaved(Result<()>),
+    Previewed(Result<Vec<Preview>>),
+    Launched(Result<()>),
+}
+
+/// What the worker and the front end must know of each other in the middle of a generation.
+#[derive(Default)]
+pub struct Input {
+    /// Messages on their way that are worth giving up a half-done generation for.
+    pub urgent: AtomicUsize,
+    pub is_dragging: AtomicBool,
 }
 
 pub struct Worker {
-    pub editor: Editor,
-    pub workspace: Workspace,
-    pub sender: Sender<Message>,
-    shared: Arc<Shared>,
-    pub orders: Orders,
-    /// Writes files one after another, so that the latest save is the one that stays.
-    pub disk: Queue,
-    pub save_to: Option<PathBuf>,
-    /// Whether `-o` gave it. If not, it is forgotten when another file is opened.
-    pub save_to_flag: bool,
-    /// How many files have been asked for. Only the last is taken.
-    pub loads: u64,
-    pub recording: Option<Recording>,
-    pub autosave: Autosave,
-    pub reload: Reload,
-    /// The ruleset that was last cycled to, which may have failed to load.
-    pub cursor: Option<String>,
-    pub previews: Arc<Vec<Preview>>,
-    pub previews_due: bool,
-    /// Whether something of the worker's own has changed since the last frame.
-    pub stale: bool,
+    editor: Editor,
+    input: Arc<Input>,
+    outbox: Arc<Outbox>,
+    jobs: Jobs<Message>,
+    reviser: Reviser,
+    reloader: Reloader,
+    watcher: Watcher,
+    target: Target,
+    autosave: Autosave,
+    recording: Option<Recording>,
+    previews: Previews,
+    /// How many loads have been asked for. Only the last is taken.
+    loads: u64,
     /// The count of edits in the last frame.
-    shown: u64,
+    edits_shown: u64,
 }
 
 impl Worker {
-    pub fn new(
-        editor: Editor,
-        workspace: Workspace,
-        save_to: Option<PathBuf>,
-        autosaves: Option<PathBuf>,
-        shared: Arc<Shared>,
-        sender: Sender<Message>,
-    ) -> Self {
-        Self {
-            reload: Reload::new(sender.clone(), &workspace),
-            disk: Queue::new(sender.clone()),
-            autosave: Autosave::new(autosaves),
-            editor,
-            workspace,
-            sender,
-            shared,
-            orders: Orders::default(),
-            save_to_flag: save_to.is_some(),
-            save_to,
-            loads: 0,
-            recording: None,
-            cursor: None,
-            previews: Arc::default(),
-            previews_due: true,
-            stale: false,
-            shown: 0,
+    pub fn new(opening: Opening, sender: Sender<Message>, input: Arc<Input>, outbox: Arc<Outbox>) -> Result<Self> {
+        let Opening { workspace, flags, scene, save_to, notes, autosaves } = opening;
+        let mut editor = Editor::new(scene, &workspace.config.window, workspace.library.assets.policy.clone())?;
+        editor.notices.tell_all(notes);
+        editor.remark_if_empty();
+        let autosave = Autosave::new(autosaves);
+        if autosave.earlier(&editor).is_some() {
+            editor.notices.offer("Your last world was autosaved", "Restore it", FileCommand::Restore);
         }
+        Ok(Self {
+            editor,
+            input,
+            outbox,
+            jobs: Jobs::new(sender.clone())?,
+            reviser: Reviser::default(),
+            reloader: Reloader::new(workspace.into(), flags),
+            watcher: Watcher::new(move || drop(sender.send(Message::FilesChanged))),
+            target: save_to.map_or(Target::Unknown, Target::Given),
+            autosave,
+            recording: None,
+            previews: Previews::default(),
+            loads: 0,
+            edits_shown: 0,
+        })
     }
 
-    pub fn run(mut self, messages: &Receiver<Message>) {
-        self.offer_autosave();
+    /// Runs until it is closed, and gives the errors that it was too late to show.
+    pub fn run(mut self, messages: &Receiver<Message>) -> Vec<Error> {
         self.watch();
         let mut clock = Instant::now();
         let mut worked = Duration::ZERO;
         loop {
             self.publish();
-            self.carry_out();
-            let least = if self.editor.has_errand() { Duration::ZERO } else { LEAST_WAIT };
-            let timers = [self.editor.idle_for().map(|wait| wait.max(least)), self.autosave.wait(), self.reload.wait()];
-            let wait = timers.into_iter().flatten().min().unwrap_or(Duration::MAX);
-            let first = messages.recv_timeout(if worked >= LEAST_WAIT { Duration::ZERO } else { wait }).ok();
+            let wait = if worked >= LEAST_WAIT { Duration::ZERO } else { self.wait() };
+            let first = messages.recv_timeout(wait).ok();
             let now = Instant::now();
-            self.editor.pass(now - std::mem::replace(&mut clock, now), std::mem::take(&mut worked));
-            for message in first.into_iter().chain(messages.try_iter()) {
-                match message {
-                    Message::Command(command, urgent) => {
-                        self.shared.urgent.fetch_sub(urgent.into(), Relaxed);
-                        self.editor.apply(command);
-                        self.shared.dragging.store(self.editor.is_dragging(), Relaxed);
-                    }
-                    Message::Done(outcome) => outcome(&mut self),
-                    Message::Taken => {}
-                    Message::Close => return self.close(),
+            self.editor.pass(now - clock, worked);
+            clock = now;
+            worked = Duration::ZERO;
+            for mut message in first.into_iter().chain(messages.try_iter()) {
+                if let Message::Urgent(counted) = message {
+                    self.input.urgent.fetch_sub(1, Relaxed);
+                    message = *counted;
                 }
-                self.carry_out();
+                if matches!(message, Message::Close) {
+                    return self.close(messages);
+                }
+                if let Err(error) = self.receive(message) {
+                    self.editor.notices.refuse(error);
+                }
+                self.carry_out_effects();
                 // So that what comes after a step acts on the generation after it.
-                if self.editor.has_errand() {
+                if self.editor.owes_steps() {
                     worked += self.work();
                 }
             }
             // A stroke is shown before a generation that may take long.
             self.publish();
             worked += self.work();
-            self.record();
-            self.tend_autosave();
-            self.tend_reload();
-            self.tend_previews();
-            self.carry_out();
+            self.tend();
         }
     }
 
-    /// Steps for a slice of time, and for longer if one generation needs it and no input waits.
-    fn work(&mut self) -> Duration {
-        let started = Instant::now();
-        let before = self.editor.versions();
-        let shared = &self.shared;
-        let seen = AtomicU64::new(u64::MAX);
-        self.editor.work(&|generation| {
-            let between_generations = seen.load(Relaxed) != generation && seen.swap(generation, Relaxed) != u64::MAX;
-            (between_generations && started.elapsed() > SLICE)
-                || (shared.urgent.load(Relaxed) > 0 && started.elapsed() > PATIENCE)
-        });
-        let idle = before == self.editor.versions() && started.elapsed() < PATIENCE;
-        if idle { Duration::ZERO } else { started.elapsed() }
-    }
-
-    fn publish(&mut self) {
-        let edited = self.editor.versions().1;
-        // The user's own changes replace a frame that has not been taken; those of the clock wait for that.
-        let awaited = lock(&self.shared.frame).is_some() && self.shown == edited;
-        if !(self.editor.is_stale() || self.stale) || awaited {
-            return;
+    /// How long nothing happens unless a message comes.
+    fn wait(&self) -> Duration {
+        if self.editor.owes_steps() {
+            return Duration::ZERO;
         }
-        let status = self.editor.status();
-        let mut pixels = Vec::new();
-        self.editor.draw(&mut pixels);
-        let recorded = self.recording.as_ref().map(Recording::frames);
-        let previews = self.previews.clone();
-        *lock(&self.shared.frame) = Some(Frame { pixels, status, recorded, previews });
-        self.stale = false;
-        self.shown = edited;
-        (self.shared.wake)();
+        let clock = self.editor.idle_for().map(|wait| wait.max(LEAST_WAIT));
+        [clock, self.autosave.wait(&self.editor), self.watcher.wait()]
+            .into_iter()
+            .flatten()
+            .min()
+            .unwrap_or(Duration::MAX)
     }
 
-    pub fn ask(&self, ask: Ask) {
-        lock(&self.shared.asks).push(ask);
-        (self.shared.wake)();
-    }
-
-    fn carry_out(&mut self) {
-        let mut effects = self.editor.take_effects();
-        while !effects.is_empty() {
-            for effect in effects {
-                match effect {
-                    Effect::Order(order) => self.place(*order),
-                    Effect::Withdraw => self.orders.withdraw(),
-                    Effect::Trace(entry, inputs) => self.trace(entry, inputs),
-                    Effect::Copy(text) => self.ask(Ask::Copy(text)),
-                    Effect::Outside(outside) => {
-                        self.reach_out(outside).unwrap_or_else(|error| self.editor.refuse(&error))
-                    }
-                }
+    fn receive(&mut self, message: Message) -> Result<()> {
+        match message {
+            Message::Edit(command) => {
+                self.editor.apply(command);
+                self.input.is_dragging.store(self.editor.is_dragging(), Relaxed);
             }
-            effects = self.editor.take_effects();
-        }
-    }
+            Message::File(command) => {
+                self.editor.apply(Command::Release);
+                self.editor.notices.accept(&command.clone().into());
+                self.carry_out(command)?;
+            }
+            Message::FilesChanged => self.watcher.note_change(),
+            Message::AutosaveNow => self.autosave_now(),
+            Message::Urgent(_) | Message::FrameTaken | Message::Close => {}
 
-    fn reach_out(&mut self, outside: Outside) -> cellweave_core::internal::Result<()> {
-        match outside {
-            Outside::Save if self.save_to.is_some() => self.save(self.proposed_path()),
-            Outside::Save | Outside::SaveAs => self.ask(Ask::ChooseSave(self.proposed_path())),
-            Outside::SaveTo(path) => self.save(path),
-            Outside::Open => self.ask(Ask::ChooseOpen),
-            Outside::OpenPath(path) => self.open(path, None),
-            Outside::OpenClipboard => self.ask(Ask::Clipboard(|text| Command::Outside(Outside::OpenText(text)))),
-            Outside::OpenText(text) => self.open_text(&text)?,
-            Outside::Paste => self.ask(Ask::Clipboard(Command::Paste)),
-            Outside::Restore => self.restore(),
-            Outside::Screenshot => self.screenshot(),
-            Outside::Record => self.toggle_recording()?,
-            Outside::Cycle(by) => self.cycle(by),
-            Outside::EditScript => self.edit_script()?,
-            Outside::NewScript => self.new_script()?,
-            Outside::WriteConfig => self.write_config()?,
-            Outside::Quit => self.ask(Ask::Quit),
+            Message::Revised(prepared) => self.revised(prepared),
+            Message::Traced(trace) => {
+                let Trace { ruleset, branches } = trace?;
+                self.editor.traced(&ruleset, branches);
+            }
+            Message::Loaded(number, loaded) if number == self.loads => self.loaded(*loaded?)?,
+            Message::Loaded(..) => {}
+            Message::Saved(saved) => self.target.saved(saved?, &mut self.editor.notices),
+            Message::Autosaved(result) => self.autosave.ended(result, &mut self.editor.notices),
+            Message::Previewed(previews) => {
+                self.previews.all = previews?.into();
+                self.editor.mark_stale();
+            }
+            Message::Launched(result) => result?,
         }
         Ok(())
     }
 
-    fn close(mut self) {
-        self.orders.withdraw();
-        self.editor.apply(Command::Release);
-        if let Some(Err(error)) = self.recording.take().map(Recording::finish) {
-            eprintln!("error: {error}");
+    fn carry_out(&mut self, command: FileCommand) -> Result<()> {
+        let editor = &mut self.editor;
+        let workspace = self.reloader.workspace();
+        match command {
+            FileCommand::Save if let Some(path) = self.target.path(editor) => {
+                self.jobs.queue(SaveJob::new(path.into(), editor, &workspace.config)?, Message::Saved);
+            }
+            FileCommand::Save | FileCommand::SaveAs => {
+                self.outbox.prompt(Prompt::ChooseSave(self.target.proposal(editor)))
+            }
+            FileCommand::SaveTo(path) => {
+                self.jobs.queue(SaveJob::new(path, editor, &workspace.config)?, Message::Saved)
+            }
+            FileCommand::OpenPath(path) if has_extension(&path, &["rhai"]) => {
+                editor.apply(Command::Ruleset(path.to_string_lossy().into()));
+            }
+            FileCommand::OpenPath(path) => self.load(LoadJob::of_path(path, workspace)),
+            FileCommand::OpenText(text) => self.load(LoadJob::Text(workspace.clone(), text)),
+            FileCommand::Restore => match self.autosave.earlier(editor) {
+                Some(path) => self.load(LoadJob::Autosave(workspace.clone(), path)),
+                None => editor.notices.tell("There is no earlier autosave"),
+            },
+            FileCommand::Screenshot => {
+                let path = saving::screenshot(editor)?;
+                editor.notices.tell(format!("Saved {}", shown(&path)));
+            }
+            FileCommand::Record => match self.recording.take() {
+                Some(recording) => editor.notices.tell(recording.finish()?),
+                None => self.recording = Some(Recording::begin(editor)?),
+            },
+            FileCommand::Cycle(by) => {
+                // From the ruleset that was last asked for, so that one with a mistake can be passed.
+                let asked_for = editor.revision().ruleset.or(self.reloader.failed_ruleset().map(String::from));
+                let from = asked_for.unwrap_or_else(|| editor.scene().ruleset.source.name.clone());
+                if let Some(name) = scripts::cycle(&workspace.library, &from, by) {
+                    editor.apply(Command::Ruleset(name));
+                }
+            }
+            FileCommand::EditScript => self.jobs.spawn(scripts::edit(editor, &workspace.library)?, Message::Launched),
+            FileCommand::NewScript => self.jobs.spawn(scripts::begin(editor, &workspace.library)?, Message::Launched),
+            FileCommand::WriteConfig => {
+                let path = scripts::write_config(editor.scene(), workspace, self.reloader.flags())?;
+                editor.notices.tell(format!("Wrote {}", shown(&path)));
+            }
         }
+        Ok(())
+    }
+
+    fn carry_out_effects(&mut self) {
+        for effect in self.editor.take_effects() {
+            match effect {
+                Effect::Revise(revision) => self.reviser.ask(*revision),
+                Effect::Withdraw => {
+                    self.reviser.withdraw();
+                    self.reloader.withdrawn();
+                }
+                Effect::Trace(ruleset, inputs) => self.jobs.spawn(TraceJob { ruleset, inputs }, Message::Traced),
+                Effect::Copied(text) => self.outbox.prompt(Prompt::Copied(text)),
+                Effect::Displaced(board) => {
+                    if let Some(job) = self.autosave.job_for(*board) {
+                        self.jobs.queue(job, Message::Autosaved);
+                    }
+                }
+            }
+        }
+        if let Some(job) = self.reviser.next_job(&self.reloader.workspace().library) {
+            self.jobs.spawn(job, Message::Revised);
+        }
+    }
+
+    fn revised(&mut self, prepared: Result<Prepared>) {
+        let Some(revision) = self.reviser.finish() else { return };
+        let is_last = !self.reviser.has_waiting();
+        let (revised, notes) = match prepared {
+            Ok(Prepared { revised, notes }) => (Ok(revised), notes),
+            Err(error) => (Err(error), Vec::new()),
+        };
+        let has_worked = self.editor.revised(revised, is_last);
+        self.editor.notices.tell_all(notes);
+        if is_last && has_worked {
+            let fault = self.reloader.succeeded(&mut self.editor).err();
+            self.editor.notices.set_fault(fault);
+        } else if is_last {
+            self.reloader.failed(revision);
+        }
+        self.watch();
+    }
+
+    fn load(&mut self, job: LoadJob) {
+        self.loads += 1;
+        let number = self.loads;
+        self.jobs.spawn(job, move |loaded| Message::Loaded(number, loaded));
+    }
+
+    fn loaded(&mut self, Loaded { scene, notes, settings }: Loaded) -> Result<()> {
+        if let Some((workspace, flags)) = settings {
+            self.editor.reconfigure(&self.reloader.workspace().config.window, &workspace.config.window)?;
+            self.reloader = Reloader::new(workspace, flags);
+        }
+        self.reloader.withdrawn();
+        self.editor.open(scene);
+        self.editor.notices.tell_all(notes);
+        self.watch();
+        Ok(())
+    }
+
+    fn watch(&mut self) {
+        let running = self.editor.scene().ruleset.source.path();
+        let failed = self.reloader.failed_ruleset().map(Path::new);
+        let configured = self.reloader.configured_script();
+        let scripts: Vec<&Path> = [running, failed, configured.as_deref()].into_iter().flatten().collect();
+        if !self.watcher.watch(&scripts, self.reloader.workspace()) {
+            self.editor.notices.tell("The system refuses to watch files, so saved scripts are not taken up");
+        }
+    }
+
+    /// Does what has become due by the clock, or by what has just happened.
+    fn tend(&mut self) {
+        if let Some(Err(error)) = self.recording.as_mut().map(|recording| recording.keep_up(&self.editor)) {
+            self.editor.notices.refuse(error);
+            self.recording = None;
+        }
+        if self.autosave.wait(&self.editor) == Some(Duration::ZERO) {
+            self.autosave_now();
+        }
+        if self.watcher.take_due() {
+            self.previews.are_current = false;
+            match self.reloader.reload(&mut self.editor) {
+                Ok(Some(job)) => self.load(job),
+                Ok(None) => {}
+                Err(error) => self.editor.notices.set_fault(Some(error)),
+            }
+            self.watch();
+        }
+        if self.editor.options().shows(Tab::Library)
+            && let Some(job) = self.previews.job(&self.reloader.workspace().library)
+        {
+            self.jobs.spawn(job, Message::Previewed);
+        }
+        self.carry_out_effects();
+    }
+
+    fn autosave_now(&mut self) {
+        if let Some(job) = self.autosave.job_for_present(&self.editor) {
+            self.jobs.queue(job, Message::Autosaved);
+        }
+    }
+
+    /// Steps for a slice of time, and for longer if one generation needs it and no input waits. Gives the time taken.
+    fn work(&mut self) -> Duration {
+        const NOT_ASKED_YET: u64 = u64::MAX;
+        let started = Instant::now();
+        let before = self.editor.versions();
+        let last_generation = AtomicU64::new(NOT_ASKED_YET);
+        let input = &self.input;
+        self.editor.work(&|generation| {
+            let last = last_generation.swap(generation, Relaxed);
+            let is_between_generations = last != generation && last != NOT_ASKED_YET;
+            let input_waits = input.urgent.load(Relaxed) > 0;
+            (is_between_generations && started.elapsed() > SLICE) || (input_waits && started.elapsed() > PATIENCE)
+        });
+        let was_idle = before == self.editor.versions() && started.elapsed() < PATIENCE;
+        if was_idle { Duration::ZERO } else { started.elapsed() }
+    }
+
+    fn publish(&mut self) {
+        let edits = self.editor.versions().edits;
+        // The user's own changes replace a frame that has not been taken; those of the clock wait for that.
+        let must_wait = self.outbox.has_frame() && self.edits_shown == edits;
+        if must_wait || !self.editor.is_stale() {
+            return;
+        }
+        self.editor.refresh();
+        self.edits_shown = edits;
+        self.outbox.put_frame(Frame {
+            pixels: self.editor.draw(),
+            status: self.editor.status(),
+            edits,
+            recorded: self.recording.as_ref().map(Recording::frames),
+            previews: self.previews.all.clone(),
+        });
+        self.carry_out_effects();
+    }
+
+    fn close(mut self, messages: &Receiver<Message>) -> Vec<Error> {
+        self.reviser.withdraw();
+        self.editor.apply(Command::Release);
         self.autosave_now();
+        let unfinished_recording = self.recording.and_then(|recording| recording.finish().err());
+        self.jobs.finish();
+        let failed_saves = messages.try_iter().filter_map(|message| match message {
+            Message::Saved(Err(error)) | Message::Autosaved(Err(error)) => Some(error),
+            _ => None,
+        });
+        failed_saves.chain(unfinished_recording).collect()
     }
 }

@@ -1,0 +1,66 @@
+//! What the worker leaves for the front end.
+
+use crate::previews::Preview;
+use cellweave_editor::Status;
+use cellweave_picture::Pixel;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+pub struct Frame {
+    /// The canvas, of the size that `status.view` gives.
+    pub pixels: Vec<Pixel>,
+    pub status: Status,
+    /// How many edits it shows the result of.
+    pub edits: u64,
+    /// How many frames the GIF that is being recorded has.
+    pub recorded: Option<u64>,
+    pub previews: Arc<Vec<Preview>>,
+}
+
+/// What only a front end can do.
+pub enum Prompt {
+    /// The answer to each Copy or Cut: what to put on the clipboard, if anything.
+    Copied(Option<String>),
+    /// Ask where to save, and propose this path.
+    ChooseSave(PathBuf),
+    Quit,
+}
+
+pub struct Outbox {
+    frame: Mutex<Option<Frame>>,
+    prompts: Mutex<Vec<Prompt>>,
+    /// Tells the front end that there is something here.
+    wake: Box<dyn Fn() + Send + Sync>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Outbox {
+    pub fn new(wake: impl Fn() + Send + Sync + 'static) -> Self {
+        Self { frame: Mutex::default(), prompts: Mutex::default(), wake: Box::new(wake) }
+    }
+
+    pub fn has_frame(&self) -> bool {
+        lock(&self.frame).is_some()
+    }
+
+    pub fn put_frame(&self, frame: Frame) {
+        *lock(&self.frame) = Some(frame);
+        (self.wake)();
+    }
+
+    pub fn take_frame(&self) -> Option<Frame> {
+        lock(&self.frame).take()
+    }
+
+    pub fn prompt(&self, prompt: Prompt) {
+        lock(&self.prompts).push(prompt);
+        (self.wake)();
+    }
+
+    pub fn take_prompts(&self) -> Vec<Prompt> {
+        std::mem::take(&mut lock(&self.prompts))
+    }
+}
