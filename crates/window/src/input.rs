@@ -1,12 +1,15 @@
-//! Turns winit's events into commands.
+//! Turns winit's events into requests.
 
+use crate::keyboard;
 use crate::ui::Ui;
-use cellweave_editor::{Button, Chord, Command, Keymap, Outside};
+use cellweave_editor::{Button, Command, FileCommand, Keymap, Request};
 use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
-use winit::keyboard::{Key, ModifiersState};
+use winit::keyboard::ModifiersState;
 
 /// Zoom for one notch of the wheel.
 const NOTCH: f64 = 1.25;
+/// A touchpad scrolls by pixels.
+const PIXELS_PER_NOTCH: f64 = 50.0;
 
 #[derive(Default)]
 pub struct Input {
@@ -19,75 +22,87 @@ pub struct Input {
     held: Option<MouseButton>,
 }
 
-impl Input {
-    /// Whether egui should see the event too. It gets keys only while text is typed: else Tab would move the focus
-    /// into it, and Space would press its buttons.
-    pub fn is_for_egui(&self, event: &WindowEvent, ui: &Ui) -> bool {
-        !matches!(event, WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed() && !ui.takes_keys())
-    }
+/// Whether egui should see the event too. It gets keys only while text is typed: else Tab would move the focus into
+/// it, and Space would press its buttons.
+pub fn is_for_egui(event: &WindowEvent, ui: &Ui) -> bool {
+    !matches!(event, WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed() && !ui.takes_keys())
+}
 
-    pub fn translate(&mut self, event: &WindowEvent, ui: &Ui, keymap: Option<&Keymap>) -> Vec<Command> {
+impl Input {
+    pub fn translate(&mut self, event: &WindowEvent, ui: &Ui, keymap: Option<&Keymap>) -> Vec<Request> {
         match event {
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::CursorMoved { position, .. } => self.cursor = Some((position.x, position.y)),
             WindowEvent::CursorLeft { .. } if self.held.is_none() => self.cursor = None,
             _ => {}
         }
+        let mut requests = Vec::new();
         let pointer = self.cursor.and_then(|cursor| ui.on_canvas(cursor, self.held.is_some()));
-        let moved = (std::mem::replace(&mut self.pointer, pointer) != pointer).then_some(Command::Point(pointer));
-        let command = match event {
-            WindowEvent::MouseInput { state, button, .. } if state.is_pressed() => {
-                let known = [
-                    (MouseButton::Left, Button::Left),
-                    (MouseButton::Right, Button::Right),
-                    (MouseButton::Middle, Button::Middle),
-                ];
-                let pressed =
-                    known.into_iter().find(|known| known.0 == *button && pointer.is_some() && self.held.is_none());
-                self.held = self.held.or(pressed.map(|pressed| pressed.0));
-                pressed.map(|pressed| Command::Press(pressed.1))
+        if pointer != self.pointer {
+            self.pointer = pointer;
+            requests.push(Command::Point(pointer).into());
+        }
+        let request = match event {
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if !ui.takes_keys() => {
+                keymap.and_then(|keymap| self.key(event, keymap))
             }
-            WindowEvent::MouseInput { button, .. } => {
-                self.held.take_if(|held| held == button).map(|_| Command::Release)
-            }
-            WindowEvent::Focused(false) => self.held.take().map(|_| Command::Release),
-            WindowEvent::MouseWheel { delta, .. } => pointer
-                .map(|_| match delta {
-                    MouseScrollDelta::LineDelta(_, lines) => f64::from(*lines),
-                    MouseScrollDelta::PixelDelta(by) => by.y / 50.0,
-                })
-                .filter(|notches| *notches != 0.0)
-                .map(|notches| Command::Zoom(NOTCH.powf(notches))),
-            WindowEvent::PinchGesture { delta, .. } if delta.is_finite() => pointer.map(|_| Command::Zoom(delta.exp())),
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
-                if event.state.is_pressed() && !ui.takes_keys() =>
-            {
-                let command = self.chord(event).and_then(|chord| keymap?.command(&chord));
-                command.filter(|command| !event.repeat || repeats(command))
-            }
-            WindowEvent::DroppedFile(path) => Some(Command::Outside(Outside::OpenPath(path.clone()))),
-            _ => None,
+            WindowEvent::DroppedFile(path) => Some(FileCommand::OpenPath(path.clone()).into()),
+            _ => self.mouse(event).map(Request::from),
         };
-        moved.into_iter().chain(command).collect()
+        requests.extend(request);
+        requests
     }
 
-    fn chord(&self, event: &KeyEvent) -> Option<Chord> {
-        let name = match &event.logical_key {
-            Key::Character(text) => text.to_string(),
-            Key::Named(named) => format!("{named:?}").replace("Arrow", ""),
+    fn mouse(&mut self, event: &WindowEvent) -> Option<Command> {
+        match *event {
+            WindowEvent::MouseInput { state, button, .. } if state.is_pressed() => self.press(button),
+            WindowEvent::MouseInput { button, .. } if self.held == Some(button) => self.release(),
+            WindowEvent::Focused(false) if self.held.is_some() => self.release(),
+            WindowEvent::MouseWheel { delta, .. } if self.pointer.is_some() => {
+                let notches = match delta {
+                    MouseScrollDelta::LineDelta(_, lines) => f64::from(lines),
+                    MouseScrollDelta::PixelDelta(by) => by.y / PIXELS_PER_NOTCH,
+                };
+                (notches != 0.0).then(|| Command::Zoom(NOTCH.powf(notches)))
+            }
+            WindowEvent::PinchGesture { delta, .. } if self.pointer.is_some() && delta.is_finite() => {
+                Some(Command::Zoom(delta.exp()))
+            }
+            _ => None,
+        }
+    }
+
+    fn press(&mut self, button: MouseButton) -> Option<Command> {
+        if self.pointer.is_none() || self.held.is_some() {
+            return None;
+        }
+        let pressed = match button {
+            MouseButton::Left => Button::Left,
+            MouseButton::Right => Button::Right,
+            MouseButton::Middle => Button::Middle,
             _ => return None,
         };
-        // Windows reports AltGr as Ctrl with Alt.
-        let ctrl = (self.modifiers.control_key() && !self.modifiers.alt_key()) || self.modifiers.super_key();
-        Some(Chord::new(&name, ctrl, self.modifiers.shift_key()))
+        self.held = Some(button);
+        Some(Command::Press(pressed))
+    }
+
+    fn release(&mut self) -> Option<Command> {
+        self.held = None;
+        Some(Command::Release)
+    }
+
+    fn key(&self, event: &KeyEvent, keymap: &Keymap) -> Option<Request> {
+        let chords = keyboard::chords(&event.logical_key, event.physical_key, self.modifiers);
+        let request = chords.iter().find_map(|chord| keymap.request(chord))?;
+        (event.state.is_pressed() && (!event.repeat || repeats(&request))).then_some(request)
     }
 }
 
 /// Whether holding its key down gives it again and again.
-fn repeats(command: &Command) -> bool {
-    use Command as C;
+fn repeats(request: &Request) -> bool {
+    use Command::{Pace, Pan, Redo, SizeBy, StateBy, Step, StepBack, Undo, Zoom};
     matches!(
-        command,
-        C::Step | C::StepBack | C::Pace(_) | C::StateBy(_) | C::SizeBy(_) | C::Zoom(_) | C::Pan(..) | C::Undo | C::Redo
+        request,
+        Request::Editor(Step | StepBack | Pace(_) | StateBy(_) | SizeBy(_) | Zoom(_) | Pan(..) | Undo | Redo)
     )
 }

@@ -1,26 +1,31 @@
 //! Internal to cellweave: the window. This is the only user of winit, pixels and egui.
 //!
-//! It turns input into commands for the studio, and shows the frames that come back.
+//! It turns input into requests, sends each to whoever carries it out, and shows the frames that come back.
 
 mod input;
+mod keyboard;
 mod screen;
 mod shell;
 mod system;
 mod ui;
 
-use cellweave_core::internal::Result;
-use cellweave_studio::{Opening, Studio};
+use cellweave_diagnostic::{Error, Result};
+use cellweave_editor::Keymap;
+use cellweave_studio::{Closer, Opening, Studio};
 use winit::event_loop::EventLoop;
 
-/// Runs the window until it is closed.
-pub fn open(opening: Opening) -> Result<()> {
-    let size = (opening.workspace.config.win_width, opening.workspace.config.win_height);
-    cellweave_editor::Keymap::new(&opening.workspace.config)?;
+/// Runs the window until it is closed. `on_start` gets a way to close it from another thread.
+///
+/// Errors at the end go to `report`, since on macOS this function may never return.
+pub fn open(opening: Opening, on_start: impl FnOnce(Closer), report: fn(Error)) -> Result<()> {
+    let settings = &opening.workspace.config.window;
+    let size = settings.size;
+    // A mistake in the config is shown even where there is no display.
+    Keymap::new(settings)?;
     system::check()?;
     let events = EventLoop::new().map_err(|_| system::no_display())?;
     let proxy = events.create_proxy();
-    let studio = Studio::start(opening, move || _ = proxy.send_event(()))?;
-    let mut shell = shell::Shell::new(studio, size);
-    events.run_app(&mut shell).map_err(|_| system::no_display())?;
-    shell.finish()
+    let studio = Studio::start(opening, move || proxy.send_event(()).unwrap_or_default())?;
+    on_start(studio.closer());
+    events.run_app(&mut shell::Shell::new(studio, size, report)).map_err(|_| system::no_display())
 }

@@ -1,7 +1,7 @@
 //! The window's surface: the canvas in a pixel buffer, and egui drawn over it.
 
 use crate::system::no_graphics;
-use cellweave_core::internal::Result;
+use cellweave_diagnostic::Result;
 use cellweave_studio::Frame;
 use egui_wgpu::{Renderer, RendererOptions, ScreenDescriptor};
 use pixels::{Pixels, PixelsBuilder, SurfaceTexture, wgpu};
@@ -33,7 +33,8 @@ impl Screen {
     pub fn resize(&mut self, width: u32, height: u32) -> Result<()> {
         let most = self.pixels.device().limits().max_texture_dimension_2d;
         let (width, height) = (width.clamp(1, most), height.clamp(1, most));
-        if std::mem::replace(&mut self.size, (width, height)) != (width, height) {
+        if self.size != (width, height) {
+            self.size = (width, height);
             self.coarseness = (1..).find(|n| (width / n) * (height / n) <= MAX_PIXELS).unwrap_or(1);
             self.pixels.resize_surface(width, height).map_err(no_graphics)?;
             let (width, height) = self.buffer_size();
@@ -64,10 +65,9 @@ impl Screen {
     pub fn present(&mut self, shapes: &[egui::ClippedPrimitive], textures: &egui::TexturesDelta, scale: f32) -> bool {
         let renderer = &mut self.renderer;
         let pixels = &self.pixels;
-        textures
-            .set
-            .iter()
-            .for_each(|(id, image)| renderer.update_texture(pixels.device(), pixels.queue(), *id, image));
+        for (id, image) in &textures.set {
+            renderer.update_texture(pixels.device(), pixels.queue(), *id, image);
+        }
         let presented = pixels.render_with(|encoder, target, context| {
             // The window may have changed again since the surface did, so the size comes from the target.
             let size = [target.texture().width(), target.texture().height()];

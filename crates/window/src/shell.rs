@@ -1,13 +1,14 @@
 //! The event loop: input goes to the studio, and frames to the screen.
 
-use crate::input::Input;
+use crate::input::{self, Input};
 use crate::screen::Screen;
 use crate::system;
 use crate::ui::Ui;
-use cellweave_core::Error;
-use cellweave_core::internal::Result;
-use cellweave_editor::Command;
-use cellweave_studio::{Ask, Frame, Studio};
+use cellweave_diagnostic::{Error, Result};
+use cellweave_editor::{Command, DesktopCommand, FileCommand, Request};
+use cellweave_engine::Size;
+use cellweave_studio::{Frame, Prompt, Studio};
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use winit::application::ApplicationHandler;
@@ -16,147 +17,207 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::{Window, WindowId};
 
+/// How soon a frame that did not reach the screen is tried again.
+const RETRY: Duration = Duration::from_millis(50);
+
 pub struct Shell {
     studio: Studio,
+    report: fn(Error),
     /// What the config asks for.
-    size: (usize, usize),
-    open: Option<Open>,
+    size: Size,
+    open: Option<OpenWindow>,
     ui: Ui,
     input: Input,
     frame: Option<Frame>,
     /// The size that the studio knows the canvas by.
-    canvas: (usize, usize),
+    canvas: Size,
     /// When egui wants to be drawn again.
     due: Option<Instant>,
-    outcome: Result<()>,
+    /// A paste waits here for the copies before it to reach the clipboard, and all that comes after it waits too.
+    requests: VecDeque<Request>,
+    copies_on_their_way: usize,
 }
 
-struct Open {
+struct OpenWindow {
     screen: Screen,
     egui: egui_winit::State,
     window: Arc<Window>,
     title: String,
 }
 
-impl Shell {
-    pub fn new(studio: Studio, size: (usize, usize)) -> Self {
-        let ui = Ui::new();
-        let input = Input::default();
-        Self { studio, size, open: None, ui, input, frame: None, canvas: (0, 0), due: None, outcome: Ok(()) }
-    }
-
-    pub fn finish(self) -> Result<()> {
-        self.outcome
-    }
-
-    fn open(&self, events: &ActiveEventLoop) -> Result<Open> {
-        let mut size = LogicalSize::new(self.size.0.max(1) as f64, self.size.1.max(1) as f64);
+impl OpenWindow {
+    fn new(events: &ActiveEventLoop, size: Size, context: egui::Context) -> Result<Self> {
+        let mut size = LogicalSize::new(size.width.max(1) as f64, size.height.max(1) as f64);
         if let Some(monitor) = events.primary_monitor().filter(|monitor| monitor.size().width > 0) {
-            let room = monitor.size().to_logical::<f64>(monitor.scale_factor());
-            size = LogicalSize::new(size.width.min(room.width), size.height.min(room.height));
+            let most = monitor.size().to_logical::<f64>(monitor.scale_factor());
+            size = LogicalSize::new(size.width.min(most.width), size.height.min(most.height));
         }
         let window = events.create_window(Window::default_attributes().with_title("cellweave").with_inner_size(size));
         let window = Arc::new(window.map_err(|_| system::no_display())?);
-        let context = self.ui.context.clone();
         let scale = Some(window.scale_factor() as f32);
         let egui = egui_winit::State::new(context, egui::ViewportId::ROOT, &window, scale, None, Some(2048));
-        Ok(Open { screen: Screen::new(window.clone())?, egui, window, title: String::new() })
+        Ok(Self { screen: Screen::new(window.clone())?, egui, window, title: String::new() })
     }
 
-    fn stop(&mut self, events: &ActiveEventLoop, error: Error) {
-        self.outcome = Err(error);
+    fn set_title(&mut self, title: String) {
+        if title != self.title {
+            self.window.set_title(&title);
+            self.title = title;
+        }
+    }
+}
+
+impl Shell {
+    pub fn new(studio: Studio, size: Size, report: fn(Error)) -> Self {
+        Self {
+            studio,
+            report,
+            size,
+            open: None,
+            ui: Ui::new(),
+            input: Input::default(),
+            frame: None,
+            canvas: Size::default(),
+            due: None,
+            requests: VecDeque::new(),
+            copies_on_their_way: 0,
+        }
+    }
+
+    fn fail(&self, events: &ActiveEventLoop, error: Error) {
+        (self.report)(error);
         events.exit();
     }
 
     fn redraw(&mut self) -> Result<()> {
-        self.frame = self.studio.take_frame().or(self.frame.take());
-        let (Some(Open { screen, egui, window, title }), Some(frame)) = (&mut self.open, &self.frame) else {
-            return Ok(());
-        };
-        let size = window.inner_size();
+        if let Some(frame) = self.studio.take_frame() {
+            self.frame = Some(frame);
+        }
+        let (Some(open), Some(frame)) = (&mut self.open, &self.frame) else { return Ok(()) };
+        let size = open.window.inner_size();
         if size.width == 0 || size.height == 0 {
             return Ok(());
         }
-        screen.resize(size.width, size.height)?;
-        let (output, commands) = self.ui.run(egui.take_egui_input(window), frame, screen.coarseness);
-        commands.into_iter().for_each(|command| self.studio.send(command));
-        let (corner, canvas) = self.ui.canvas();
-        if std::mem::replace(&mut self.canvas, canvas) != canvas {
-            self.studio.send(Command::Resize(canvas.0, canvas.1));
+        open.screen.resize(size.width, size.height)?;
+        open.set_title(format!("cellweave – {}", frame.status.ruleset.title()));
+        let (output, requests) = self.ui.run(open.egui.take_egui_input(&open.window), frame, open.screen.coarseness);
+        self.requests.extend(requests);
+        if self.canvas != self.ui.canvas_size() {
+            self.canvas = self.ui.canvas_size();
+            self.studio.edit(Command::Resize(self.canvas));
         }
-        let wanted = format!("cellweave – {}", frame.status.entry.title());
-        if *title != wanted {
-            window.set_title(&wanted);
-            *title = wanted;
-        }
-        egui.handle_platform_output(window, output.platform_output);
-        screen.show(frame, corner);
+        open.egui.handle_platform_output(&open.window, output.platform_output);
+        open.screen.show(frame, self.ui.canvas_corner());
         let shapes = self.ui.context.tessellate(output.shapes, output.pixels_per_point);
-        let presented = screen.present(&shapes, &output.textures_delta, output.pixels_per_point);
-        let delay = output.viewport_output.values().map(|viewport| viewport.repaint_delay).min();
-        let delay = if presented { delay } else { Some(Duration::from_millis(50)) };
+        let is_presented = open.screen.present(&shapes, &output.textures_delta, output.pixels_per_point);
+        let wanted_delay = output.viewport_output.values().map(|viewport| viewport.repaint_delay).min();
+        let delay = if is_presented { wanted_delay } else { Some(RETRY) };
         self.due = delay.and_then(|delay| Instant::now().checked_add(delay));
         Ok(())
     }
 
-    fn answer(&mut self, ask: Ask, events: &ActiveEventLoop) {
-        match ask {
-            Ask::Copy(text) => self.open.iter_mut().for_each(|open| open.egui.set_clipboard_text(text.clone())),
-            Ask::Clipboard(command) => {
-                let text = self.open.as_mut().and_then(|open| open.egui.clipboard_text());
-                self.studio.send(command(text.unwrap_or_default()));
+    fn send_requests(&mut self, events: &ActiveEventLoop) {
+        while let Some(request) = self.requests.pop_front() {
+            match request {
+                Request::Editor(command) => {
+                    if matches!(command, Command::Copy | Command::Cut) {
+                        self.copies_on_their_way += 1;
+                    }
+                    self.studio.edit(command);
+                }
+                Request::Files(command) => self.studio.file(command),
+                Request::Desktop(DesktopCommand::Paste | DesktopCommand::OpenClipboard)
+                    if self.copies_on_their_way > 0 =>
+                {
+                    self.requests.push_front(request);
+                    return;
+                }
+                Request::Desktop(command) => self.carry_out(command, events),
             }
-            Ask::ChooseOpen => self.ui.choose(None),
-            Ask::ChooseSave(path) => self.ui.choose(Some(&path)),
-            Ask::Quit => events.exit(),
+        }
+    }
+
+    fn carry_out(&mut self, command: DesktopCommand, events: &ActiveEventLoop) {
+        let mut clipboard = || self.open.as_mut().and_then(|open| open.egui.clipboard_text()).unwrap_or_default();
+        match command {
+            DesktopCommand::Paste => self.studio.edit(Command::Paste(clipboard())),
+            DesktopCommand::OpenClipboard => self.studio.file(FileCommand::OpenText(clipboard())),
+            DesktopCommand::Open => self.ui.ask_what_to_open(),
+            DesktopCommand::Quit => events.exit(),
+        }
+        self.request_redraw();
+    }
+
+    fn answer(&mut self, prompt: Prompt, events: &ActiveEventLoop) {
+        match prompt {
+            Prompt::Copied(text) => {
+                self.copies_on_their_way -= 1;
+                if let Some((open, text)) = self.open.as_mut().zip(text) {
+                    open.egui.set_clipboard_text(text);
+                }
+            }
+            Prompt::ChooseSave(path) => self.ui.ask_where_to_save(&path),
+            Prompt::Quit => events.exit(),
         }
     }
 
     fn request_redraw(&self) {
-        self.open.iter().for_each(|open| open.window.request_redraw());
+        if let Some(open) = &self.open {
+            open.window.request_redraw();
+        }
     }
 }
 
 impl ApplicationHandler for Shell {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        match self.open.take().map_or_else(|| self.open(events), Ok) {
-            Ok(open) => self.open = Some(open),
-            Err(error) => self.stop(events, error),
+        if self.open.is_none() {
+            match OpenWindow::new(events, self.size, self.ui.context.clone()) {
+                Ok(open) => self.open = Some(open),
+                Err(error) => self.fail(events, error),
+            }
         }
         self.request_redraw();
     }
 
     fn user_event(&mut self, events: &ActiveEventLoop, (): ()) {
-        self.studio.take_asks().into_iter().for_each(|ask| self.answer(ask, events));
+        for prompt in self.studio.take_prompts() {
+            self.answer(prompt, events);
+        }
+        self.send_requests(events);
         self.request_redraw();
     }
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(open) = &mut self.open else { return };
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => return events.exit(),
-            WindowEvent::RedrawRequested => return self.redraw().unwrap_or_else(|error| self.stop(events, error)),
-            _ => {}
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
+            WindowEvent::RedrawRequested => self.redraw().unwrap_or_else(|error| self.fail(events, error)),
+            _ => {
+                let keymap = self.frame.as_ref().map(|frame| &*frame.status.keymap);
+                self.requests.extend(self.input.translate(&event, &self.ui, keymap));
+                if input::is_for_egui(&event, &self.ui) && open.egui.on_window_event(&open.window, &event).repaint {
+                    open.window.request_redraw();
+                }
+            }
         }
-        let keymap = self.frame.as_ref().map(|frame| &*frame.status.keymap);
-        self.input.translate(&event, &self.ui, keymap).into_iter().for_each(|command| self.studio.send(command));
-        if self.input.is_for_egui(&event, &self.ui) && open.egui.on_window_event(&open.window, &event).repaint {
-            open.window.request_redraw();
-        }
+        self.send_requests(events);
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
-        if self.studio.has_failed() {
+        if self.studio.has_failed() && !events.exiting() {
             let error = Error::new("the world's thread has failed");
-            return self.stop(events, error.cure("start cellweave again, and restore the autosave"));
+            self.fail(events, error.cure("start cellweave again, and restore the autosave"));
         }
-        if self.due.take_if(|due| *due <= Instant::now()).is_some() {
+        if self.due.is_some_and(|due| due <= Instant::now()) {
+            self.due = None;
             self.request_redraw();
         }
         events.set_control_flow(self.due.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
+    /// After Cmd+Q on macOS, the process ends as soon as this returns.
     fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.studio.close().into_iter().for_each(self.report);
         // The surface must go while the display is still there.
         self.open = None;
     }

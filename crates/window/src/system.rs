@@ -1,7 +1,6 @@
 //! What the window needs of the system, and what to say when that is missing.
 
-use cellweave_core::Error;
-use cellweave_core::internal::Result;
+use cellweave_diagnostic::{Error, Result};
 
 const WITHOUT: &str = "`cellweave run` needs none of this";
 

@@ -2,7 +2,7 @@
 
 use super::theme::{ACCENT, ALARM};
 use super::widgets::{Page, count};
-use cellweave_editor::{Command, GROUPS, Status};
+use cellweave_editor::{Command, GROUPS, MapReading, Probe, Speed, Status};
 use egui::{Align, Button, Layout, RichText, ScrollArea, Slider, Ui};
 
 pub fn top(ui: &mut Ui, page: &mut Page) {
@@ -30,36 +30,43 @@ pub fn top(ui: &mut Ui, page: &mut Page) {
         }
         ui.separator();
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            page.tab(ui, status.controls.panel, "Panel", Command::Panel);
-            let mut generation = status.now.generation;
-            let (first, last) = status.past;
-            ui.spacing_mut().slider_width = (ui.available_width() - 12.0).max(0.0);
-            if ui.available_width() > 40.0 {
-                let slider = Slider::new(&mut generation, first..=last.max(first.saturating_add(1)))
-                    .show_value(false)
-                    .smart_aim(false);
-                let slider = ui.add_enabled(first < last, slider).on_hover_text("Drag through past generations");
-                page.commands.extend(
-                    (slider.changed() && slider.is_pointer_button_down_on() || slider.clicked())
-                        .then_some(Command::Scrub(generation)),
-                );
-            }
+            page.tab(ui, status.options.panel, "Panel", Command::Panel);
+            scrubber(ui, page);
         });
     });
+}
+
+/// The slider over past generations. It takes all the width that is left.
+fn scrubber(ui: &mut Ui, page: &mut Page) {
+    if ui.available_width() <= 40.0 {
+        return;
+    }
+    let mut generation = page.status.now.generation;
+    let first = *page.status.reachable.start();
+    let last = *page.status.reachable.end();
+    ui.spacing_mut().slider_width = ui.available_width() - 12.0;
+    let slider =
+        Slider::new(&mut generation, first..=last.max(first.saturating_add(1))).show_value(false).smart_aim(false);
+    let response = ui.add_enabled(first < last, slider).on_hover_text("Drag through past generations");
+    if (response.changed() && response.is_pointer_button_down_on()) || response.clicked() {
+        page.ask(Command::Scrub(generation));
+    }
 }
 
 fn menu(ui: &mut Ui, page: &mut Page, group: &str) {
     ui.spacing_mut().item_spacing.y = 3.0;
     for (action, keys) in page.status.keymap.list().filter(|(action, _)| action.group == group) {
-        page.commands
-            .extend(ui.add(Button::new(action.label).shortcut_text(keys)).clicked().then(|| action.command.clone()));
+        if ui.add(Button::new(action.label).shortcut_text(keys)).clicked() {
+            page.ask(action.request.clone());
+        }
     }
 }
 
 fn speed(status: &Status) -> String {
-    let (asked, measured) = status.speed;
-    let (rate, limit) =
-        if status.playing && measured > 0.0 && measured < 0.8 * asked { (measured, " at most") } else { (asked, "") };
+    let Speed { asked, measured } = status.speed;
+    let shortfall = measured.filter(|&measured| status.playing && measured < 0.8 * asked);
+    let rate = shortfall.unwrap_or(asked);
+    let limit = if shortfall.is_some() { " at most" } else { "" };
     match rate {
         ..0.95 => format!("{:.1} s each{limit}", 1.0 / rate),
         ..9.5 => format!("{rate:.1}/s{limit}"),
@@ -72,7 +79,7 @@ pub fn status(ui: &mut Ui, page: &Page, recorded: Option<u64>) {
     let status = page.status;
     // A field only grows while it is shown, so that those after it do not jitter with its digits.
     let field = |ui: &mut Ui, name: &str, value: String| {
-        let id = ui.id().with((name, status.entry.title()));
+        let id = ui.id().with((name, status.ruleset.title()));
         let left = ui.cursor().left();
         ui.weak(name);
         ui.label(value);
@@ -86,13 +93,13 @@ pub fn status(ui: &mut Ui, page: &Page, recorded: Option<u64>) {
     };
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 5.0;
-        ui.label(RichText::new(status.entry.title().chars().take(24).collect::<String>()).color(ACCENT));
+        ui.label(RichText::new(status.ruleset.title().chars().take(24).collect::<String>()).color(ACCENT));
         ui.add_space(8.0);
         field(ui, "Generation", count(status.now.generation));
-        field(ui, "Population", count(status.now.census[1..].iter().sum::<u128>()));
+        field(ui, "Population", count(status.now.population()));
         field(ui, if status.playing { "Playing" } else { "Paused" }, speed(status));
         ui.weak("Brush");
-        page.state(ui, status.controls.state);
+        page.state(ui, status.brush.state);
         ui.add_space(8.0);
         if let Some(frames) = recorded {
             ui.colored_label(ALARM, format!("⏺ GIF, {frames} frames"));
@@ -100,14 +107,17 @@ pub fn status(ui: &mut Ui, page: &Page, recorded: Option<u64>) {
         if status.compiling {
             ui.weak("Compiling…");
         }
-        let Some(probe) = &status.probe else { return };
-        let mut text = format!("({}, {})  state {}", probe.place.0, probe.place.1, page.name(probe.state));
-        if let Some((value, (east, north))) = probe.on_map {
-            let value = if value.is_nan() { "no data".into() } else { (value as f32).to_string() };
-            text = format!("{value} at {east:.2}, {north:.2}   {text}");
+        if let Some(probe) = &status.probe {
+            let text = RichText::new(pointed_cell(page, probe)).weak();
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.add(egui::Label::new(text).truncate()));
         }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.add(egui::Label::new(RichText::new(text).weak()).truncate())
-        });
     });
+}
+
+fn pointed_cell(page: &Page, probe: &Probe) -> String {
+    let (x, y) = probe.place;
+    let cell = format!("({x}, {y})  state {}", page.name(probe.state));
+    let Some(MapReading { value, coordinates }) = probe.on_map else { return cell };
+    let value = if value.is_nan() { "no data".into() } else { (value as f32).to_string() };
+    format!("{value} at {:.2}, {:.2}   {cell}", coordinates.east, coordinates.north)
 }

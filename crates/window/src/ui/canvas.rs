@@ -1,12 +1,9 @@
-//! What lies over the cells: the brush's outline, the selection, an organism's sight, and notices.
+//! What lies over the cells: the brush's outline, the selection, and an organism's sight and figures.
 
-use super::theme::{ACCENT, ALARM};
-use super::widgets::Page;
-use cellweave_editor::{Command, Notice, Shape, Status, Tab, Tool};
-use cellweave_picture::Lattice;
-use egui::{
-    Align2, Area, Color32, Context, Frame, LayerId, Painter, Pos2, Rect, RichText, Stroke, StrokeKind, Ui, Vec2, vec2,
-};
+use super::theme::ACCENT;
+use cellweave_editor::{SeenOrganism, Shape, Status, Tab, Tool};
+use cellweave_picture::Tiling;
+use egui::{Area, Color32, Context, Frame, LayerId, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2, vec2};
 
 /// Dots along each side of a selection that is not a rectangle on the screen.
 const DOTS: i64 = 400;
@@ -19,23 +16,12 @@ struct Canvas<'a> {
     cell: f32,
 }
 
-pub fn overlay(context: &Context, page: &mut Page, rect: Rect, density: f32) {
-    let status = page.status;
+pub fn overlay(context: &Context, status: &Status, rect: Rect, density: f32) {
     let painter = context.layer_painter(LayerId::background()).with_clip_rect(rect);
     let canvas = Canvas { painter, status, density, cell: status.view.scale as f32 / density };
     canvas.selection();
     canvas.pointer();
-    let area = Area::new("notices".into()).pivot(Align2::LEFT_BOTTOM).fixed_pos(rect.left_bottom() + vec2(10.0, -10.0));
-    if status.fault.is_some() || !status.notices.is_empty() {
-        area.fade_in(false).show(context, |ui| {
-            ui.set_max_width((rect.width() - 40.0).clamp(60.0, 760.0));
-            status.fault.iter().for_each(|fault| card(ui, page, fault, true, None));
-            for Notice { text, is_error, offer, .. } in &status.notices {
-                card(ui, page, text, *is_error, offer.as_ref());
-            }
-        });
-    }
-    if let Some((organism, _)) = status.probe.as_ref().and_then(|probe| probe.organism.as_ref()) {
+    if let Some(SeenOrganism { organism, .. }) = status.probe.as_ref().and_then(|probe| probe.organism.as_ref()) {
         let area = Area::new("organism".into()).fixed_pos(rect.left_top() + vec2(10.0, 10.0)).interactable(false);
         let genome = &organism.genome;
         let text = format!(
@@ -54,40 +40,6 @@ pub fn overlay(context: &Context, page: &mut Page, rect: Rect, density: f32) {
     }
 }
 
-fn card(ui: &mut Ui, page: &mut Page, text: &str, is_error: bool, offer: Option<&(&str, Command)>) {
-    let frame = Frame::popup(ui.style()).inner_margin(8);
-    let frame = if is_error { frame.stroke(Stroke::new(1.0, ALARM)) } else { frame };
-    frame.show(ui, |ui| {
-        let room = ui.available_width()
-            / ui.fonts_mut(|fonts| fonts.glyph_width(&egui::TextStyle::Monospace.resolve(ui.style()), '0'));
-        let text = if is_error { RichText::new(fit_excerpt(text, room as usize)).monospace() } else { text.into() };
-        ui.add(egui::Label::new(text).wrap());
-        if is_error || offer.is_some() {
-            ui.horizontal(|ui| {
-                offer.into_iter().for_each(|(label, command)| {
-                    page.commands.extend(ui.button(*label).clicked().then(|| command.clone()))
-                });
-                page.button(ui, "Dismiss", Command::Dismiss);
-            });
-        }
-    });
-}
-
-/// Cuts an error's line of source to some characters around its caret, which would point wrongly if it were wrapped.
-fn fit_excerpt(message: &str, room: usize) -> String {
-    const GUTTER: &str = "      | ";
-    let mut lines: Vec<String> = message.lines().map(String::from).collect();
-    if let Some(at) = lines.iter().skip(1).position(|line| line.starts_with(GUTTER) && line.ends_with('^')) {
-        let room = room.saturating_sub(GUTTER.len() + 1);
-        let skipped = (lines[at + 1].len() - GUTTER.len()).saturating_sub(room * 2 / 3);
-        for line in &mut lines[at..at + 2] {
-            *line =
-                line.chars().take(GUTTER.len()).chain(line.chars().skip(GUTTER.len() + skipped).take(room)).collect();
-        }
-    }
-    lines.join("\n")
-}
-
 impl Canvas<'_> {
     fn centre(&self, x: i64, y: i64) -> Option<Pos2> {
         // Far outside the canvas, a position would lose the precision that drawing needs.
@@ -96,7 +48,7 @@ impl Canvas<'_> {
     }
 
     fn is_flat(&self) -> bool {
-        self.status.view.lattice == Lattice::Square && self.status.view.ball.is_none()
+        self.status.view.tiling == Tiling::Square && self.status.view.ball.is_none()
     }
 
     /// A light line on a dark one, which shows on any cells.
@@ -136,17 +88,18 @@ impl Canvas<'_> {
 
     fn pointer(&self) -> Option<()> {
         let probe = self.status.probe.as_ref()?;
-        let controls = &self.status.controls;
-        probe.organism.iter().for_each(|(_, seen)| self.dots(seen.iter().copied(), Color32::WHITE));
-        let inspecting = controls.panel && controls.tab == Tab::Why;
-        let sized = matches!(controls.tool, Tool::Brush | Tool::Line | Tool::Organisms);
-        if self.status.stamp.is_some() || (controls.tool == Tool::Hand && !inspecting) {
+        let brush = &self.status.brush;
+        if let Some(seen) = &probe.organism {
+            self.dots(seen.sight.iter().copied(), Color32::WHITE);
+        }
+        if self.status.stamp.is_some() || (brush.tool == Tool::Hand && !self.status.options.shows(Tab::Why)) {
             return None;
         }
-        let size = if sized { controls.size } else { 1 };
+        let size = if matches!(brush.tool, Tool::Brush | Tool::Line | Tool::Organisms) { brush.size } else { 1 };
+        let (x, y) = probe.place;
         let shift = if size % 2 == 0 && self.is_flat() { self.cell / 2.0 } else { 0.0 };
-        let centre = self.centre(probe.place.0, probe.place.1)? + Vec2::splat(shift);
-        let round = !self.is_flat() || (controls.shape != Shape::Square && size > 3);
+        let centre = self.centre(x, y)? + Vec2::splat(shift);
+        let round = !self.is_flat() || (brush.shape != Shape::Square && size > 3);
         self.outline(
             Rect::from_center_size(centre, Vec2::splat((size as f32 * self.cell).max(4.0))),
             round,

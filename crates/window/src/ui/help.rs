@@ -2,7 +2,7 @@
 
 use super::theme::ACCENT;
 use super::widgets::{Page, heading};
-use cellweave_editor::{Command, GROUPS};
+use cellweave_editor::Command;
 use egui::{Align2, Context, Grid, RichText, ScrollArea, Ui, Window};
 
 const COLUMN: f32 = 290.0;
@@ -15,21 +15,24 @@ pub fn show(context: &Context, page: &mut Page) {
     window.fixed_size([columns as f32 * COLUMN, room.y.max(50.0)]).show(context, |ui| {
         ui.label("The left button paints, the right erases, the middle pans, and the wheel zooms.");
         ui.weak("Point at a command for the name that rebinds it under [keys] in config.toml.");
-        let layout: &[&[usize]] = match columns {
-            1 => &[&[3, 2, 4, 1, 0, 5]],
-            2 => &[&[3, 2, 1], &[4, 0, 5]],
-            3 => &[&[3, 2], &[4, 1], &[0, 5]],
-            _ => &[&[3, 4, 0], &[2], &[1], &[5]],
+        // Groups of about the same height in each column.
+        let layout: &[&[&str]] = match columns {
+            1 => &[&["Time", "Paint", "Rule", "Edit", "File", "View"]],
+            2 => &[&["Time", "Paint", "Edit"], &["Rule", "File", "View"]],
+            3 => &[&["Time", "Paint"], &["Rule", "Edit"], &["File", "View"]],
+            _ => &[&["Time", "Rule", "File"], &["Paint"], &["Edit"], &["View"]],
         };
         ScrollArea::vertical().auto_shrink([false, true]).show(ui, |ui| {
             ui.columns(columns, |columns| {
                 for (ui, groups) in columns.iter_mut().zip(layout) {
-                    groups.iter().for_each(|&number| group(ui, page, GROUPS[number]));
+                    groups.iter().for_each(|name| group(ui, page, name));
                 }
             });
         });
     });
-    page.commands.extend((!open).then_some(Command::Help));
+    if !open {
+        page.ask(Command::Help);
+    }
 }
 
 fn group(ui: &mut Ui, page: &Page, group: &str) {

@@ -18,11 +18,11 @@ impl Browser {
     pub fn show(&mut self, ui: &mut Ui, page: &mut Page, previews: &Arc<Vec<Preview>>) {
         if !Arc::ptr_eq(&self.shown, previews) {
             let texture = |preview: &Preview| {
-                let image = ColorImage::from_rgba_unmultiplied(Preview::SIZE.into(), preview.pixels.as_flattened());
-                ui.ctx().load_texture(&preview.name, image, TextureOptions::LINEAR)
+                let size = [Preview::SIZE.width, Preview::SIZE.height];
+                let image = ColorImage::from_rgba_unmultiplied(size, preview.pixels.as_ref()?.as_flattened());
+                Some(ui.ctx().load_texture(&preview.name, image, TextureOptions::LINEAR))
             };
-            self.textures =
-                previews.iter().map(|preview| (!preview.pixels.is_empty()).then(|| texture(preview))).collect();
+            self.textures = previews.iter().map(texture).collect();
             self.shown = previews.clone();
         }
         ui.horizontal(|ui| {
@@ -31,15 +31,16 @@ impl Browser {
                 .desired_width(ui.available_width() - 56.0);
             let entered = ui.add(edit).lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
             if (ui.button("Run").clicked() || entered) && !self.typed.trim().is_empty() {
-                page.commands.push(Command::Ruleset(self.typed.trim().into()));
+                page.ask(Command::Ruleset(self.typed.trim().into()));
             }
         });
-        page.on_click(ui.checkbox(&mut page.status.controls.keep_cells.clone(), "Keep the cells"), Command::KeepCells);
+        let mut keep_cells = page.status.options.keep_cells;
+        page.on_click(ui.checkbox(&mut keep_cells, "Keep the cells"), Command::KeepCells);
         if previews.is_empty() {
             ui.weak("Drawing the previews…");
         }
         for (preview, texture) in previews.iter().zip(&self.textures) {
-            let chosen = preview.name == page.status.entry.source.name;
+            let chosen = preview.name == page.status.ruleset.source.name;
             let row = ui.scope_builder(UiBuilder::new().id_salt(&preview.name).sense(Sense::CLICK), |ui| {
                 let fill = if ui.response().hovered() || chosen {
                     ui.visuals().widgets.inactive.bg_fill
@@ -60,9 +61,9 @@ impl Browser {
 fn entry(ui: &mut Ui, preview: &Preview, texture: Option<&TextureHandle>, chosen: bool) {
     ui.set_width(ui.available_width());
     ui.horizontal_top(|ui| {
-        texture.into_iter().for_each(|texture| {
-            _ = ui.add(Image::new(texture).fit_to_exact_size([96.0, 60.0].into()).corner_radius(3))
-        });
+        if let Some(texture) = texture {
+            ui.add(Image::new(texture).fit_to_exact_size([96.0, 60.0].into()).corner_radius(3));
+        }
         ui.vertical(|ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
             let title = RichText::new(&preview.title);

@@ -1,7 +1,8 @@
 //! The Paint page: the palette, the tools, stamps and the selection.
 
 use super::widgets::{Page, count, heading, swatch};
-use cellweave_editor::{Command, Outside, Shape, Symmetry, Tool};
+use cellweave_editor::{Brush, Command, DesktopCommand, Shape, StampSource, Symmetry, Tool};
+use cellweave_engine::Turn;
 use cellweave_scene::patterns;
 use egui::{Align, ComboBox, Layout, Slider, Ui, Vec2};
 
@@ -9,79 +10,91 @@ use egui::{Align, ComboBox, Layout, Slider, Ui, Vec2};
 const LISTED: u8 = 8;
 
 pub fn show(ui: &mut Ui, page: &mut Page) {
-    let status = page.status;
-    let controls = page.status.controls;
     heading(ui, "States");
     palette(ui, page);
-
     heading(ui, "Tool");
-    ui.horizontal_wrapped(|ui| {
-        use Tool::{Brush, Eyedropper, Fill, Hand, Line, Organisms, Rectangle, Select, Toggle};
-        for tool in [Brush, Line, Rectangle, Fill, Toggle, Eyedropper, Select, Hand, Organisms] {
-            page.choice(ui, controls.tool == tool && status.stamp.is_none(), &format!("{tool:?}"), Command::Use(tool));
-        }
-    });
-
+    ui.horizontal_wrapped(|ui| tools(ui, page));
     heading(ui, "Brush");
+    brush(ui, page);
+    stamps(ui, page);
+    match page.status.selection {
+        Some(rect) => heading(ui, &format!("Selection, {}", rect.size())),
+        None => heading(ui, "Whole world"),
+    }
+    ui.horizontal_wrapped(|ui| selection_buttons(ui, page));
+    let mut density = page.status.brush.density;
+    if ui.add(Slider::new(&mut density, 0.0..=1.0).text("Density")).changed() {
+        page.ask(Command::Density(density));
+    }
+}
+
+fn tools(ui: &mut Ui, page: &mut Page) {
+    use Tool::{Brush, Eyedropper, Fill, Hand, Line, Organisms, Rectangle, Select, Toggle};
+    for tool in [Brush, Line, Rectangle, Fill, Toggle, Eyedropper, Select, Hand, Organisms] {
+        let is_in_hand = page.status.brush.tool == tool && page.status.stamp.is_none();
+        page.choice(ui, is_in_hand, &format!("{tool:?}"), Command::Use(tool));
+    }
+}
+
+fn brush(ui: &mut Ui, page: &mut Page) {
+    let mut brush = page.status.brush;
     ui.horizontal(|ui| {
         for shape in [Shape::Round, Shape::Square, Shape::Spray] {
-            page.choice(ui, controls.shape == shape, &format!("{shape:?}"), Command::Shape(shape));
+            page.choice(ui, brush.shape == shape, &format!("{shape:?}"), Command::Shape(shape));
         }
     });
-    let mut size = controls.size;
-    page.commands.extend(
-        ui.add(Slider::new(&mut size, 1..=200).logarithmic(true).text("Size")).changed().then_some(Command::Size(size)),
-    );
-    ComboBox::from_label("Symmetry").width(140.0).selected_text(Symmetry::ALL[controls.symmetry as usize].1).show_ui(
-        ui,
-        |ui| {
-            Symmetry::ALL
-                .into_iter()
-                .for_each(|(one, name)| page.tab(ui, one == controls.symmetry, name, Command::Symmetry(one)));
-        },
-    );
-    let stamp =
-        status.stamp.map_or("None", |number| number.map_or("From the clipboard", |number| patterns::ALL[number].name));
-    ComboBox::from_label("Stamp").width(140.0).height(420.0).selected_text(stamp).show_ui(ui, |ui| {
-        for (number, classic) in patterns::ALL.iter().enumerate() {
-            let response = ui.selectable_label(classic.name == stamp, classic.name);
-            page.on_click(
-                response.on_hover_text(format!("{} ({})", classic.about, classic.discoverer)),
-                Command::Stamp(number),
-            );
+    if ui.add(Slider::new(&mut brush.size, 1..=Brush::MAX_SIZE).logarithmic(true).text("Size")).changed() {
+        page.ask(Command::Size(brush.size));
+    }
+    ComboBox::from_label("Symmetry").width(140.0).selected_text(brush.symmetry.name()).show_ui(ui, |ui| {
+        for symmetry in Symmetry::ALL {
+            page.tab(ui, symmetry == brush.symmetry, symmetry.name(), Command::Symmetry(symmetry));
         }
     });
+}
 
-    heading(
-        ui,
-        &status.selection.map_or("Whole world".into(), |rect| format!("Selection, {} x {}", rect.width, rect.height)),
-    );
-    ui.horizontal_wrapped(|ui| {
-        let erase = if status.selection.is_some() { ("Delete", Command::Delete) } else { ("Clear", Command::Clear) };
-        let always = [
-            erase,
-            ("Random", Command::Randomise),
-            ("Invert", Command::Invert),
-            ("Paste", Command::Outside(Outside::Paste)),
-        ];
-        let selected =
-            [("Cut", Command::Cut), ("Copy", Command::Copy)].into_iter().filter(|_| status.selection.is_some());
-        let turns = [("Rotate", 6), ("Flip ↔", 1), ("Flip ↕", 2)].map(|(label, turn)| (label, Command::Turn(turn)));
-        let turns = turns.into_iter().filter(|_| status.selection.is_some() || status.stamp.is_some());
-        always.into_iter().chain(selected).chain(turns).for_each(|(label, command)| page.button(ui, label, command));
+fn stamps(ui: &mut Ui, page: &mut Page) {
+    let in_hand = match page.status.stamp {
+        None => "None",
+        Some(StampSource::Clipboard) => "From the clipboard",
+        Some(StampSource::Library(number)) => patterns::ALL[number].name,
+    };
+    ComboBox::from_label("Stamp").width(140.0).height(420.0).selected_text(in_hand).show_ui(ui, |ui| {
+        for (number, classic) in patterns::ALL.iter().enumerate() {
+            let about = format!("{} ({})", classic.about, classic.discoverer);
+            let response = ui.selectable_label(classic.name == in_hand, classic.name).on_hover_text(about);
+            page.on_click(response, Command::Stamp(number));
+        }
     });
-    let mut density = controls.density;
-    page.commands.extend(
-        ui.add(Slider::new(&mut density, 0.0..=1.0).text("Density")).changed().then_some(Command::Density(density)),
-    );
+}
+
+fn selection_buttons(ui: &mut Ui, page: &mut Page) {
+    let has_selection = page.status.selection.is_some();
+    if has_selection {
+        page.button(ui, "Delete", Command::Delete);
+    } else {
+        page.button(ui, "Clear", Command::Clear);
+    }
+    page.button(ui, "Random", Command::Randomise);
+    page.button(ui, "Invert", Command::Invert);
+    page.button(ui, "Paste", DesktopCommand::Paste);
+    if has_selection {
+        page.button(ui, "Cut", Command::Cut);
+        page.button(ui, "Copy", Command::Copy);
+    }
+    if has_selection || page.status.stamp.is_some() {
+        page.button(ui, "Rotate", Command::Turn(Turn::CLOCKWISE));
+        page.button(ui, "Flip ↔", Command::Turn(Turn::FLIP_X));
+        page.button(ui, "Flip ↕", Command::Turn(Turn::FLIP_Y));
+    }
 }
 
 fn palette(ui: &mut Ui, page: &mut Page) {
     let status = page.status;
-    let max_state = page.status.entry.rule.max_state;
+    let max_state = page.status.ruleset.rule.max_state();
     let row = |ui: &mut Ui, page: &mut Page, state: u8| {
         ui.horizontal(|ui| {
-            let chosen = state == status.controls.state;
+            let chosen = state == status.brush.state;
             let response = swatch(ui, page.colour(state), Vec2::new(30.0, 18.0), chosen);
             let response = response | ui.selectable_label(chosen, page.name(state));
             if state == 0 {
@@ -103,12 +116,11 @@ fn palette(ui: &mut Ui, page: &mut Page) {
         ui.spacing_mut().item_spacing = Vec2::splat(2.0);
         ui.spacing_mut().interact_size = Vec2::splat(side);
         for state in 0..=max_state {
-            let response = swatch(ui, page.colour(state), Vec2::splat(side), state == status.controls.state);
+            let response = swatch(ui, page.colour(state), Vec2::splat(side), state == status.brush.state);
             let cells = status.now.census[usize::from(state)];
-            let response =
-                response.on_hover_ui(|ui| _ = ui.label(format!("{}: {} cells", page.name(state), count(cells))));
+            let response = response.on_hover_text(format!("{}: {} cells", page.name(state), count(cells)));
             page.on_click(response, Command::State(state));
         }
     });
-    row(ui, page, status.controls.state);
+    row(ui, page, status.brush.state);
 }

@@ -2,47 +2,47 @@
 
 use super::plots;
 use super::widgets::{Page, heading};
-use cellweave_editor::{Command, Outside};
-use cellweave_scene::Code;
+use cellweave_editor::{Command, FileCommand};
+use cellweave_engine::Param;
 use egui::{Slider, SliderClamping, Ui};
 
 pub fn show(ui: &mut Ui, page: &mut Page) {
-    let status = page.status;
-    let entry = &page.status.entry;
-    ui.heading(entry.title());
-    if !entry.info.about.is_empty() {
-        ui.weak(&entry.info.about);
+    let ruleset = &page.status.ruleset;
+    ui.heading(ruleset.title());
+    if !ruleset.info.about.is_empty() {
+        ui.weak(&ruleset.info.about);
     }
     ui.horizontal_wrapped(|ui| {
-        if matches!(entry.source.code, Code::Script { .. }) {
-            page.button(ui, "Edit script", Command::Outside(Outside::EditScript));
+        if ruleset.source.origin().is_some() {
+            page.button(ui, "Edit script", FileCommand::EditScript);
         }
-        page.button(ui, "New script", Command::Outside(Outside::NewScript));
-        if entry.has_start() {
+        page.button(ui, "New script", FileCommand::NewScript);
+        if ruleset.has_start() {
             page.button(ui, "Own start", Command::FreshStart);
         }
     });
-    if !entry.params.is_empty() {
+    if !ruleset.params.is_empty() {
         heading(ui, "Params");
     }
     ui.spacing_mut().slider_width = ui.available_width() - 84.0;
-    for param in &entry.params {
-        let mut value = status.chosen.get(&param.name).copied().unwrap_or(param.value);
+    for param in &ruleset.params {
+        let mut value = page.status.chosen.get(&param.name).copied().unwrap_or(param.value);
         ui.label(&param.name);
-        let tiny = param.default > 0.0 && param.high > 100.0 * param.default;
-        let slider = Slider::new(&mut value, param.low..=param.high).clamping(SliderClamping::Edits);
-        let slider = if param.integer {
-            slider.integer()
-        } else {
-            slider.custom_formatter(|value, _| (value as f32).to_string())
-        };
-        let slider = slider.logarithmic(tiny || param.high - param.low > 1e4).smallest_positive(if tiny {
-            param.default / 30.0
-        } else {
-            1.0
-        });
-        page.commands.extend(ui.add(slider).changed().then(|| Command::Param(param.name.clone(), value)));
+        if ui.add(slider(param, &mut value)).changed() {
+            page.ask(Command::Param(param.name.clone(), value));
+        }
     }
     heading(ui, "Cells in each state");
     plots::counts(ui, page);
+}
+
+/// It is logarithmic where the default would be lost at one end of its range.
+fn slider<'a>(param: &Param, value: &'a mut f64) -> Slider<'a> {
+    let has_tiny_default = param.default > 0.0 && param.high > 100.0 * param.default;
+    let is_wide = param.high - param.low > 1e4;
+    let slider = Slider::new(value, param.low..=param.high).clamping(SliderClamping::Edits);
+    let slider =
+        if param.integer { slider.integer() } else { slider.custom_formatter(|value, _| (value as f32).to_string()) };
+    let smallest = if has_tiny_default { param.default / 30.0 } else { 1.0 };
+    slider.logarithmic(has_tiny_default || is_wide).smallest_positive(smallest)
 }

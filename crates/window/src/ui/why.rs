@@ -2,36 +2,37 @@
 
 use super::theme;
 use super::widgets::{Page, heading};
-use cellweave_core::internal::Digit;
-use cellweave_editor::{Probe, RuleMap, Why};
-use egui::{Align2, Color32, FontId, Mesh, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
+use cellweave_editor::{Neighbour, Probe, Why};
+use cellweave_engine::{Branch, Chart, Lattice};
+use egui::{Align2, Color32, FontId, Mesh, Pos2, Rect, RichText, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
+
+const MAX_BRANCHES: usize = 6;
+/// Beside and below the chart, for its numbers.
+const AXES: Vec2 = vec2(26.0, 16.0);
 
 pub fn show(ui: &mut Ui, page: &Page) {
     heading(ui, "The rule as a map");
-    page.status.rule_map.iter().for_each(|map| rule_map(ui, page, map));
-    match page.status.probe.as_ref().and_then(|probe| Some((probe, probe.why.as_ref()?))) {
-        Some((probe, why)) => cell(ui, page, probe, why),
-        None => {
-            heading(ui, "One cell");
-            ui.label("Point at a cell to see what each condition makes of it.");
-        }
+    if let Some(chart) = &page.status.chart {
+        show_chart(ui, page, chart);
+    }
+    if let Some(probe @ Probe { why: Some(why), .. }) = &page.status.probe {
+        cell(ui, page, probe, why);
+    } else {
+        heading(ui, "One cell");
+        ui.label("Point at a cell to see what each condition makes of it.");
     }
 }
 
 fn cell(ui: &mut Ui, page: &Page, probe: &Probe, why: &Why) {
-    let rule = &page.status.entry.rule;
-    heading(ui, &format!("The cell at ({}, {})", probe.place.0, probe.place.1));
+    let (x, y) = probe.place;
+    heading(ui, &format!("The cell at ({x}, {y})"));
     ui.horizontal_top(|ui| {
-        neighbours(ui, page, why);
+        neighbours(ui, page, &why.around);
         ui.vertical(|ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
-            ui.label(format!("s = {}", page.name(why.inputs.s)));
-            let asked = |digit: &Digit| *digit == Digit::N || rule.digits(why.inputs.s).contains(digit);
-            for (digit, value) in why.inputs.sums.iter().filter(|sum| asked(&sum.0)) {
-                ui.label(format!("{digit} = {value}"));
-            }
-            if rule.max_zone > 0 {
-                ui.label(format!("zone = {}", why.inputs.zone));
+            ui.label(format!("s = {}", page.name(why.inputs.state())));
+            for reading in &why.readings {
+                ui.label(format!("{} = {}", reading.name, reading.value));
             }
         });
     });
@@ -44,118 +45,139 @@ fn cell(ui: &mut Ui, page: &Page, probe: &Probe, why: &Why) {
         page.state(ui, why.next);
     });
     let branches = why.branches.as_deref().unwrap_or_default();
-    for branch in branches.iter().take(6) {
+    for branch in branches.iter().take(MAX_BRANCHES) {
         if branches.len() > 1 {
             ui.weak(format!("With a chance of {}%:", (100.0 * branch.probability) as f32));
         }
-        let before = [why.inputs.s].into_iter().chain(branch.states.iter().copied());
-        for (number, (before, &after)) in (1..).zip(before.zip(&branch.states)) {
-            ui.horizontal(|ui| {
-                ui.weak(format!("Condition {number} {}", if before == after { "keeps" } else { "makes it" }));
-                page.state(ui, after);
-            });
-        }
+        conditions(ui, page, why.inputs.state(), branch);
     }
 }
 
-/// Cells that are no neighbours are left out.
-fn neighbours(ui: &mut Ui, page: &Page, why: &Why) {
-    let grid = &why.around;
-    let stencil = &page.status.entry.rule.stencil;
-    let side = (126.0 / grid.width as f32).min(30.0);
-    let radius = grid.width as i32 / 2;
-    let (rect, _) = ui.allocate_exact_size(Vec2::splat(side * grid.width as f32), Sense::hover());
-    let near = stencil.terms.iter().map(|term| (term.0, term.1)).filter(|(x, y)| x.abs().max(y.abs()) <= radius);
-    for (dx, dy) in near.chain([(0, 0)]) {
-        let state = grid.get((dx + radius) as usize, (dy + radius) as usize);
-        let shear = if stencil.hex { dy as f32 / 2.0 } else { 0.0 };
-        let square =
-            Rect::from_center_size(rect.center() + side * vec2(dx as f32 - shear, dy as f32), Vec2::splat(side - 1.5));
-        let stroke = if (dx, dy) == (0, 0) {
-            Stroke::new(2.0, Color32::WHITE)
-        } else {
-            Stroke::new(1.0, Color32::from_gray(70))
-        };
-        ui.painter().rect(square, 2, page.colour(state), stroke, StrokeKind::Inside);
-        if side >= 18.0 {
-            ui.painter().text(
-                square.center(),
-                Align2::CENTER_CENTER,
-                state,
-                FontId::proportional(12.0),
-                theme::ink(page.colour(state)),
-            );
-        }
+fn conditions(ui: &mut Ui, page: &Page, mut before: u8, branch: &Branch) {
+    for (number, &after) in (1..).zip(&branch.states) {
+        ui.horizontal(|ui| {
+            ui.weak(format!("Condition {number} {}", if before == after { "keeps" } else { "makes it" }));
+            page.state(ui, after);
+        });
+        before = after;
     }
 }
 
-fn rule_map(ui: &mut Ui, page: &Page, map: &RuleMap) {
-    let rows = map.digits.len();
-    let font = FontId::proportional(11.0);
-    let size = vec2(ui.available_width() - 26.0, (24.0 * rows as f32).min(168.0));
-    let (whole, response) = ui.allocate_exact_size(size + vec2(26.0, 16.0), Sense::hover());
-    let corner = whole.min + vec2(26.0, 0.0);
-    let step = size / vec2(map.columns as f32, rows as f32);
-    let place =
-        |i: usize| Rect::from_min_size(corner + step * vec2((i % map.columns) as f32, (i / map.columns) as f32), step);
-    let mut mesh = Mesh::default();
-    let roomy = step.min_elem() >= 6.0;
-    if roomy {
-        mesh.add_colored_rect(Rect::from_min_size(corner, size), Color32::from_gray(60));
-    }
-    for (i, spot) in map.entries.iter().enumerate() {
-        let colour = page.colour(spot.next);
-        let faded = colour.lerp_to_gamma(ui.visuals().panel_fill, if spot.in_use || roomy { 0.0 } else { 0.72 });
-        mesh.add_colored_rect(place(i).shrink(if roomy { 0.5 } else { 0.0 }), faded);
-        if spot.in_use && roomy {
-            mesh.add_colored_rect(Rect::from_center_size(place(i).center(), Vec2::splat(3.5)), theme::ink(colour));
-        }
-    }
-    ui.painter().add(mesh);
-    for (i, spot) in map.entries.iter().enumerate().filter(|(_, spot)| spot.by_chance && step.min_elem() >= 16.0) {
-        ui.painter().text(
-            place(i).right_top() + vec2(-2.0, 0.0),
-            Align2::RIGHT_TOP,
-            "?",
-            font.clone(),
-            theme::ink(page.colour(spot.next)),
+fn neighbours(ui: &mut Ui, page: &Page, around: &[Neighbour]) {
+    let radius = around.iter().map(|Neighbour { offset: (dx, dy), .. }| dx.abs().max(dy.abs())).max().unwrap_or(0);
+    let across = (2 * radius + 1) as f32;
+    let side = (126.0 / across).min(30.0);
+    let shear = if page.status.ruleset.rule.lattice() == Lattice::Hex { 0.5 } else { 0.0 };
+    let (rect, _) = ui.allocate_exact_size(Vec2::splat(side * across), Sense::hover());
+    for &Neighbour { offset: (dx, dy), state } in around {
+        let centre = rect.center() + side * vec2(dx as f32 - shear * dy as f32, dy as f32);
+        let is_the_cell = dx == 0 && dy == 0;
+        let stroke =
+            if is_the_cell { Stroke::new(2.0, Color32::WHITE) } else { Stroke::new(1.0, Color32::from_gray(70)) };
+        let colour = page.colour(state);
+        ui.painter().rect(
+            Rect::from_center_size(centre, Vec2::splat(side - 1.5)),
+            2,
+            colour,
+            stroke,
+            StrokeKind::Inside,
         );
+        if side >= 18.0 {
+            ui.painter().text(centre, Align2::CENTER_CENTER, state, FontId::proportional(12.0), theme::ink(colour));
+        }
     }
-    let label = |at, align, text: String| ui.painter().text(at, align, text, font.clone(), theme::QUIET);
-    for s in (0..rows).step_by((14.0 / step.y).ceil() as usize) {
-        label(place(s * map.columns).left_center() - vec2(4.0, 0.0), Align2::RIGHT_CENTER, s.to_string());
+}
+
+/// A chart at its place on the page.
+struct PlacedChart<'a> {
+    chart: &'a Chart,
+    rect: Rect,
+    /// The size of one spot.
+    step: Vec2,
+}
+
+fn show_chart(ui: &mut Ui, page: &Page, chart: &Chart) {
+    let rows = chart.axes.len() as f32;
+    let size = vec2(ui.available_width() - AXES.x, (24.0 * rows).min(168.0));
+    let (whole, response) = ui.allocate_exact_size(size + AXES, Sense::hover());
+    let rect = Rect::from_min_size(whole.min + vec2(AXES.x, 0.0), size);
+    let placed = PlacedChart { chart, rect, step: size / vec2(chart.columns as f32, rows) };
+    placed.paint_spots(ui, page);
+    placed.paint_axes(ui);
+    if let Some(i) = chart.pointed {
+        ui.painter().rect_stroke(placed.spot(i).expand(1.0), 1, Stroke::new(2.0, Color32::WHITE), StrokeKind::Outside);
     }
-    let last = (rows - 1) * map.columns;
-    let widest = map.entries.last().map_or(1, |spot| spot.value.to_string().len());
-    for i in (last..map.entries.len()).step_by(((10.0 + 8.0 * widest as f32) / step.x).ceil() as usize) {
-        label(place(i).center_bottom() + vec2(0.0, 2.0), Align2::CENTER_TOP, map.entries[i].value.to_string());
+    if let Some(text) = response.hover_pos().and_then(|at| placed.spot_in_words(page, at)) {
+        response.on_hover_text_at_pointer(text);
     }
-    if let Some(i) = map.pointed {
-        ui.painter().rect_stroke(place(i).expand(1.0), 1, Stroke::new(2.0, Color32::WHITE), StrokeKind::Outside);
+    let across = if chart.axes.iter().all(|axis| *axis == chart.axes[0]) { &chart.axes[0] } else { "its sum" };
+    let zone = if page.status.ruleset.rule.max_zone() > 0 { format!(" in zone {}", chart.zone) } else { String::new() };
+    let marks = if placed.has_room_for_dots() { "Dots mark" } else { "Bright is" };
+    let caption = format!("The next state{zone}, by s (down) and {across} (across). {marks} what the board uses now.");
+    ui.label(RichText::new(caption).small().weak());
+}
+
+impl PlacedChart<'_> {
+    fn spot(&self, i: usize) -> Rect {
+        let place = vec2((i % self.chart.columns) as f32, (i / self.chart.columns) as f32);
+        Rect::from_min_size(self.rect.min + self.step * place, self.step)
     }
-    if let Some(i) = response.hover_pos().and_then(|at| (0..map.entries.len()).find(|&i| place(i).contains(at))) {
-        let s = i / map.columns;
-        let spot = &map.entries[i];
+
+    fn has_room_for_dots(&self) -> bool {
+        self.step.min_elem() >= 6.0
+    }
+
+    fn paint_spots(&self, ui: &Ui, page: &Page) {
+        let mut mesh = Mesh::default();
+        if self.has_room_for_dots() {
+            mesh.add_colored_rect(self.rect, Color32::from_gray(60));
+        }
+        for (i, spot) in self.chart.spots.iter().enumerate() {
+            let colour = page.colour(spot.next);
+            if self.has_room_for_dots() {
+                mesh.add_colored_rect(self.spot(i).shrink(0.5), colour);
+                if spot.in_use {
+                    mesh.add_colored_rect(
+                        Rect::from_center_size(self.spot(i).center(), Vec2::splat(3.5)),
+                        theme::ink(colour),
+                    );
+                }
+            } else {
+                let fading = if spot.in_use { 0.0 } else { 0.72 };
+                mesh.add_colored_rect(self.spot(i), colour.lerp_to_gamma(ui.visuals().panel_fill, fading));
+            }
+        }
+        ui.painter().add(mesh);
+        if self.step.min_elem() >= 16.0 {
+            for (i, spot) in self.chart.spots.iter().enumerate().filter(|(_, spot)| spot.by_chance) {
+                let corner = self.spot(i).right_top() - vec2(2.0, 0.0);
+                write(ui, corner, Align2::RIGHT_TOP, "?", theme::ink(page.colour(spot.next)));
+            }
+        }
+    }
+
+    /// As many numbers as have room.
+    fn paint_axes(&self, ui: &Ui) {
+        let Chart { spots, columns, axes, .. } = self.chart;
+        for s in (0..axes.len()).step_by((14.0 / self.step.y).ceil() as usize) {
+            write(ui, self.spot(s * columns).left_center() - vec2(4.0, 0.0), Align2::RIGHT_CENTER, s, theme::QUIET);
+        }
+        let digits = spots.last().map_or(1, |spot| spot.value.to_string().len());
+        let label_width = 10.0 + 8.0 * digits as f32;
+        for i in (spots.len() - columns..spots.len()).step_by((label_width / self.step.x).ceil() as usize) {
+            write(ui, self.spot(i).center_bottom() + vec2(0.0, 2.0), Align2::CENTER_TOP, spots[i].value, theme::QUIET);
+        }
+    }
+
+    fn spot_in_words(&self, page: &Page, at: Pos2) -> Option<String> {
+        let i = (0..self.chart.spots.len()).find(|&i| self.spot(i).contains(at))?;
+        let s = i / self.chart.columns;
+        let spot = &self.chart.spots[i];
         let verb = if spot.by_chance { "most likely gives" } else { "gives" };
-        response.on_hover_text_at_pointer(format!(
-            "s = {s}, {} = {} {verb} {}",
-            map.digits[s],
-            spot.value,
-            page.name(spot.next)
-        ));
+        Some(format!("s = {s}, {} = {} {verb} {}", self.chart.axes[s], spot.value, page.name(spot.next)))
     }
-    let across = if map.digits.iter().all(|digit| *digit == map.digits[0]) {
-        map.digits[0].to_string()
-    } else {
-        "its sum".into()
-    };
-    let zone = if page.status.entry.rule.max_zone > 0 { format!(" in zone {}", map.zone) } else { String::new() };
-    let marks = if roomy { "Dots mark" } else { "Bright is" };
-    ui.label(
-        egui::RichText::new(format!(
-            "The next state{zone}, by s (down) and {across} (across). {marks} what the board uses now."
-        ))
-        .small()
-        .weak(),
-    );
+}
+
+fn write(ui: &Ui, at: Pos2, align: Align2, text: impl ToString, colour: Color32) {
+    ui.painter().text(at, align, text, FontId::proportional(11.0), colour);
 }

@@ -1,36 +1,43 @@
 //! What the pages have in common.
 
 use super::theme::{self, QUIET};
-use cellweave_editor::{Command, Status};
+use cellweave_editor::{Request, Status};
 use egui::{Button, Color32, Response, RichText, Sense, Stroke, StrokeKind, Ui, Vec2};
 
 /// What a part of the interface reads, and what it asks for.
 pub struct Page<'a> {
     pub status: &'a Status,
-    pub commands: Vec<Command>,
+    pub requests: Vec<Request>,
 }
 
 impl Page<'_> {
-    /// Gives a command when a widget is clicked, and names its key when the widget is pointed at.
-    pub fn on_click(&mut self, response: Response, command: Command) {
-        let action =
-            self.status.keymap.list().find(|(action, _)| action.command == command).filter(|_| response.hovered());
-        if let Some((action, keys)) = action {
+    pub fn ask(&mut self, request: impl Into<Request>) {
+        self.requests.push(request.into());
+    }
+
+    /// Makes a request when a widget is clicked, and names its key when the widget is pointed at.
+    pub fn on_click(&mut self, response: Response, request: impl Into<Request>) {
+        let request = request.into();
+        if response.hovered()
+            && let Some((action, keys)) = self.status.keymap.list().find(|(action, _)| action.request == request)
+        {
             response.clone().on_hover_text(format!("{}   {keys}", action.label));
         }
-        self.commands.extend(response.clicked().then_some(command));
+        if response.clicked() {
+            self.ask(request);
+        }
     }
 
-    pub fn button(&mut self, ui: &mut Ui, label: &str, command: Command) {
-        self.on_click(ui.button(label), command);
+    pub fn button(&mut self, ui: &mut Ui, label: &str, request: impl Into<Request>) {
+        self.on_click(ui.button(label), request);
     }
 
-    pub fn choice(&mut self, ui: &mut Ui, chosen: bool, label: &str, command: Command) {
-        self.on_click(ui.add(Button::new(label).selected(chosen)), command);
+    pub fn choice(&mut self, ui: &mut Ui, chosen: bool, label: &str, request: impl Into<Request>) {
+        self.on_click(ui.add(Button::new(label).selected(chosen)), request);
     }
 
-    pub fn tab(&mut self, ui: &mut Ui, chosen: bool, label: &str, command: Command) {
-        self.on_click(ui.selectable_label(chosen, label), command);
+    pub fn tab(&mut self, ui: &mut Ui, chosen: bool, label: &str, request: impl Into<Request>) {
+        self.on_click(ui.selectable_label(chosen, label), request);
     }
 
     pub fn colour(&self, state: u8) -> Color32 {
@@ -39,7 +46,7 @@ impl Page<'_> {
 
     /// A state's number, and its name if it has one.
     pub fn name(&self, state: u8) -> String {
-        self.status.entry.state_name(state).map_or(state.to_string(), |name| format!("{state} {name}"))
+        self.status.ruleset.state_name(state).map_or(state.to_string(), |name| format!("{state} {name}"))
     }
 
     /// A state's colour with its name beside it.

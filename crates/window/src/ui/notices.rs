@@ -1,0 +1,63 @@
+//! The cards at the foot of the canvas: notes, errors and offers.
+
+use super::theme::ALARM;
+use super::widgets::Page;
+use cellweave_diagnostic::Setting;
+use cellweave_editor::{Command, Message, Offer};
+use egui::{Align2, Area, Context, Frame, Label, Rect, RichText, Stroke, TextStyle, Ui, vec2};
+
+/// How each setting is changed in the window.
+fn wording(setting: Setting) -> Option<&'static str> {
+    match setting {
+        Setting::Ruleset => Some("on the Library page"),
+        Setting::Shape | Setting::Edges => Some("on the World page"),
+        Setting::Map | Setting::Crop => Some("under [map] in config.toml"),
+        Setting::Output => Some("with Save as"),
+        Setting::Memory | Setting::Kernel | Setting::Scale => None,
+    }
+}
+
+pub fn show(context: &Context, page: &mut Page, canvas: Rect) {
+    let status = page.status;
+    if status.fault.is_none() && status.notices.is_empty() {
+        return;
+    }
+    let corner = canvas.left_bottom() + vec2(10.0, -10.0);
+    Area::new("notices".into()).pivot(Align2::LEFT_BOTTOM).fixed_pos(corner).fade_in(false).show(context, |ui| {
+        ui.set_max_width((canvas.width() - 40.0).clamp(60.0, 760.0));
+        if let Some(fault) = &status.fault {
+            card(ui, page, &Message::Error(fault.clone()), None);
+        }
+        for notice in &status.notices {
+            card(ui, page, &notice.message, notice.offer.as_ref());
+        }
+    });
+}
+
+fn card(ui: &mut Ui, page: &mut Page, message: &Message, offer: Option<&Offer>) {
+    let is_error = matches!(message, Message::Error(_));
+    let frame = Frame::popup(ui.style()).inner_margin(8);
+    let frame = if is_error { frame.stroke(Stroke::new(1.0, ALARM)) } else { frame };
+    frame.show(ui, |ui| {
+        let text = match message {
+            Message::Note(note) => RichText::new(note.render(wording)),
+            // A line of source that wrapped would leave its caret pointing wrongly.
+            Message::Error(error) => RichText::new(error.render(wording, characters_across(ui))).monospace(),
+        };
+        ui.add(Label::new(text).wrap());
+        if is_error || offer.is_some() {
+            ui.horizontal(|ui| {
+                if let Some(Offer { label, request }) = offer {
+                    page.button(ui, label, request.clone());
+                }
+                page.button(ui, "Dismiss", Command::Dismiss);
+            });
+        }
+    });
+}
+
+fn characters_across(ui: &Ui) -> usize {
+    let font = TextStyle::Monospace.resolve(ui.style());
+    let character = ui.fonts_mut(|fonts| fonts.glyph_width(&font, '0'));
+    (ui.available_width() / character) as usize
+}
