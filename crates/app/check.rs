@@ -1,12 +1,20 @@
 //! `cellweave check`: what a ruleset compiles to, and what looks wrong in it.
 
-use crate::cli::{self, ConfigFlag};
 use crate::console::{self, print};
-use cellweave_core::internal::{Digit, Outcome, Result, Rule};
-use cellweave_core::{Edges, Neighbourhood};
+use crate::flags::ConfigFlag;
+use crate::values;
+use cellweave_diagnostic::{Note, Result};
+use cellweave_engine::{Chart, Clamp, Edges, Neighbourhood, Param, Rule, Size, Spot};
 use cellweave_formats::rule_string;
-use cellweave_scene::{Assets, Entry, Request, Start};
+use cellweave_scene::{Assets, Flags, LoadedRuleset, Purpose};
+use std::ops::RangeInclusive;
 use std::sync::Arc;
+
+/// What a table may have and still be drawn in a terminal.
+const MAX_DRAWN_ZONE: u8 = 7;
+const MAX_DRAWN_STATE: u8 = 16;
+const MAX_DRAWN_COLUMNS: usize = 41;
+const DRAWN_VALUES: RangeInclusive<i64> = -9..=99;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -14,112 +22,122 @@ pub struct Arguments {
     #[arg(value_hint = clap::ValueHint::FilePath)]
     ruleset: String,
     /// A param; repeatable
-    #[arg(long, value_name = "NAME=VALUE", value_parser = cli::setting)]
+    #[arg(long, value_name = "NAME=VALUE", value_parser = values::setting)]
     set: Vec<(String, f64)>,
     /// The world to try its start and its zones on [default: the config's]
-    #[arg(long, value_name = "WxH", value_parser = cli::size)]
-    size: Option<(usize, usize)>,
+    #[arg(long, value_name = "WxH", value_parser = values::size)]
+    size: Option<Size>,
     #[command(flatten)]
     config: ConfigFlag,
 }
 
 pub fn run(Arguments { ruleset, set, size, config }: Arguments, assets: Arc<Assets>) -> Result<()> {
-    let ruleset = Some(ruleset);
-    let set = set.into_iter().collect();
-    let edges = Some(Edges::Dead);
-    let request = Request { config: config.config, ruleset, set, size, edges, ..Request::default() };
-    let mut workspace = console::workspace(assets, request)?;
-    workspace.config.start = Start::default();
-    workspace.config.organisms = None;
-    if size.is_some() {
-        workspace.config.map = Default::default();
-    }
-    let scene = console::noting(|notices| console::watch("Compiling", |progress| workspace.scene(progress, notices)))?;
-    let entry = &scene.entry;
-    let rule = &scene.entry.rule;
-    print(entry.title())?;
-    if !entry.info.about.is_empty() {
-        print(entry.about())?;
+    let flags = Flags {
+        purpose: Purpose::Check,
+        config: config.config,
+        ruleset: Some(ruleset),
+        set: set.into_iter().collect(),
+        size,
+        edges: Some(Edges::Dead),
+        ..Flags::default()
+    };
+    let workspace = console::workspace(assets, &flags)?;
+    let scene = console::noting(|notes| {
+        let description = workspace.describe(&flags, notes)?;
+        console::watch("Compiling", |progress| workspace.build(&description, progress, notes))
+    })?;
+    let ruleset = &scene.ruleset;
+    let rule = &ruleset.rule;
+    print(ruleset.title())?;
+    if !ruleset.info.about.is_empty() {
+        print(ruleset.about())?;
     }
     print("")?;
     let fact = |name: &str, value: String| print(format!("{name:<14}{value}"));
-    fact("states", format!("0 to {}", rule.max_state))?;
+    fact("states", format!("0 to {}", rule.max_state()))?;
     fact("neighbourhood", neighbourhood(rule))?;
-    if rule.max_zone > 0 {
-        fact("zones", format!("0 to {}", rule.max_zone))?;
+    if rule.max_zone() > 0 {
+        fact("zones", format!("0 to {}", rule.max_zone()))?;
     }
-    for param in &entry.params {
-        fact(
-            "param",
-            format!("{} = {}, from {} to {}", param.name.escape_debug(), param.value, param.low, param.high),
-        )?;
+    for Param { name, value, low, high, .. } in &ruleset.params {
+        fact("param", format!("{} = {value}, from {low} to {high}", name.escape_debug()))?;
     }
-    rule_string::describe(rule).into_iter().try_for_each(|text| fact("rule string", text))?;
-    let inputs = ["s".into()].into_iter().chain(rule.all_digits().into_iter().map(|digit| digit.to_string()));
-    let inputs: Vec<String> = inputs.chain(rule.has_chance().then(|| "chance".into())).collect();
-    let inputs = if inputs.len() > 8 {
-        format!("{} and {} more", inputs[..6].join(", "), inputs.len() - 6)
-    } else {
-        inputs.join(", ")
-    };
-    fact("table", format!("{} entries, over {inputs}", rule.table_size()))?;
-    fact("kernel", scene.world.kernel_name().into())?;
-    (0..=rule.max_zone).filter(|_| rule.max_zone < 8).filter_map(|zone| draw(rule, zone)).try_for_each(print)?;
-    warnings(entry).into_iter().for_each(console::warn);
+    if let Some(text) = rule_string::describe(rule) {
+        fact("rule string", text)?;
+    }
+    fact("table", rule.form())?;
+    fact("kernel", scene.world.kernel().to_string())?;
+    if rule.max_zone() <= MAX_DRAWN_ZONE && rule.max_state() <= MAX_DRAWN_STATE {
+        (0..=rule.max_zone()).filter_map(|zone| draw(rule, zone)).try_for_each(print)?;
+    }
+    warnings(ruleset).into_iter().map(Note::new).for_each(console::warn);
     Ok(())
 }
 
 fn neighbourhood(rule: &Rule) -> String {
-    use Neighbourhood::{Circle, Hex, Moore, VonNeumann};
-    let named = [(Moore, "Moore"), (VonNeumann, "von Neumann"), (Hex, "hex"), (Circle, "circle")];
-    let name = named.iter().find(|named| rule.stencil.is(&named.0)).map_or("a matrix", |named| named.1);
-    format!("{name}, radius {}, {} cells", rule.stencil.radius, rule.stencil.terms.len())
-}
-
-/// The table as text, if each state looks at one sum at most and the whole fits a terminal.
-fn draw(rule: &Rule, zone: u8) -> Option<String> {
-    let width = rule.max_state.to_string().len().max(2) + 1;
-    let line = |head: String, cells: &mut dyn Iterator<Item = String>| {
-        cells.fold(format!("{head:>10} |"), |line, cell| format!("{line}{cell:>width$}"))
+    let name = match rule.neighbourhood() {
+        Some(Neighbourhood::Moore) => "Moore",
+        Some(Neighbourhood::VonNeumann) => "von Neumann",
+        Some(Neighbourhood::Hex) => "hex",
+        Some(Neighbourhood::Circle) => "circle",
+        _ => "a matrix",
     };
-    let mut lines = vec![String::new()];
-    let place = if rule.max_zone > 0 { format!(" in zone {zone}") } else { String::new() };
-    lines.push(format!("The next state{place}{}:", if rule.has_chance() { " (? is left to chance)" } else { "" }));
-    let mut heading = None;
-    for s in 0..=rule.max_state {
-        let digit = rule.digits(s).first().or(heading.as_ref()).copied().or(rule.all_digits().first().copied());
-        let (digit, values) = digit.map_or((Digit::N, rule.values(Digit::N)), |digit| (digit, rule.values(digit)));
-        if rule.digits(s).len() > 1
-            || rule.max_state > 16
-            || values.len() > 41
-            || values.clone().any(|v| !(-9..100).contains(&v))
-        {
-            return None;
-        }
-        if heading.replace(digit) != Some(digit) {
-            lines.push(line(digit.to_string(), &mut values.clone().map(|value| value.to_string())));
-        }
-        let next = |value| match rule.look_up(zone, s, |_| value) {
-            Outcome::Certain(0) => ".".into(),
-            Outcome::Certain(state) => state.to_string(),
-            Outcome::Lottery(_) => "?".into(),
-        };
-        lines.push(line(format!("s = {s}"), &mut values.map(next)));
-    }
-    Some(lines.join("\n"))
+    format!("{name}, radius {}, {} cells", rule.reach(), rule.neighbours().count())
 }
 
-fn warnings(entry: &Entry) -> Vec<String> {
-    let mut warnings = Vec::new();
-    let max_state = entry.rule.max_state;
-    for (number, (changes, clamp)) in (1..).zip(entry.report.changes.iter().zip(&entry.report.clamps)) {
-        warnings.extend((!changes).then(|| format!("condition {number} never changes anything")));
-        warnings.extend(clamp.as_ref().map(|(result, inputs)| {
-            format!("condition {number} gives {result} at {inputs}, which is clamped to 0..={max_state}")
-        }));
+/// The rule in one zone as text, if all of it can be shown and fits a terminal.
+fn draw(rule: &Rule, zone: u8) -> Option<String> {
+    let chart = Chart::of_zone(rule, zone);
+    let fits = chart.columns <= MAX_DRAWN_COLUMNS && chart.spots.iter().all(|spot| DRAWN_VALUES.contains(&spot.value));
+    if !chart.is_whole || !fits {
+        return None;
     }
-    let birth =
-        "it gives birth in empty space, so an empty world does not stay empty, and the edges cannot be infinite";
-    warnings.extend(entry.rule.gives_birth_in_empty_space().then(|| birth.into()));
+    let place = if rule.max_zone() > 0 { format!(" in zone {zone}") } else { String::new() };
+    let legend = if rule.has_chance() { " (? is left to chance)" } else { "" };
+    let mut text = format!("\nThe next state{place}{legend}:");
+    let mut last_axis = None;
+    for (s, (axis, row)) in chart.axes.iter().zip(chart.spots.chunks(chart.columns)).enumerate() {
+        // A sum with fewer values than the chart has columns repeats them.
+        let mut spots: Vec<&Spot> = row.iter().collect();
+        spots.dedup_by_key(|spot| spot.value);
+        if last_axis != Some(axis) {
+            text.push_str(&line(axis, spots.iter().map(|spot| spot.value.to_string())));
+        }
+        last_axis = Some(axis);
+        text.push_str(&line(&format!("s = {s}"), spots.into_iter().map(next_state)));
+    }
+    Some(text)
+}
+
+fn line(head: &str, cells: impl Iterator<Item = String>) -> String {
+    cells.fold(format!("\n{head:>10} |"), |line, cell| format!("{line}{cell:>3}"))
+}
+
+fn next_state(spot: &Spot) -> String {
+    match spot.next {
+        _ if spot.by_chance => "?".into(),
+        0 => ".".into(),
+        state => state.to_string(),
+    }
+}
+
+fn warnings(ruleset: &LoadedRuleset) -> Vec<String> {
+    let mut warnings = Vec::new();
+    let max_state = ruleset.rule.max_state();
+    for (number, condition) in (1..).zip(&ruleset.conditions) {
+        if !condition.ever_changes {
+            warnings.push(format!("condition {number} never changes anything"));
+        }
+        if let Some(Clamp { result, inputs }) = &condition.clamp {
+            warnings
+                .push(format!("condition {number} gives {result} at {inputs}, which is clamped to 0..={max_state}"));
+        }
+    }
+    if ruleset.rule.gives_birth_in_empty_space() {
+        warnings.push(
+            "it gives birth in empty space, so an empty world does not stay empty, and the edges cannot be infinite"
+                .into(),
+        );
+    }
     warnings
 }

@@ -1,20 +1,21 @@
-//! The terminal: results on standard output; notices, errors and progress on standard error; and Ctrl+C.
+//! The terminal: results on standard output; notes, errors and progress on standard error.
 
-use cellweave_core::Error;
-use cellweave_core::internal::{Progress, Result};
-use cellweave_scene::{Assets, Request, Workspace};
+use crate::signals;
+use cellweave_diagnostic::{Error, Note, Result, Setting};
+use cellweave_engine::Progress;
+use cellweave_scene::{Assets, Flags, Workspace};
 use clap::builder::styling::AnsiColor;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, mpsc};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 static READER_GONE: AtomicBool = AtomicBool::new(false);
-const INTERRUPTED_STATUS: u8 = 130;
+static HAS_FAILED: AtomicBool = AtomicBool::new(false);
 
 /// Standard output. Once its reader has gone, as `head` does, the rest is dropped.
 pub struct Out;
@@ -47,55 +48,57 @@ pub fn print(line: impl Display) -> Result<()> {
     writeln!(Out, "{line}").map_err(|error| Error::from(error).in_file("standard output"))
 }
 
-fn tell(kind: &str, colour: AnsiColor, message: impl Display) {
+/// How each setting is changed on the command line.
+fn wording(setting: Setting) -> Option<&'static str> {
+    Some(match setting {
+        Setting::Ruleset => "with -r",
+        Setting::Shape => "with --size and --edges",
+        Setting::Edges => "with --edges",
+        Setting::Map => "with --map",
+        Setting::Crop => "with --crop",
+        Setting::Memory => "with --memory",
+        Setting::Kernel => "with --kernel",
+        Setting::Scale => "with --scale",
+        Setting::Output => "with -o",
+    })
+}
+
+fn tell(kind: &str, colour: AnsiColor, message: &str) {
     let style = colour.on_default().bold();
-    // Messages quote files, whose text must not steer the terminal.
-    let message = message.to_string().replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}");
     writeln!(anstream::stderr(), "{style}{kind}:{style:#} {message}").ok();
 }
 
-pub fn note(message: impl Display) {
-    tell("note", AnsiColor::Cyan, message);
+pub fn note(note: Note) {
+    tell("note", AnsiColor::Cyan, &note.render(wording));
 }
 
-pub fn warn(message: impl Display) {
-    tell("warning", AnsiColor::Yellow, message);
+pub fn warn(warning: Note) {
+    tell("warning", AnsiColor::Yellow, &warning.render(wording));
 }
 
-/// Does something that has notices to give, and shows them whether it fails or not.
-pub fn noting<T>(work: impl FnOnce(&mut Vec<String>) -> T) -> T {
-    let mut notices = Vec::new();
-    let result = work(&mut notices);
-    notices.into_iter().for_each(note);
+/// Shows an error. The program may go on, but it will end with status 1.
+pub fn report(error: Error) {
+    HAS_FAILED.store(true, Relaxed);
+    tell("error", AnsiColor::Red, &error.render(wording, Error::FULL_WIDTH));
+}
+
+pub fn exit_code() -> ExitCode {
+    if HAS_FAILED.load(Relaxed) {
+        return ExitCode::FAILURE;
+    }
+    signals::exit_status().map_or(ExitCode::SUCCESS, ExitCode::from)
+}
+
+/// Does something that has notes to give, and shows them whether it fails or not.
+pub fn noting<T>(work: impl FnOnce(&mut Vec<Note>) -> T) -> T {
+    let mut notes = Vec::new();
+    let result = work(&mut notes);
+    notes.into_iter().for_each(note);
     result
 }
 
-pub fn workspace(assets: Arc<Assets>, request: Request) -> Result<Workspace> {
-    noting(|notices| Workspace::new(assets, request, notices))
-}
-
-pub fn finish(result: Result<()>) -> ExitCode {
-    match result {
-        Err(error) => tell("error", AnsiColor::Red, error),
-        Ok(()) if interrupted() => return INTERRUPTED_STATUS.into(),
-        Ok(()) => return ExitCode::SUCCESS,
-    }
-    ExitCode::FAILURE
-}
-
-/// From now on Ctrl+C sets a flag, and only a second one ends the program.
-pub fn catch_interrupt() {
-    let handler = || {
-        if INTERRUPTED.swap(true, Relaxed) {
-            std::process::exit(INTERRUPTED_STATUS.into());
-        }
-    };
-    // It fails where a plugin's `main` has set a handler of its own.
-    ctrlc::set_handler(handler).ok();
-}
-
-pub fn interrupted() -> bool {
-    INTERRUPTED.load(Relaxed)
+pub fn workspace(assets: Arc<Assets>, flags: &Flags) -> Result<Workspace> {
+    noting(|notes| Workspace::find(assets, flags, notes))
 }
 
 /// Does some work, with a progress bar if it takes long and standard error is a terminal.
@@ -104,24 +107,27 @@ pub fn watch<T>(label: &'static str, work: impl FnOnce(&Progress) -> T) -> T {
     if !io::stderr().is_terminal() {
         return work(progress);
     }
-    let (working, finished) = mpsc::channel::<()>();
+    let (working, finished) = mpsc::channel();
     std::thread::scope(|scope| {
-        scope.spawn(move || {
-            let goes_on = |ms| finished.recv_timeout(Duration::from_millis(ms)) == Err(mpsc::RecvTimeoutError::Timeout);
-            if goes_on(400) {
-                let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%, {eta} left");
-                let bar = ProgressBar::new(1).with_style(style.expect("the template is fixed")).with_message(label);
-                while goes_on(80) {
-                    let (done, total) = progress.get();
-                    bar.set_length(total.max(1));
-                    bar.set_position(done);
-                }
-                bar.finish_and_clear();
-            }
-        });
+        scope.spawn(move || show_bar(label, progress, &finished));
         let _working = working;
         work(progress)
     })
+}
+
+/// Until the sender of `finished` is dropped.
+fn show_bar(label: &'static str, progress: &Progress, finished: &Receiver<()>) {
+    let still_works_after = |ms| finished.recv_timeout(Duration::from_millis(ms)) == Err(RecvTimeoutError::Timeout);
+    if !still_works_after(400) {
+        return;
+    }
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%, {eta} left");
+    let bar = ProgressBar::new(1).with_style(style.expect("the template is fixed")).with_message(label);
+    while still_works_after(80) {
+        bar.set_length(progress.total().max(1));
+        bar.set_position(progress.done());
+    }
+    bar.finish_and_clear();
 }
 
 pub fn pool(threads: usize) -> Result<rayon::ThreadPool> {

@@ -1,6 +1,6 @@
 //! The built-in ruleset that is written in Rust.
 
-use cellweave_core::{Params, Ruleset};
+use cellweave_engine::{Params, Ruleset};
 
 pub fn ruleset(params: &mut Params) -> Ruleset {
     let top = params.integer("recovery", 7, 2, 30);

@@ -21,24 +21,28 @@
 //! To step worlds from a program of your own, with no command line, use [`cellweave_core`] alone.
 #![warn(missing_docs)]
 
+mod advance;
 mod bench;
 mod check;
 mod cli;
 mod console;
 mod excitable;
+mod flags;
 mod list;
 mod new;
 mod run;
+mod signals;
 mod sweep;
 mod table;
+mod values;
+mod window;
 
 pub use cellweave_core::{Cell, Neighbourhood, Params, Ruleset, Site};
 pub use cellweave_organisms::{Line, Memory, Move, Policy, Senses};
 
-use cellweave_core::internal::Result;
+use cellweave_organisms::NamedPolicy;
 use cellweave_scene::{Assets, RustRuleset};
-use clap::{CommandFactory, Parser};
-use cli::{Cli, Subcommand};
+use clap::Parser;
 use include_dir::{Dir, include_dir};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -65,9 +69,9 @@ impl App {
             examples: &EXAMPLES,
             config: include_str!("../../config.toml"),
             earth: include_bytes!("../../data/earth.tif"),
-            rust: [("excitable".into(), Arc::new(excitable::ruleset) as RustRuleset)].into(),
+            rust: [("excitable".into(), RustRuleset(Arc::new(excitable::ruleset)))].into(),
             ruleset: FIRST_RULESET.into(),
-            policy: Arc::new(cellweave_organisms::Learner),
+            policy: NamedPolicy::default(),
         })
     }
 
@@ -77,7 +81,7 @@ impl App {
         if self.0.ruleset == FIRST_RULESET {
             self.0.ruleset = name.into();
         }
-        self.0.rust.insert(name.into(), Arc::new(make));
+        self.0.rust.insert(name.into(), RustRuleset(Arc::new(make)));
         self
     }
 
@@ -98,7 +102,7 @@ impl App {
     /// App::new().policy(Greedy).run();
     /// ```
     pub fn policy(mut self, policy: impl Policy + 'static) -> Self {
-        self.0.policy = Arc::new(policy);
+        self.0.policy = NamedPolicy::of(policy);
         self
     }
 
@@ -108,55 +112,9 @@ impl App {
     /// again, and that copy runs `main` as far as this call.
     pub fn run(self) -> ExitCode {
         cellweave_script::serve_if_asked();
-        console::finish(dispatch(Cli::parse(), Arc::new(self.0)))
-    }
-}
-
-fn dispatch(cli: Cli, assets: Arc<Assets>) -> Result<()> {
-    match cli.subcommand {
-        None => open_window(cli.window, assets),
-        Some(Subcommand::Run(arguments)) => run::run(arguments, assets),
-        Some(Subcommand::Check(arguments)) => check::run(arguments, assets),
-        Some(Subcommand::New(arguments)) => new::run(arguments, assets),
-        Some(Subcommand::Rulesets(config)) => list::rulesets(config, assets),
-        Some(Subcommand::Patterns { name }) => list::patterns(name),
-        Some(Subcommand::Sweep(arguments)) => sweep::run(arguments, assets),
-        Some(Subcommand::Bench(arguments)) => bench::run(arguments, assets),
-        Some(Subcommand::Completions { shell }) => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "cellweave", &mut script);
-            console::print(String::from_utf8_lossy(&script).trim_end())
+        if let Err(error) = cli::Cli::parse().dispatch(Arc::new(self.0)) {
+            console::report(error);
         }
-    }
-}
-
-fn open_window(arguments: cli::Window, assets: Arc<Assets>) -> Result<()> {
-    if let Some(word) = arguments.world.file.as_ref().filter(|path| !path.exists()).and_then(|path| path.to_str()) {
-        let command = Cli::command();
-        let nearest = cellweave_scene::suggestion(word, command.get_subcommands().map(clap::Command::get_name));
-        if nearest.ends_with('?') {
-            return Err(cellweave_core::Error::new(format!("there is no file or subcommand `{word}`")).cure(nearest));
-        }
-    }
-    #[cfg(feature = "window")]
-    {
-        let workspace = console::workspace(assets, arguments.world.request())?;
-        arguments.output.iter().try_for_each(|path| cellweave_scene::Output::create(path).map(drop))?;
-        let mut notices = Vec::new();
-        let scene = console::watch("Preparing", |progress| workspace.scene(progress, &mut notices))?;
-        let autosaves = cellweave_scene::user_folders().map(|folders| folders.data_local_dir().into());
-        cellweave_window::open(cellweave_studio::Opening {
-            workspace,
-            scene,
-            save_to: arguments.output,
-            notices,
-            autosaves,
-        })
-    }
-    #[cfg(not(feature = "window"))]
-    {
-        drop(assets);
-        Err(cellweave_core::Error::new("this build has no window")
-            .cure("use `cellweave run`, or build it with the feature `window`"))
+        console::exit_code()
     }
 }

@@ -1,10 +1,9 @@
 //! `cellweave new`: a first script.
 
-use crate::cli::ConfigFlag;
 use crate::console;
-use cellweave_core::Error;
-use cellweave_core::internal::Result;
-use cellweave_scene::{Assets, Request};
+use crate::flags::ConfigFlag;
+use cellweave_diagnostic::{Error, Result, printable};
+use cellweave_scene::{Assets, FIRST_SCRIPT, write_script};
 use std::sync::Arc;
 
 #[derive(clap::Args)]
@@ -16,16 +15,21 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { name, config }: Arguments, assets: Arc<Assets>) -> Result<()> {
-    let library = console::workspace(assets, Request { config: config.config, ..Request::default() })?.library;
-    let (path, name) = if name.to_lowercase().ends_with(".rhai") {
-        (name.clone().into(), name)
+    let library = config.library(assets)?;
+    let path = if name.to_lowercase().ends_with(".rhai") {
+        name.clone().into()
     } else if library.names().contains(&name) {
         return Err(Error::new(format!("there is a ruleset `{name}` already")).cure("choose another name"));
     } else {
-        (library.path_for(&name)?, name)
+        library.path_for(&name)?
     };
-    cellweave_scene::write_script(&path, cellweave_scene::FIRST_SCRIPT)?;
-    let plain = name.chars().all(|c| c.is_alphanumeric() || "-_./".contains(c));
-    let word = if plain { name } else { format!("'{}'", name.replace('\'', r"'\''")) };
-    console::print(format!("Wrote {}. Watch it, and edit it while it runs:\n\n  cellweave -r {word}", path.display()))
+    write_script(&path, FIRST_SCRIPT)?;
+    let path = printable(&path.to_string_lossy());
+    let word = shell_word(&printable(&name));
+    console::print(format!("Wrote {path}. Watch it, and edit it while it runs:\n\n  cellweave -r {word}"))
+}
+
+fn shell_word(text: &str) -> String {
+    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "-_./".contains(c));
+    if is_plain { text.into() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }

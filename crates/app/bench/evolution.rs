@@ -1,13 +1,13 @@
 //! Do organisms get better? The shipped example evolves, and its genomes are then tried on fresh worlds.
 
-use super::{Bench, figure};
+use super::harness::{Bench, figure};
 use crate::console::print;
-use cellweave_core::internal::{Progress, Random, Result, Stream};
-use cellweave_organisms::{Colony, Forager, Genome, Learner, Policy, Settings};
-use cellweave_scene::Scene;
+use cellweave_diagnostic::Result;
+use cellweave_engine::{Random, Stream};
+use cellweave_organisms::{Colony, Forager, Genome, Learner, NamedPolicy, Settings};
+use cellweave_scene::{Config, Flags, Scene};
 use rayon::prelude::*;
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 /// The model's settings were tuned on seeds below 100.
 const SEEDS: std::ops::Range<u64> = 3001..3021;
@@ -35,9 +35,8 @@ struct Outcome {
 }
 
 fn example(bench: &Bench, seed: u64) -> Result<Scene> {
-    let mut workspace = bench.workspace(Some("organisms"))?;
-    workspace.request.seed = Some(seed);
-    workspace.scene(&Progress::default(), &mut Vec::new())
+    let config = Config::parse(bench.library.assets.example("organisms")?, None)?;
+    bench.build(config, &Flags { seed: Some(seed), ..Flags::default() })
 }
 
 fn genomes(scene: &Scene) -> Vec<Genome> {
@@ -45,11 +44,11 @@ fn genomes(scene: &Scene) -> Vec<Genome> {
 }
 
 /// Nobody is born, merges or starves in a trial, so only foraging counts.
-fn trial(worlds: &[Scene], genomes: &[Genome], policy: Arc<dyn Policy>, learning: bool) -> Result<f64> {
+fn trial(worlds: &[Scene], genomes: &[Genome], policy: NamedPolicy, learning: bool) -> Result<f64> {
     let mut food = 0;
     let mut turns = 0;
     for mut scene in worlds.iter().cloned() {
-        let shipped = scene.colony.take().map(|colony| colony.record().settings.clone()).unwrap_or_default();
+        let shipped = scene.colony.take().map(|colony| colony.settings().clone()).unwrap_or_default();
         let settings = Settings { count: 0, start_energy: 1e6, breed_energy: 1e9, merging: false, learning, ..shipped };
         let mut colony = Colony::found(settings, policy.clone(), &scene.world)?;
         let mut random = Random::new(scene.world.seed(), Stream::Tools, 0, 0);
@@ -71,11 +70,11 @@ fn one(bench: &Bench, seed: u64) -> Result<Outcome> {
     let worlds = (0..WORLDS).map(|i| example(bench, 1000 * seed + i)).collect::<Result<Vec<_>>>()?;
     let foods = || -> Result<Foods> {
         Ok(Foods {
-            founders: trial(&worlds, &founders, Arc::new(Learner), true)?,
-            founders_fixed: trial(&worlds, &founders, Arc::new(Learner), false)?,
-            evolved: trial(&worlds, &evolved, Arc::new(Learner), true)?,
-            evolved_fixed: trial(&worlds, &evolved, Arc::new(Learner), false)?,
-            forager: trial(&worlds, &evolved, Arc::new(Forager), false)?,
+            founders: trial(&worlds, &founders, NamedPolicy::of(Learner), true)?,
+            founders_fixed: trial(&worlds, &founders, NamedPolicy::of(Learner), false)?,
+            evolved: trial(&worlds, &evolved, NamedPolicy::of(Learner), true)?,
+            evolved_fixed: trial(&worlds, &evolved, NamedPolicy::of(Learner), false)?,
+            forager: trial(&worlds, &evolved, NamedPolicy::of(Forager), false)?,
         })
     };
     Ok(Outcome {
@@ -90,7 +89,8 @@ fn spread(values: &[f64]) -> String {
     let mean = values.iter().sum::<f64>() / values.len() as f64;
     let deviation =
         (values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (values.len() as f64 - 1.0)).sqrt();
-    let (least, most) = values.iter().fold((f64::INFINITY, 0f64), |(least, most), &v| (least.min(v), most.max(v)));
+    let least = values.iter().copied().fold(f64::INFINITY, f64::min);
+    let most = values.iter().copied().fold(0.0, f64::max);
     format!("{mean:.2} ± {deviation:.2} ({least:.2} to {most:.2})")
 }
 

@@ -1,10 +1,7 @@
-//! Runs the peer, `bgolly`, and this program as a child whose memory can be watched.
+//! Runs the peer, `bgolly`.
 
-use super::Bench;
-use cellweave_core::Error;
-use cellweave_core::internal::Result;
-use cellweave_scene::{Output, Scene};
-use std::path::{Path, PathBuf};
+use cellweave_diagnostic::{Error, Result};
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
@@ -19,6 +16,19 @@ pub struct Lap {
     pub population: String,
     /// The most memory that it held, where the system tells.
     pub megabytes: Option<f64>,
+}
+
+/// A line of bgolly's that begins with the time.
+struct Stamp<'a> {
+    seconds: f64,
+    population: Option<&'a str>,
+}
+
+impl<'a> Stamp<'a> {
+    fn parse(line: &'a str) -> Option<Self> {
+        let (time, rest) = line.split_once(' ')?;
+        Some(Self { seconds: time.parse().ok()?, population: rest.strip_prefix("pop ") })
+    }
 }
 
 impl Golly {
@@ -38,18 +48,17 @@ impl Golly {
         command.args(["-b", "-M", "2048", "-a", algorithm, "-i", &stride.to_string(), "-m", &generations.to_string()]);
         let (text, megabytes) = watch(command.arg("-s").arg(file.with_file_name("")).arg(file))?;
         // After each stride it prints `TIME GENERATION`, and once it has counted, `TIME pop POPULATION`.
-        let lines = text.lines().filter_map(|line| line.split_once(' '));
-        let lines: Vec<(f64, &str)> = lines.filter_map(|(time, rest)| Some((time.parse().ok()?, rest))).collect();
-        let strides = lines.windows(2).filter(|pair| pair[0].1.starts_with("pop"));
-        let seconds = strides.map(|pair| pair[1].0 - pair[0].0).sum();
-        let population = lines.last().and_then(|line| line.1.strip_prefix("pop ")).filter(|_| lines.len() >= 4);
+        let lines: Vec<Stamp> = text.lines().filter_map(Stamp::parse).collect();
+        let strides = lines.windows(2).filter(|pair| pair[0].population.is_some());
+        let seconds = strides.map(|pair| pair[1].seconds - pair[0].seconds).sum();
+        let population = lines.last().and_then(|line| line.population).filter(|_| lines.len() >= 4);
         let population = population.ok_or_else(|| Error::new(format!("bgolly gave no timings:\n{text}")))?;
         Ok(Lap { seconds, population: population.replace(',', ""), megabytes })
     }
 }
 
 /// A child's standard output, and its peak of memory.
-fn watch(command: &mut Command) -> Result<(String, Option<f64>)> {
+pub fn watch(command: &mut Command) -> Result<(String, Option<f64>)> {
     let child = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
     let status = format!("/proc/{}/status", child.id());
     let peak = move || -> Option<f64> {
@@ -61,29 +70,4 @@ fn watch(command: &mut Command) -> Result<(String, Option<f64>)> {
     let output = child.wait_with_output()?;
     let kilobytes = watcher.join().ok().flatten();
     Ok((String::from_utf8_lossy(&output.stdout).into(), kilobytes.map(|kilobytes| kilobytes / 1024.0)))
-}
-
-impl Bench {
-    pub fn write(&self, scene: &Scene, name: &str) -> Result<PathBuf> {
-        let path = self.folder.path().join(name);
-        Output::create(&path)?.write(scene, None, &mut Vec::new())?.commit()?;
-        Ok(path)
-    }
-
-    /// `cellweave run` with these words, and a file if there is one.
-    pub fn child(&self, file: Option<&Path>, words: &str) -> Result<Lap> {
-        let config = self.folder.path().join("empty.toml");
-        std::fs::write(&config, "")?;
-        let mut command = Command::new(std::env::current_exe()?);
-        command.args(["run", "--json", "--config"]).arg(config).args(file).args(words.split(' '));
-        let (text, megabytes) = watch(&mut command)?;
-        #[derive(serde::Deserialize)]
-        struct Summary {
-            seconds: f64,
-            population: u128,
-        }
-        let failed = |_| Error::new(format!("`cellweave run {words}` failed")).cure("run it alone to see why");
-        let Summary { seconds, population } = serde_json::from_str(&text).map_err(failed)?;
-        Ok(Lap { seconds, population: population.to_string(), megabytes })
-    }
 }

@@ -1,10 +1,10 @@
 //! The infinite plane, where both programs step the same world, so their populations must agree.
 
 use super::golly::Lap;
-use super::{Bench, measure};
+use super::harness::{Bench, measure};
 use crate::console::{self, print};
-use cellweave_core::internal::Result;
-use cellweave_core::{Edges, Error};
+use cellweave_diagnostic::{Error, Note, Result};
+use cellweave_engine::Edges;
 use cellweave_scene::patterns;
 use std::path::Path;
 
@@ -30,7 +30,7 @@ pub fn run(bench: &Bench, golly_patterns: &Path) -> Result<()> {
             let label = format!("{}, 2^{power}", name.split('.').next().unwrap_or(name));
             ratios.extend(race(bench, &label, &file, 1 << power, &["HashLife"])?);
         } else {
-            console::note(format!("{} is missing; --golly-patterns says where to look", file.display()));
+            console::note(Note::new(format!("{} is missing; --golly-patterns says where to look", file.display())));
         }
     }
     if ratios.len() == 3 {
@@ -41,30 +41,38 @@ pub fn run(bench: &Bench, golly_patterns: &Path) -> Result<()> {
 
 fn laps(mut once: impl FnMut() -> Result<Lap>) -> Result<Lap> {
     let mut last = Lap::default();
-    let seconds = measure(|| once().map(|lap| (lap.seconds, last = lap).0))?;
+    let seconds = measure(|| {
+        last = once()?;
+        Ok(last.seconds)
+    })?;
     Ok(Lap { seconds, ..last })
 }
 
 /// Races the best of some of Golly's engines.
 fn race(bench: &Bench, label: &str, file: &Path, generations: u64, engines: &[&str]) -> Result<Option<f64>> {
     let ours = laps(|| bench.child(Some(file), &format!("-n {generations}")))?;
-    let mut best = None::<(Lap, &str)>;
-    for (golly, &engine) in bench.golly.iter().flat_map(|golly| engines.iter().map(move |engine| (golly, engine))) {
+    let show = |lap: &Lap| {
+        let megabytes = lap.megabytes.map_or("-".into(), |size| format!("{size:.0}"));
+        format!("{:>10.4}{megabytes:>7}", lap.seconds)
+    };
+    let Some(golly) = &bench.golly else {
+        print(format!("{label:<30}{:<14}{:>17}   {}{:>8}", "-", "-", show(&ours), "-"))?;
+        return Ok(None);
+    };
+    let mut best = Lap { seconds: f64::INFINITY, ..Lap::default() };
+    let mut best_engine = "";
+    for engine in engines {
         let lap = laps(|| golly.step(file, engine, generations))?;
         if lap.population != ours.population {
-            return Err(Error::new(format!(
-                "{label}: the population is {}, but {} in Golly",
-                ours.population, lap.population
-            )));
+            let cause = format!("{label}: the population is {}, but {} in Golly", ours.population, lap.population);
+            return Err(Error::new(cause));
         }
-        best = best.filter(|best| best.0.seconds < lap.seconds).or(Some((lap, engine)));
+        if lap.seconds < best.seconds {
+            best = lap;
+            best_engine = engine;
+        }
     }
-    let show = |lap: &Lap| {
-        format!("{:>10.4}{:>7}", lap.seconds, lap.megabytes.map_or("-".into(), |size| format!("{size:.0}")))
-    };
-    let ratio = best.as_ref().map(|best| best.0.seconds / ours.seconds);
-    let (theirs, engine) = best.as_ref().map_or(("-".into(), "-"), |best| (show(&best.0), best.1));
-    let shown = ratio.map_or("-".into(), |ratio| format!("{ratio:.2}x"));
-    print(format!("{label:<30}{engine:<14}{theirs:>17}   {}{shown:>8}", show(&ours)))?;
-    Ok(ratio)
+    let ratio = best.seconds / ours.seconds;
+    print(format!("{label:<30}{best_engine:<14}{:>17}   {}{ratio:>7.2}x", show(&best), show(&ours)))?;
+    Ok(Some(ratio))
 }

@@ -1,10 +1,10 @@
 //! Soups on a torus, against Golly on its plane, and against a plain loop.
 
-use super::{Bench, measure, rate, timed};
+use super::harness::{Bench, Times, measure, rate, timed};
 use crate::console::print;
-use cellweave_core::internal::{Grid, Random, Result, Stream};
-use cellweave_core::{Edges, Neighbourhood, Ruleset, World};
-use cellweave_scene::fill_random;
+use cellweave_diagnostic::Result;
+use cellweave_engine::{Definition, Edges, Ground, Neighbourhood, Progress, Random, Ruleset, Size, Stream, World};
+use cellweave_engine::{compile, lay_soup};
 use std::hint::black_box;
 
 const B34: &str = "#{ conditions: [|n, s| n == 3 || n == 4] }";
@@ -24,10 +24,10 @@ pub fn run(bench: &Bench) -> Result<()> {
     for (label, ruleset, side, density, generations, algorithm) in RACES {
         let scene = bench.soup(ruleset, side, Edges::Torus, density)?;
         let peer = bench.golly.as_ref().map(|golly| {
-            let edges = if scene.entry.rule.stencil.radius > 1 { Edges::Torus } else { Edges::Infinite };
+            let edges = if scene.world.rule().reach() > 1 { Edges::Torus } else { Edges::Infinite };
             let theirs = bench.soup(ruleset, side, edges, density)?;
             if algorithm == "RuleLoader" {
-                bench.write(&theirs, &format!("{}.rule", theirs.golly_name()))?;
+                bench.write(&theirs, &format!("{}.rule", theirs.safe_name()))?;
             }
             let file = bench.write(&theirs, "soup.rle")?;
             measure(|| Ok(golly.step(&file, algorithm, generations)?.seconds))
@@ -38,7 +38,7 @@ pub fn run(bench: &Bench) -> Result<()> {
     let blur = |n: i64, s: i64| (n + s) / 9;
     let drift = |n: i64, s: i64| s + 2 + n % 3;
     let wrap = |_: i64, s: i64| if s == 255 { 0 } else { s };
-    let world = soup(&Ruleset::new().max_state(255).condition(blur).condition(drift).condition(wrap), 1.0)?;
+    let world = soup(Ruleset::new().max_state(255).condition(blur).condition(drift).condition(wrap), 1.0)?;
     let conditions: [&dyn Fn(i64, i64) -> i64; 3] = black_box([&blur, &drift, &wrap]);
     let plain = plain_loop(&world, |around, s| {
         let n = around.iter().map(|&s| i64::from(s)).sum();
@@ -47,7 +47,7 @@ pub fn run(bench: &Bench) -> Result<()> {
     row(bench, "256 states", &world, PLAIN_GENERATIONS, Some(plain))?;
 
     let forest = Ruleset::new().max_state(2).neighbourhood(Neighbourhood::VonNeumann);
-    let world = soup(&forest.condition_with(|cell| fire(cell.s(), cell.count(2), |p| cell.chance(p))), 0.5)?;
+    let world = soup(forest.condition_with(|cell| fire(cell.s(), cell.count(2), |p| cell.chance(p))), 0.5)?;
     let mut random = Random::new(1, Stream::Tools, 0, 0);
     let burning = |around: [u8; 8]| [1, 3, 4, 6].iter().filter(|&&i| around[i] == 2).count() as i64;
     let plain = plain_loop(&world, |around, s| fire(s.into(), burning(around), |p| random.chance(p)) as u8)?;
@@ -64,20 +64,23 @@ fn fire(s: i64, burning: i64, mut chance: impl FnMut(f64) -> bool) -> i64 {
     }
 }
 
-fn soup(ruleset: &Ruleset, density: f64) -> Result<World> {
-    let mut world = World::new(ruleset, PLAIN_SIDE, PLAIN_SIDE, Edges::Torus, 1)?;
-    let home = world.home(0, 0);
-    fill_random(&mut world, home, density, 1);
+fn soup(ruleset: Ruleset, density: f64) -> Result<World> {
+    let (rule, _) = compile(&Definition::of(ruleset), &Progress::default())?;
+    let size = Size::new(PLAIN_SIDE, PLAIN_SIDE);
+    let mut world = World::empty(rule, size, Edges::Torus, Ground::default())?;
+    world.resume(1, 0);
+    lay_soup(&mut world, size.at(0, 0), density, 1);
     Ok(world)
 }
 
 /// What one would write without tables or vectors. The edges cost no division.
 fn plain_loop(world: &World, mut next: impl FnMut([u8; 8], u8) -> u8) -> Result<f64> {
-    let start = world.read(world.home(0, 0));
+    let start = world.read(world.rect().unwrap_or_default());
     let before = |i: usize| i.checked_sub(1).unwrap_or(PLAIN_SIDE - 1);
     let after = |i: usize| if i + 1 == PLAIN_SIDE { 0 } else { i + 1 };
     measure(|| {
-        let (mut old, mut new): (Grid, Grid) = (start.clone(), start.clone());
+        let mut old = start.clone();
+        let mut new = start.clone();
         timed(|| {
             for _ in 0..PLAIN_GENERATIONS {
                 for (y, row) in new.cells.chunks_mut(PLAIN_SIDE).enumerate() {
@@ -98,12 +101,12 @@ fn plain_loop(world: &World, mut next: impl FnMut([u8; 8], u8) -> u8) -> Result<
 }
 
 fn row(bench: &Bench, label: &str, world: &World, generations: u64, peer: Option<f64>) -> Result<()> {
-    let (all, one) = bench.both(world, generations)?;
-    let side = world.home(0, 0).width as usize;
+    let Times { all_threads: all, one_thread: one } = bench.times(world, generations)?;
+    let side = world.rect().unwrap_or_default().width as usize;
     let ratio = |ours: f64| peer.map_or("-".into(), |peer| format!("{:.1}x", peer / ours));
     let theirs = peer.map_or("-".into(), |peer| format!("{:.3}", rate(side, generations, peer)));
     let fast = rate(side, generations, all);
     let single = rate(side, generations, one);
-    let kernel = world.kernel_name();
+    let kernel = world.kernel().as_str();
     print(format!("{label:<24}{kernel:<8}{theirs:>8}{fast:>13.2}{:>8}{single:>12.2}{:>8}", ratio(all), ratio(one)))
 }

@@ -1,9 +1,9 @@
 //! How speed and memory change with threads, size and emptiness.
 
-use super::{Bench, figure, measure, rate, stepping, timed};
-use cellweave_core::Edges::Torus;
-use cellweave_core::World;
-use cellweave_core::internal::Result;
+use super::harness::{Bench, Times, figure, measure, rate, stepping, timed};
+use cellweave_diagnostic::Result;
+use cellweave_engine::Edges::Torus;
+use cellweave_engine::World;
 use cellweave_scene::patterns;
 use std::time::Instant;
 
@@ -24,7 +24,11 @@ pub fn run(bench: &Bench) -> Result<()> {
         let step = |pool: &rayon::ThreadPool| pool.install(|| world.clone().step(4000));
         measure(|| {
             let started = Instant::now();
-            std::thread::scope(|scope| pools.iter().for_each(|pool| _ = scope.spawn(|| step(pool))));
+            std::thread::scope(|scope| {
+                for pool in pools {
+                    scope.spawn(|| step(pool));
+                }
+            });
             Ok(started.elapsed().as_secs_f64())
         })
     };
@@ -34,15 +38,15 @@ pub fn run(bench: &Bench) -> Result<()> {
         let soup = |side| bench.soup(name, side, Torus, density).map(|scene| scene.world);
         let world = soup(4096)?;
         let all = warm(&world, generations)?;
-        let one = bench.one.install(|| warm(&world, generations))?;
+        let one = bench.one_thread.install(|| warm(&world, generations))?;
         figure(&format!("{name}: {} threads against one, on 4096^2", bench.threads), format!("{:.2}x", one / all))?;
         let speed = |side| warm(&soup(side)?, generations).map(|seconds| rate(side, generations, seconds));
         let large = speed(16384)?;
         let small = speed(2048)?;
         let share = format!("{:.0}% ({large:.1} and {small:.1})", 100.0 * large / small);
         figure(&format!("{name}: the rate on 16384^2 against that on 2048^2"), share)?;
-        let (all, one) = bench.both(&soup(64)?, 1000)?;
-        figure(&format!("{name}: threads allowed against one, on 64^2"), format!("{:.2}x", one / all))?;
+        let Times { all_threads, one_thread } = bench.times(&soup(64)?, 1000)?;
+        figure(&format!("{name}: threads allowed against one, on 64^2"), format!("{:.2}x", one_thread / all_threads))?;
     }
     let mut glider = bench.soup("life", 16384, Torus, 0.0)?.world;
     glider.write(8000, 8000, &patterns::find("glider")?.grid());

@@ -1,0 +1,139 @@
+//! The flags that several subcommands share.
+
+use crate::console;
+use crate::values::{crop, edges, generations, number, probability, setting, size};
+use cellweave_diagnostic::{Note, Result};
+use cellweave_engine::{Edges, Size};
+use cellweave_formats::raster::Crop;
+use cellweave_scene::{Assets, Flags, Library, MapSource, Scene, Start};
+use clap::{Args, ValueHint};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+const DEFAULT_MEGABYTES: u32 = 2048;
+
+#[derive(Args)]
+pub struct ConfigFlag {
+    /// The config, in place of ./config.toml or your own
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+}
+
+impl ConfigFlag {
+    /// The rulesets that this config sees.
+    pub fn library(self, assets: Arc<Assets>) -> Result<Library> {
+        Ok(console::workspace(assets, &Flags { config: self.config, ..Flags::default() })?.library)
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "World")]
+pub struct WorldFlags {
+    /// A pattern, a board or a saved world; - is standard input
+    #[arg(help_heading = "Arguments")]
+    pub file: Option<PathBuf>,
+    #[command(flatten)]
+    config: ConfigFlag,
+    /// A built-in config: classroom, climate, europe, europe-niche, organisms or organisms-globe
+    #[arg(long, value_name = "NAME", conflicts_with = "config")]
+    example: Option<String>,
+    /// A name, a .rhai file, or a rule string such as B36/S23
+    #[arg(short, long, value_name = "R", visible_alias = "behaviour", alias = "behavior", value_hint = ValueHint::FilePath)]
+    ruleset: Option<String>,
+    /// The world's width and height in cells
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    size: Option<Size>,
+    /// dead, rim, torus, cylinder, klein, globe or infinite
+    #[arg(long, value_name = "E", value_parser = edges)]
+    edges: Option<Edges>,
+    /// The seed of everything random
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// A param, or an organisms.SETTING; repeatable
+    #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
+    set: Vec<(String, f64)>,
+    /// Start from a soup in which each cell is alive with this probability
+    #[arg(long, value_name = "P", value_parser = probability, allow_negative_numbers = true)]
+    random: Option<f64>,
+    /// A built-in pattern or a file, with its top left at a cell, or on a map at 12.5E,42N; repeatable
+    #[arg(long, value_name = "PATTERN@X,Y")]
+    place: Vec<String>,
+    /// Start with this many built-in patterns at random places on land
+    #[arg(long, value_name = "N")]
+    scatter: Option<u32>,
+    /// Start with every cell at max_state
+    #[arg(long)]
+    fill: bool,
+    /// Start with a diagonal line from the top left
+    #[arg(long)]
+    diagonal: bool,
+    /// Turn each state s of the start into max_state - s
+    #[arg(long)]
+    invert: bool,
+    /// A GeoTIFF, ESRI ASCII grid or PNG to run on, or `earth`
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+    /// Keep the map's cells whose centres lie in this box
+    #[arg(long, value_name = "WEST,SOUTH,EAST,NORTH", value_parser = crop, allow_hyphen_values = true)]
+    crop: Option<Crop>,
+    /// The map is water below this value
+    #[arg(long, value_name = "V", value_parser = number, allow_negative_numbers = true)]
+    sea_level: Option<f64>,
+}
+
+impl From<WorldFlags> for Flags {
+    fn from(flags: WorldFlags) -> Self {
+        let WorldFlags { file, random, place, scatter, fill, diagonal, invert, .. } = flags;
+        Self {
+            config: flags.config.config,
+            example: flags.example,
+            ruleset: flags.ruleset,
+            size: flags.size,
+            edges: flags.edges,
+            seed: flags.seed,
+            set: flags.set.into_iter().collect(),
+            start: Start { file, random, place, scatter, fill, diagonal, invert, ..Start::default() },
+            map: MapSource { file: flags.map, crop: flags.crop, sea_level: flags.sea_level },
+            ..Self::default()
+        }
+    }
+}
+
+/// How long to step, and with what.
+#[derive(Args)]
+pub struct Span {
+    /// How many generations to step, as 1000, 1e12 or 2^40 [default: 0, or 1e6 with --until-stable]
+    #[arg(short = 'n', long, value_name = "N", value_parser = generations, allow_negative_numbers = true)]
+    generations: Option<u64>,
+    /// Stop when the board dies or repeats, and report the period and when it began
+    #[arg(long)]
+    pub until_stable: bool,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// How much memory the infinite plane may take, in megabytes [default: 2048]
+    #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u32).range(1..))]
+    memory: Option<u32>,
+}
+
+impl Span {
+    pub fn generations(&self) -> u64 {
+        self.generations.unwrap_or(if self.until_stable { 1_000_000 } else { 0 })
+    }
+
+    pub fn threads(&self) -> usize {
+        self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
+    }
+
+    pub fn memory(&self) -> usize {
+        (self.memory.unwrap_or(DEFAULT_MEGABYTES) as usize).saturating_mul(1 << 20)
+    }
+
+    /// Refuses what can be known not to work, and names a flag that does nothing for this scene.
+    pub fn check(&self, scene: &Scene) -> Result<()> {
+        if self.memory.is_some() && scene.world.edges() != Edges::Infinite {
+            console::note(Note::new("--memory has no effect, since the edges are not infinite"));
+        }
+        scene.world.generation_after(self.generations()).map(drop)
+    }
+}

@@ -1,0 +1,181 @@
+//! The runs of a sweep, each to its row.
+
+use super::plan::{Axis, Plan, Trial};
+use crate::advance::{NEVER_AGAIN, advance};
+use crate::flags::Span;
+use crate::table::Row;
+use crate::{console, signals};
+use cellweave_diagnostic::{Error, Result};
+use cellweave_engine::Progress;
+use cellweave_scene::{Cache, Description, Flags, MapChoice, MapSource, Scene, Stable, Start, Workspace};
+use std::path::Path;
+
+const SOUP: &str = "start.random";
+const SEA_LEVEL: &str = "map.sea_level";
+
+pub struct Experiment {
+    workspace: Workspace,
+    flags: Flags,
+    pub plan: Plan,
+    pub span: Span,
+    /// Of the first run. All the others use its script and its file, as they were then.
+    pub first: Description,
+    cache: Cache,
+    /// The most states that any run has, so that all rows have the same columns.
+    states: usize,
+}
+
+fn check_axes(axes: &[Axis], flags: &Flags) -> Result<()> {
+    for (i, Axis { name, values }) in axes.iter().enumerate() {
+        if axes[..i].iter().any(|earlier| earlier.name == *name) || flags.set.contains_key(name) {
+            return Err(Error::new(format!("`{name}` is given twice")).cure("give all its values in one --vary"));
+        }
+        if name == SOUP && values.iter().any(|value| !(0.0..=1.0).contains(value)) {
+            return Err(Error::new(format!("{SOUP} is a probability")).cure("choose from 0 to 1"));
+        }
+    }
+    Ok(())
+}
+
+/// The flags with a value for each axis.
+fn varied(flags: &Flags, workspace: &Workspace, axes: &[Axis], values: &[f64]) -> Flags {
+    let mut flags = flags.clone();
+    for (axis, &value) in axes.iter().zip(values) {
+        match &axis.name[..] {
+            SOUP => flags.start = Start { random: Some(value), ..workspace.start(&flags) },
+            SEA_LEVEL => flags.map.sea_level = Some(value),
+            _ => drop(flags.set.insert(axis.name.clone(), value)),
+        }
+    }
+    flags
+}
+
+impl Experiment {
+    pub fn new(workspace: Workspace, flags: Flags, plan: Plan, span: Span) -> Result<Self> {
+        check_axes(&plan.axes, &flags)?;
+        let first_flags = varied(&flags, &workspace, &plan.axes, &plan.first_values());
+        let first = console::noting(|notes| workspace.describe(&first_flags, notes))?;
+        Ok(Self { workspace, flags, plan, span, first, cache: Cache::default(), states: 0 })
+    }
+
+    /// Builds the first run and the corners, to find faults before the runs. Gives a row that has the header.
+    pub fn survey(&mut self) -> Result<Row> {
+        let build_first = |notes: &mut _| {
+            console::watch("Preparing", |progress| self.workspace.build_with(&self.first, &self.cache, progress, notes))
+        };
+        let scene = console::noting(build_first)?;
+        self.span.check(&scene)?;
+        for Axis { name, values } in &self.plan.axes {
+            let is_integer = scene.ruleset.params.iter().any(|param| param.name == *name && param.integer);
+            if let Some(value) = values.iter().find(|value| is_integer && value.fract() != 0.0) {
+                return Err(Error::new(format!("param `{name}` is an integer, so it cannot be {value}"))
+                    .cure("choose whole numbers, or write its default with a decimal point"));
+            }
+        }
+        let mut states = scene.ruleset.rule.states();
+        for corner in self.plan.corners() {
+            states = states.max(self.build(&self.describe(&corner)?)?.ruleset.rule.states());
+        }
+        self.states = states;
+        Ok(self.row(1, &self.first, &scene, None))
+    }
+
+    fn describe(&self, values: &[f64]) -> Result<Description> {
+        let flags = varied(&self.flags, &self.workspace, &self.plan.axes, values);
+        let mut description = self.workspace.describe_with(&flags, self.first.file.clone(), &mut Vec::new())?;
+        description.ruleset = self.first.ruleset.clone();
+        Ok(description)
+    }
+
+    fn build(&self, description: &Description) -> Result<Scene> {
+        self.workspace.build_with(description, &self.cache, &Progress::until(signals::interrupted), &mut Vec::new())
+    }
+
+    /// Does this part's run at an index.
+    pub fn run(&self, index: u64) -> Result<Row> {
+        let trial = self.plan.trial(index, self.first.seed);
+        // A plugin's code runs here, and one value may make it panic.
+        let row = Error::from_panic(|| self.run_trial(&trial)).flatten();
+        row.map_err(|error| error.during(format!("in run {}", trial.number)))
+    }
+
+    fn run_trial(&self, trial: &Trial) -> Result<Row> {
+        let mut description = self.describe(&trial.values)?;
+        description.seed = trial.seed;
+        let mut scene = self.build(&description)?;
+        let stable = advance(&mut scene, &self.span, NEVER_AGAIN, &Progress::default(), |_| {}).stable?;
+        Ok(self.row(trial.number, &description, &scene, stable))
+    }
+
+    fn row(&self, number: u64, description: &Description, scene: &Scene, stable: Option<Stable>) -> Row {
+        let mut row = Row::default();
+        row.number("run", number);
+        row.text("ruleset", &scene.ruleset.source.name);
+        row.number("seed", scene.world.seed());
+        let mut after_params = setting_columns(description, scene);
+        after_params.number("max_generations", self.span.generations());
+        after_params.append(Row::counts(scene, self.states));
+        if self.span.until_stable {
+            after_params.append(settling_columns(stable));
+        }
+        for param in &scene.ruleset.params {
+            let prefix = if row.has(&param.name) || after_params.has(&param.name) { "param." } else { "" };
+            row.number(format!("{prefix}{}", param.name), param.value);
+        }
+        row.append(after_params);
+        row
+    }
+}
+
+fn path_text(path: Option<&Path>) -> String {
+    path.map(|path| path.display().to_string()).unwrap_or_default()
+}
+
+/// All that a run was made from, but for its ruleset and its seed.
+fn setting_columns(description: &Description, scene: &Scene) -> Row {
+    let start = &description.start;
+    let mut row = Row::default();
+    row.number("width", scene.size.width);
+    row.number("height", scene.size.height);
+    row.text("edges", scene.world.edges().name());
+    row.text("start.file", &path_text(start.file.as_deref()));
+    row.maybe(SOUP, start.random);
+    row.text("start.place", &start.place.join(" "));
+    row.maybe("start.scatter", start.scatter);
+    let switches = [
+        ("fill", start.fill),
+        ("diagonal", start.diagonal),
+        ("cells", !start.cells.is_empty()),
+        ("invert", start.invert),
+    ];
+    let switched_on: Vec<&str> = switches.into_iter().filter(|(_, is_on)| *is_on).map(|(name, _)| name).collect();
+    row.text("start.other", &switched_on.join(" "));
+    if let Some(placed) = &scene.map {
+        let MapSource { file, crop, .. } = match &description.map {
+            MapChoice::Raster(source) => source.clone(),
+            MapChoice::Saved { .. } | MapChoice::None => MapSource::default(),
+        };
+        row.text("map.file", &path_text(file.as_deref()));
+        row.maybe("map.west", crop.map(|crop| crop.west));
+        row.maybe("map.south", crop.map(|crop| crop.south));
+        row.maybe("map.east", crop.map(|crop| crop.east));
+        row.maybe("map.north", crop.map(|crop| crop.north));
+        row.maybe(SEA_LEVEL, placed.map.sea_level);
+    }
+    if let Some(colony) = &scene.colony {
+        row.fields("setting.organisms", colony.settings());
+    }
+    row
+}
+
+fn settling_columns(stable: Option<Stable>) -> Row {
+    let mut row = Row::default();
+    let (dx, dy) = stable.map(|stable| stable.displacement).unzip();
+    row.number("stable", stable.is_some());
+    row.maybe("died", stable.map(|stable| stable.died));
+    row.maybe("period", stable.map(|stable| stable.period));
+    row.maybe("since", stable.map(|stable| stable.since));
+    row.maybe("dx", dx);
+    row.maybe("dy", dy);
+    row
+}

@@ -1,0 +1,148 @@
+//! `cellweave sweep`: many runs, one CSV row for each. A run that fails is reported, and the others go on.
+
+mod experiment;
+mod plan;
+
+use crate::console::{self, Out};
+use crate::flags::{Span, WorldFlags};
+use crate::signals;
+use crate::table::{Row, Table};
+use cellweave_diagnostic::{Error, Note, Result};
+use cellweave_scene::{Assets, AtomicFile, Format, Originals};
+use experiment::Experiment;
+use plan::Plan;
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, mpsc};
+
+/// Further failed runs are only counted.
+const MAX_REPORTED: u64 = 10;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    plan: Plan,
+    /// The CSV file [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    span: Span,
+    #[command(flatten)]
+    world: WorldFlags,
+}
+
+#[derive(Default)]
+struct Tally {
+    written: u64,
+    failed: u64,
+}
+
+pub fn run(Arguments { plan, output, span, world }: Arguments, assets: Arc<Assets>) -> Result<()> {
+    let count = plan.count()?;
+    let path = output.filter(|path| path != "-");
+    let flags = world.into();
+    let workspace = console::workspace(assets, &flags)?;
+    let config = workspace.config.clone();
+    let mut experiment = Experiment::new(workspace, flags, plan, span)?;
+    if let Some(path) = &path {
+        Originals::of_run(&experiment.first, &config).check_table_output(path)?;
+        Format::check_table_name(path)?;
+    }
+    let header = experiment.survey()?;
+
+    signals::catch(|| {});
+    let Tally { written, failed } = match &path {
+        None => fill(&mut Table::new(Out, "standard output"), &header, &experiment, count)?,
+        Some(path) => {
+            let mut table = Table::new(AtomicFile::create(path)?, path.display());
+            let tally = fill(&mut table, &header, &experiment, count)?;
+            signals::begin_saving();
+            let has_only_a_header = tally.written == 0 && count > 0;
+            if has_only_a_header && path.is_file() {
+                console::note(Note::new("no run has ended, so it is left as it was").in_file(path.display()));
+            } else {
+                table.finish()?.commit()?;
+            }
+            tally
+        }
+    };
+    if signals::interrupted() {
+        console::note(Note::new(format!("interrupted; the first {written} of {count} runs are written")));
+    }
+    if failed > 0 {
+        console::note(Note::new(format!("{failed} of {count} runs failed and have no row; {written} are written")));
+    }
+    Ok(())
+}
+
+fn fill(table: &mut Table<impl Write>, header: &Row, experiment: &Experiment, count: u64) -> Result<Tally> {
+    let mut tally = Tally::default();
+    table.begin(header)?;
+    table.flush()?;
+    console::watch("Sweeping", |progress| {
+        run_in_order(experiment, count, |row| {
+            match row.and_then(|row| with_columns_of(header, row)) {
+                Ok(row) => {
+                    table.add(&row)?;
+                    tally.written += 1;
+                }
+                Err(error) => {
+                    tally.failed += 1;
+                    if tally.failed <= MAX_REPORTED {
+                        console::report(error);
+                    }
+                }
+            }
+            progress.set(tally.written + tally.failed, count);
+            table.flush()
+        })
+    })?;
+    Ok(tally)
+}
+
+fn with_columns_of(header: &Row, row: Row) -> Result<Row> {
+    if !row.columns().eq(header.columns()) {
+        let error = Error::new("a run differs from the others in its columns");
+        return Err(error.cure("sweep apart the values that change the states or the params"));
+    }
+    Ok(row)
+}
+
+/// Does the runs on all threads, and hands over their rows in order until a signal comes or the reader goes.
+fn run_in_order(experiment: &Experiment, count: u64, mut take: impl FnMut(Result<Row>) -> Result<()>) -> Result<()> {
+    let next_index = &AtomicU64::new(0);
+    let (sender, ended) = mpsc::sync_channel(1024);
+    let threads = experiment.span.threads();
+    let workers = threads.min(count.max(1) as usize);
+    std::thread::scope(|scope| {
+        for _ in 0..workers {
+            let pool = console::pool(threads / workers)?;
+            let sender = sender.clone();
+            let work = move || loop {
+                let index = next_index.fetch_add(1, Relaxed);
+                if index >= count {
+                    return;
+                }
+                let row = experiment.run(index);
+                // A run that a signal has cut short gets no row.
+                if signals::interrupted() || sender.send((index, row)).is_err() {
+                    return;
+                }
+            };
+            scope.spawn(move || pool.install(work));
+        }
+        drop(sender);
+        let mut early = BTreeMap::new();
+        let mut due = 0;
+        for (index, row) in ended.into_iter().take_while(|_| !Out::is_closed()) {
+            early.insert(index, row);
+            while let Some(row) = early.remove(&due) {
+                take(row)?;
+                due += 1;
+            }
+        }
+        Ok(())
+    })
+}

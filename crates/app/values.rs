@@ -1,0 +1,64 @@
+//! How values are written on the command line.
+
+use cellweave_diagnostic::printable;
+use cellweave_engine::{Edges, Size};
+use cellweave_formats::raster::Crop;
+
+pub type Parsed<T> = Result<T, String>;
+
+pub fn number(text: &str) -> Parsed<f64> {
+    let number = text.trim().parse().ok().filter(|number: &f64| number.is_finite());
+    number.ok_or_else(|| format!("`{}` is not a number; write it as 3 or 0.25", printable(text)))
+}
+
+/// A number, or true or false.
+pub fn value(text: &str) -> Parsed<f64> {
+    text.trim().parse::<bool>().map(f64::from).or_else(|_| number(text))
+}
+
+pub fn probability(text: &str) -> Parsed<f64> {
+    Some(number(text)?).filter(|p| (0.0..=1.0).contains(p)).ok_or("a probability is from 0 to 1; 35% is 0.35".into())
+}
+
+pub fn setting(text: &str) -> Parsed<(String, f64)> {
+    let (name, text) = text.split_once('=').ok_or("write NAME=VALUE, as in density=0.6")?;
+    Ok((name.trim().into(), value(text)?))
+}
+
+pub fn size(text: &str) -> Parsed<Size> {
+    let side = |text: &str| text.trim().parse().ok().filter(|&side| side > 0);
+    let size =
+        text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some(Size::new(side(width)?, side(height)?)));
+    size.ok_or("write the size as WIDTHxHEIGHT, each at least 1, as in 160x100".into())
+}
+
+pub fn edges(text: &str) -> Parsed<Edges> {
+    Edges::parse(text).map_err(|error| error.to_string())
+}
+
+pub fn crop(text: &str) -> Parsed<Crop> {
+    let numbers = text.split(',').map(number).collect::<Parsed<Vec<f64>>>()?;
+    let sides = <[f64; 4]>::try_from(numbers).map_err(|_| "write four numbers, as in -20,0,40,60")?;
+    Ok(sides.into())
+}
+
+pub fn generations(text: &str) -> Parsed<u64> {
+    let text = text.replace('_', "");
+    let power = |base: u64, exponent: &str| base.checked_pow(exponent.parse().ok()?);
+    let count = || match (text.split_once('^'), text.split_once(['e', 'E'])) {
+        (Some((base, exponent)), _) => power(base.parse().ok()?, exponent),
+        (_, Some((digits, exponent))) => {
+            let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+            let tens = exponent.parse::<u32>().ok()?.checked_sub(fraction.len() as u32)?;
+            format!("{whole}{fraction}").parse::<u64>().ok()?.checked_mul(10u64.checked_pow(tens)?)
+        }
+        _ => text.parse().ok(),
+    };
+    count().ok_or("write a whole number from 0 to 1.8e19, as in 1000, 1e12 or 2^40".into())
+}
+
+#[test]
+fn counts_of_generations_are_exact() {
+    let read = ["1_000", "1e18", "2.5e3", "2^40", "1.5e0", "-1", "2^64", "1e20"].map(|text| generations(text).ok());
+    assert_eq!(read, [Some(1000), Some(10u64.pow(18)), Some(2500), Some(1 << 40), None, None, None, None]);
+}

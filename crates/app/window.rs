@@ -1,0 +1,49 @@
+//! `cellweave` with no subcommand: the window.
+
+use crate::flags::WorldFlags;
+use cellweave_diagnostic::Result;
+use cellweave_scene::Assets;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Where Ctrl+S saves
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    pub world: WorldFlags,
+}
+
+#[cfg(feature = "window")]
+pub fn run(Arguments { output, world }: Arguments, assets: Arc<Assets>) -> Result<()> {
+    use crate::{console, signals};
+    use cellweave_scene::{Originals, Output, user_folders};
+    use cellweave_studio::{Closer, Opening};
+
+    let flags = world.into();
+    let workspace = console::workspace(assets, &flags)?;
+    let mut notes = Vec::new();
+    let description = workspace.describe(&flags, &mut notes)?;
+    if let Some(path) = &output {
+        Originals::of_run(&description, &workspace.config).check_world_output(path)?;
+        Output::create(path)?;
+    }
+    let scene = console::watch("Preparing", |progress| workspace.build(&description, progress, &mut notes))?;
+    drop(description);
+    let autosaves = user_folders().map(|folders| folders.data_local_dir().into());
+    let opening = Opening { workspace, flags, scene, save_to: output, notes, autosaves };
+    let catch_signals = |closer: Closer| {
+        signals::catch(move || {
+            signals::begin_saving();
+            closer.ask_to_quit();
+        });
+    };
+    cellweave_window::open(opening, catch_signals, console::report)
+}
+
+#[cfg(not(feature = "window"))]
+pub fn run(_: Arguments, _: Arc<Assets>) -> Result<()> {
+    let error = cellweave_diagnostic::Error::new("this build has no window");
+    Err(error.cure("use `cellweave run`, or build it with the feature `window`"))
+}
