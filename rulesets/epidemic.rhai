@@ -10,6 +10,7 @@ const IMMUNE = 2;
     max_state: 2,
     state_names: ["susceptible", "infected", "immune"],
     colours: ["#16202e", "#ff4d5e", "#4a90a4"],
+    brush: INFECTED,
     start_rule: |x, y| chance(0.0006),
     conditions: [
         |n, s| switch s {

@@ -6,6 +6,7 @@ const SPEED = param("speed", 14, 1, 30);
     about: "The spirals of the Belousov-Zhabotinsky reaction. By Martin Gerhardt and Heike Schuster, 1988.",
     max_state: ILL,
     colours: ["#081d3a", "#14588c", "#2aa7b8", "#b9f0d0", "#fff8dc"],
+    brush: 32,
     start_rule: |x, y| random(0, ILL),
     conditions: [
         |n, s| if s == 0 {

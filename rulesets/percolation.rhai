@@ -11,6 +11,7 @@ const CROSSED = 4;
     neighbourhood: "von_neumann",
     state_names: ["bare", "tree", "fire", "ash", "crossed"],
     colours: ["#14130f", "#2f8f4e", "#ffe14d", "#a8432a", "#ffffff"],
+    brush: FIRE,
     max_zone: 1,
     zone_rule: |x, y| x == width() - 1,
     start_rule: |x, y| if !chance(DENSITY) { 0 } else if x == 0 { FIRE } else { TREE },
