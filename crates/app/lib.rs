@@ -47,6 +47,11 @@ use include_dir::{Dir, include_dir};
 use std::process::ExitCode;
 use std::sync::Arc;
 
+/// The manual's Rust is compiled and run with the examples here.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/rust.md")]
+struct Manual;
+
 static SCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/rulesets");
 static EXAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples");
 const FIRST_RULESET: &str = "lava";

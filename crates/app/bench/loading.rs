@@ -40,7 +40,7 @@ fn scripts(bench: &Bench) -> Result<()> {
 
 fn files(bench: &Bench) -> Result<()> {
     let scene = bench.soup("life", 4096, Edges::Torus, 0.35)?;
-    let write = || timed(|| write_rle(&mut Vec::new(), &scene));
+    let write = || timed(|| write_rle(&mut Vec::new(), &scene, "soup.rle".as_ref()));
     figure("writing a 4096^2 soup as RLE", ms(measure(write)?))?;
     let file = Some(bench.write(&scene, "soup.rle")?);
     let flags = Flags { start: Start { file, ..Start::default() }, ..Flags::default() };

@@ -126,7 +126,9 @@ impl Error {
         if let Some(cure) = cure {
             group = group.element(Level::HELP.message(printable(&cure.words(wording))));
         }
-        Renderer::plain().term_width(width).render(&[group])
+        let drawn = Renderer::plain().term_width(width).render(&[group]);
+        // In the window a message covers cells, so the lines that only make space are left out.
+        drawn.lines().filter(|line| line.trim() != "|").collect::<Vec<_>>().join("\n")
     }
 }
 

@@ -94,6 +94,11 @@ impl Editor {
         self.document.lineage().is_edited
     }
 
+    /// For a board that was the user's work before it was opened.
+    pub fn mark_edited(&mut self) {
+        self.document.mark_edited();
+    }
+
     pub fn is_dragging(&self) -> bool {
         self.tools.is_dragging()
     }
@@ -339,15 +344,12 @@ impl Editor {
         }
     }
 
-    /// Takes what a revision gave, and says whether that worked. It `is_last` if no later one is open.
-    pub fn revised(&mut self, prepared: Result<Revised>, is_last: bool) -> bool {
+    /// Takes what a revision gave. It `is_last` if no later one is open. After an error the scene is as it was.
+    pub fn revised(&mut self, prepared: Result<Revised>, is_last: bool) -> Result<()> {
         if is_last {
             self.pending = None;
         }
-        let fault = prepared.and_then(|revised| self.settling(|editor| editor.take_up(revised))).err();
-        let has_worked = fault.is_none();
-        self.notices.set_fault(fault);
-        has_worked
+        self.settling(|editor| editor.take_up(prepared?))
     }
 
     fn take_up(&mut self, Revised { setup, fresh, only_if_untouched }: Revised) -> Result<()> {

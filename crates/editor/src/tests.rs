@@ -52,7 +52,9 @@ impl Rig {
         for effect in self.editor.take_effects() {
             match effect {
                 Effect::Revise(revision) => {
-                    self.editor.revised(revision.prepare(&self.workspace.library, &progress, &mut Vec::new()), true);
+                    let prepared = revision.prepare(&self.workspace.library, &progress, &mut Vec::new());
+                    let fault = self.editor.revised(prepared, true).err();
+                    self.editor.notices.set_fault(fault);
                 }
                 Effect::Trace(ruleset, inputs) => {
                     self.editor.traced(&ruleset, ruleset.trace(inputs, &progress).unwrap())

@@ -32,6 +32,16 @@ pub fn rule_name(scene: &Scene) -> String {
     known_name(scene).unwrap_or_else(|| scene.safe_name())
 }
 
+/// The same for a file at `path`. A `.rule` of ours beside it beats Golly's own, which `bgolly` may not find.
+pub fn rule_name_beside(scene: &Scene, path: &Path) -> String {
+    let has_our_rule_file = path.with_file_name(format!("{}.rule", scene.safe_name())).exists();
+    if has_our_rule_file {
+        rule_string::describe(scene.world.rule()).unwrap_or(scene.safe_name())
+    } else {
+        rule_name(scene)
+    }
+}
+
 /// For a `.rule` file.
 pub fn rule_file_notes(scene: &Scene, path: &Path) -> Vec<Note> {
     let mut notes = Vec::from_iter(birth_note(scene));

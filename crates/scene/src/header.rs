@@ -6,10 +6,11 @@ use crate::scene::Scene;
 use crate::source::Code;
 use cellweave_engine::Rect;
 use cellweave_formats::{Header, suffix};
+use std::path::Path;
 
-/// For the whole run, with the cells of `rect`.
-pub fn of_run(scene: &Scene, rect: Rect) -> Header {
-    let mut header = in_world(scene, rect);
+/// For the whole run, with the cells of `rect`, in a file at `path`.
+pub fn of_run(scene: &Scene, rect: Rect, path: &Path) -> Header {
+    let mut header = in_world(scene, rect, &golly::rule_name_beside(scene, path));
     let mut saved = saved(scene, &header);
     saved.organisms = scene.colony.as_ref().map(|colony| colony.record().clone());
     header.comments.extend(saved.comments());
@@ -22,7 +23,8 @@ pub fn of_selection(scene: &Scene, rect: Rect) -> Header {
     let world = &scene.world;
     let rule = world.rule();
     let needs_its_place = world.rect() == Some(rect) || rule.has_chance() || rule.need_for_a_border().is_some();
-    let mut header = if needs_its_place { in_world(scene, rect) } else { loose(scene) };
+    let rule_name = golly::rule_name(scene);
+    let mut header = if needs_its_place { in_world(scene, rect, &rule_name) } else { loose(scene, rule_name) };
     if golly::known_name(scene).is_none() || (needs_its_place && suffix::golly_lacks(world.edges())) {
         let saved = Saved { map: needs_its_place && scene.map.is_some(), ..saved(scene, &header) };
         header.comments.extend(saved.comments());
@@ -30,23 +32,21 @@ pub fn of_selection(scene: &Scene, rect: Rect) -> Header {
     header
 }
 
-fn loose(scene: &Scene) -> Header {
+fn loose(scene: &Scene, rule: String) -> Header {
     Header {
-        rule: Some(golly::rule_name(scene)),
+        rule: Some(rule),
         comments: scene.provenance.comments.to_vec(),
         two_states: scene.world.rule().max_state() == 1,
         ..Header::default()
     }
 }
 
-fn in_world(scene: &Scene, rect: Rect) -> Header {
+fn in_world(scene: &Scene, rect: Rect, rule_name: &str) -> Header {
     let (middle_x, middle_y) = scene.world.middle();
-    let loose = loose(scene);
     Header {
-        rule: loose.rule.map(|rule| format!("{rule}{}", suffix::write(scene.bounds()))),
         position: Some((rect.x - middle_x, rect.y - middle_y)),
         generation: scene.world.generation(),
-        ..loose
+        ..loose(scene, format!("{rule_name}{}", suffix::write(scene.bounds())))
     }
 }
 

@@ -143,11 +143,11 @@ impl Output {
 
 fn write_text(format: Format, out: &mut impl Write, scene: &Scene, path: &Path) -> Result<()> {
     match format {
-        Format::Rle => write_rle(out, scene),
-        Format::Macrocell => write_macrocell(out, scene),
+        Format::Rle => write_rle(out, scene, path),
+        Format::Macrocell => write_macrocell(out, scene, path),
         Format::Weave => {
             weave::write_map(out, scene.map.as_deref())?;
-            if scene.world.rect().is_some() { write_rle(out, scene) } else { write_macrocell(out, scene) }
+            if scene.world.rect().is_some() { write_rle(out, scene, path) } else { write_macrocell(out, scene, path) }
         }
         Format::Board(board) => write_board(out, scene, board),
         Format::AsciiGrid => {
@@ -166,19 +166,20 @@ fn write_text(format: Format, out: &mut impl Write, scene: &Scene, path: &Path) 
     }
 }
 
-pub fn write_rle(out: &mut impl Write, scene: &Scene) -> Result<()> {
+/// `path` is where it will lie.
+pub fn write_rle(out: &mut impl Write, scene: &Scene, path: &Path) -> Result<()> {
     let world = &scene.world;
     if world.rect().is_none() {
         check_count(world.population(), "live cells")?;
     }
     let rect = world.rect().or_else(|| world.bounds()).unwrap_or_default();
-    let mut writer = rle::Writer::new(out, rect, &header::of_run(scene, rect))?;
+    let mut writer = rle::Writer::new(out, rect, &header::of_run(scene, rect, path))?;
     world.for_each_row(&mut |x, y, cells| writer.row(x, y, cells));
     Ok(writer.finish()?)
 }
 
-fn write_macrocell(out: &mut impl Write, scene: &Scene) -> Result<()> {
-    Ok(macrocell::write(out, &scene.world.to_quadtree(), &header::of_run(scene, scene.home()))?)
+fn write_macrocell(out: &mut impl Write, scene: &Scene, path: &Path) -> Result<()> {
+    Ok(macrocell::write(out, &scene.world.to_quadtree(), &header::of_run(scene, scene.home(), path))?)
 }
 
 pub fn write_board(out: &mut impl Write, scene: &Scene, board: BoardFormat) -> Result<()> {

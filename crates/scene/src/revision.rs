@@ -87,10 +87,9 @@ impl Revision {
             Colony::check_world(size, edges)?;
         }
         let ruleset = self.load(source, progress, notes)?;
-        // A rule string has no start of its own, not even an empty one: it is for trying on the cells that are there.
-        let has_cells_to_lay =
-            |fresh: &FreshStart| ruleset.source.code != Code::RuleString || fresh.start.replaces_own();
-        let fresh = self.fresh.clone().filter(has_cells_to_lay);
+        // A rule string that is typed in the window is for trying on the cells that are there.
+        let is_rule_string = ruleset.source.code == Code::RuleString;
+        let fresh = self.fresh.clone().filter(|fresh| !is_rule_string || fresh.only_if_untouched);
         if fresh.is_some() && edges == Edges::Infinite && ruleset.rule.need_for_a_border().is_some() {
             notes.push(Note::new(format!("{} needs a border, so the edges are dead now", ruleset.title())));
             edges = Edges::Dead;

@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+/// The least time from one save to the next.
 const AFTER_EDIT: Duration = Duration::from_secs(2);
 const WHILE_RUNNING: Duration = Duration::from_secs(60);
 /// A large world waits this long for each byte, so that saving it does not take all the time.

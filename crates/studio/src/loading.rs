@@ -23,6 +23,7 @@ pub enum LoadJob {
 pub struct Loaded {
     pub scene: Scene,
     pub notes: Vec<Note>,
+    pub is_restored: bool,
     /// What is in force from now on, if that has changed.
     pub settings: Option<(Arc<Workspace>, Flags)>,
 }
@@ -56,6 +57,7 @@ impl Job for LoadJob {
     fn run(self) -> Result<Box<Loaded>> {
         let mut notes = Vec::new();
         let mut settings = None;
+        let is_restored = matches!(self, Self::Autosave(..));
         let (description, workspace) = match self {
             Self::File(workspace, flags) => (workspace.describe(&flags, &mut notes)?, workspace),
             Self::Text(workspace, text) => {
@@ -76,6 +78,6 @@ impl Job for LoadJob {
             }
         };
         let scene = workspace.build(&description, &Progress::default(), &mut notes)?;
-        Ok(Box::new(Loaded { scene, notes, settings }))
+        Ok(Box::new(Loaded { scene, notes, is_restored, settings }))
     }
 }

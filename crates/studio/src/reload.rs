@@ -3,7 +3,7 @@
 //! What a config asks for is the difference from the last one that took effect. It takes effect whole or not at all.
 
 use crate::loading::LoadJob;
-use cellweave_diagnostic::Result;
+use cellweave_diagnostic::{Error, Result};
 use cellweave_editor::Editor;
 use cellweave_engine::Param;
 use cellweave_scene::{Config, Description, Difference, Flags, FreshStart, Revision, Scene, ScriptOrigin};
@@ -18,6 +18,10 @@ pub struct Reloader {
     applied: Reading,
     /// A changed config whose revision is on its way.
     proposed: Option<Reading>,
+    /// Whether the open revision comes from a reload.
+    is_reloading: bool,
+    /// What the last reload found wrong. It outlasts changes that have nothing to do with it.
+    mistake: Option<Error>,
     /// A choice of ruleset that failed, to be tried again when a file changes.
     failed: Option<Revision>,
     /// Whether the user has been told that the config is gone.
@@ -38,7 +42,16 @@ fn describe(workspace: &Workspace, flags: &Flags) -> Result<Description> {
 impl Reloader {
     pub fn new(workspace: Arc<Workspace>, flags: Flags) -> Self {
         let applied = Reading { config: workspace.config.clone(), description: describe(&workspace, &flags).ok() };
-        Self { workspace, flags, applied, proposed: None, failed: None, is_config_missed: false }
+        Self {
+            workspace,
+            flags,
+            applied,
+            proposed: None,
+            is_reloading: false,
+            mistake: None,
+            failed: None,
+            is_config_missed: false,
+        }
     }
 
     pub fn workspace(&self) -> &Arc<Workspace> {
@@ -54,13 +67,38 @@ impl Reloader {
         self.failed.as_ref()?.ruleset.as_deref()
     }
 
+    /// Takes the config as it is on the disk for the one in force: it has just been written from the scene.
+    pub fn accept_written_config(&mut self) {
+        if let Ok(workspace) = Workspace::find(self.workspace.library.assets.clone(), &self.flags, &mut Vec::new()) {
+            *self = Self::new(workspace.into(), self.flags.clone());
+        }
+    }
+
     /// Reads the files again, and asks the editor for a revision. Gives a job if all must begin again instead.
-    pub fn reload(&mut self, editor: &mut Editor) -> Result<Option<LoadJob>> {
+    pub fn reload(&mut self, editor: &mut Editor) -> Option<LoadJob> {
+        self.mistake = None;
+        self.try_reload(editor).unwrap_or_else(|error| {
+            self.show_mistake(error, editor);
+            None
+        })
+    }
+
+    pub fn show_mistake(&mut self, error: Error, editor: &mut Editor) {
+        self.mistake = Some(error);
+        editor.notices.set_fault(self.mistake.clone());
+    }
+
+    fn try_reload(&mut self, editor: &mut Editor) -> Result<Option<LoadJob>> {
+        let before = self.workspace.clone();
         self.read_config(editor)?;
         // What an earlier change of the config has asked for may have been taken back.
         let is_superseded = self.proposed.take().is_some();
         let mut revision = if is_superseded { Revision::of(editor.scene()) } else { editor.revision() };
-        if self.workspace.config != self.applied.config {
+        // A config that has failed is tried again, but not in place of what the user is working on now.
+        let has_failed_before = self.workspace.config == before.config && !is_superseded;
+        let has_other_work =
+            revision.ruleset.is_some() || self.changed_script(&editor.scene().ruleset.source).is_some();
+        if self.workspace.config != self.applied.config && !(has_failed_before && has_other_work) {
             let new = describe(&self.workspace, &self.flags)?;
             let difference = self.difference_to(&new);
             if difference.begins_again {
@@ -74,6 +112,7 @@ impl Reloader {
             self.add_script(&mut revision, editor.scene());
         }
         editor.revise(revision);
+        self.is_reloading = true;
         Ok(None)
     }
 
@@ -131,8 +170,27 @@ impl Reloader {
         description.ruleset.is_same_ruleset(&scene.ruleset.source).then_some(description)
     }
 
-    /// The last open revision has taken effect, and so the rest of a changed config does too.
-    pub fn succeeded(&mut self, editor: &mut Editor) -> Result<()> {
+    /// Takes the end of the last open revision, and gives the fault that there is to show now.
+    pub fn concluded(&mut self, revision: Revision, result: Result<()>, editor: &mut Editor) -> Option<Error> {
+        let was_reloading = self.is_reloading;
+        self.is_reloading = false;
+        if let Err(error) = result {
+            // One from the config comes again by itself, since the difference stays.
+            let is_from_config = self.proposed.take().is_some();
+            self.failed = (!is_from_config && revision.ruleset.is_some()).then_some(revision);
+            if was_reloading {
+                self.mistake = Some(error.clone());
+            }
+            return Some(error);
+        }
+        if revision.ruleset.is_some() && !was_reloading {
+            self.mistake = None;
+        }
+        self.succeeded(editor).err().or(self.mistake.clone())
+    }
+
+    /// The rest of a changed config takes effect with its revision.
+    fn succeeded(&mut self, editor: &mut Editor) -> Result<()> {
         self.failed = None;
         if let Some(proposed) = self.proposed.take() {
             let difference = proposed.description.as_ref().map(|new| self.difference_to(new)).unwrap_or_default();
@@ -143,13 +201,9 @@ impl Reloader {
         self.own_description(scene).map_or(Ok(()), |description| description.check_configured_params(&scene.ruleset))
     }
 
-    /// The last open revision has failed. One from the config comes again by itself, since the difference stays.
-    pub fn failed(&mut self, revision: Revision) {
-        let is_from_config = self.proposed.take().is_some();
-        self.failed = (!is_from_config && revision.ruleset.is_some()).then_some(revision);
-    }
-
     pub fn withdrawn(&mut self) {
+        self.is_reloading = false;
+        self.mistake = None;
         self.proposed = None;
         self.failed = None;
     }

@@ -148,6 +148,31 @@ fn a_config_is_taken_up_whole_once_all_mistakes_are_mended() {
 }
 
 #[test]
+fn a_config_that_fails_stays_on_show_but_holds_up_no_other_script() {
+    for mistake in ["ruleset = 'broken.rhai'", "ruleset = 'ramp.rhai'\n[start]\nplace = 'nothing@0,0'"] {
+        let mut desk = Desk::new(&format!("{SMALL}ruleset = 'ramp.rhai'"));
+        desk.write("broken.rhai", "#{");
+        desk.configure(mistake);
+        desk.until("the mistake", |status| status.fault.is_some());
+        desk.studio.edit(Command::Param("p".into(), 2.0));
+        assert!(desk.until("the param", |status| status.ruleset.params[0].value == 2.0).fault.is_some());
+        desk.write("ramp.rhai", FULL);
+        desk.is_told("Reloaded");
+    }
+}
+
+#[test]
+fn writing_a_deleted_config_anew_keeps_the_drawing() {
+    let mut desk = Desk::new(&format!("{SMALL}ruleset = 'ramp.rhai'\n[start]\ncells = [[1, 0]]"));
+    desk.paint();
+    fs::remove_file(desk.path("config.toml")).unwrap();
+    desk.studio.file(FileCommand::WriteConfig);
+    desk.is_told("Wrote");
+    desk.write("ramp.rhai", FULL);
+    assert_eq!(desk.is_told("Reloaded").now.census, [2, 1, 0, 1]);
+}
+
+#[test]
 fn the_configs_params_go_only_to_its_own_ruleset() {
     let mut desk = Desk::new(&format!("{SMALL}ruleset = 'ramp.rhai'"));
     desk.studio.file(FileCommand::OpenPath(desk.path("full.rhai")));
@@ -245,6 +270,9 @@ fn a_painted_board_that_another_start_replaces_can_be_restored() {
     wait_for("its autosave", || files_in(shelf.path()).into_iter().find(|path| path.extension().is_some()));
     desk.studio.file(FileCommand::Restore);
     assert_eq!(desk.runs("ramp").now.census, [0, 1, 1, 2]);
+    desk.studio.edit(Command::Step);
+    desk.studio.close();
+    assert_eq!(files_in(shelf.path()).len(), 2, "it is still the user's work");
 }
 
 #[test]

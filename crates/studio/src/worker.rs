@@ -51,12 +51,23 @@ pub enum Message {
     // The results of jobs.
     Revised(Result<Prepared>),
     Traced(Result<Trace>),
-    /// With the number of the load.
-    Loaded(u64, Result<Box<Loaded>>),
+    Loaded(Load, Result<Box<Loaded>>),
     Saved(Result<Saved>),
     Autosaved(Result<()>),
     Previewed(Result<Vec<Preview>>),
     Launched(Result<()>),
+}
+
+#[derive(Clone, Copy)]
+pub struct Load {
+    number: u64,
+    asked_by: Asker,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Asker {
+    User,
+    Config,
 }
 
 /// What the worker and the front end must know of each other in the middle of a generation.
@@ -182,8 +193,11 @@ impl Worker {
                 let Trace { ruleset, branches } = trace?;
                 self.editor.traced(&ruleset, branches);
             }
-            Message::Loaded(number, loaded) if number == self.loads => self.loaded(*loaded?)?,
-            Message::Loaded(..) => {}
+            Message::Loaded(load, _) if load.number != self.loads => {}
+            Message::Loaded(load, Err(error)) if load.asked_by == Asker::Config => {
+                self.reloader.show_mistake(error, &mut self.editor);
+            }
+            Message::Loaded(_, loaded) => self.loaded(*loaded?)?,
             Message::Saved(saved) => self.target.saved(saved?, &mut self.editor.notices),
             Message::Autosaved(result) => self.autosave.ended(result, &mut self.editor.notices),
             Message::Previewed(previews) => {
@@ -211,10 +225,10 @@ impl Worker {
             FileCommand::OpenPath(path) if has_extension(&path, &["rhai"]) => {
                 editor.apply(Command::Ruleset(path.to_string_lossy().into()));
             }
-            FileCommand::OpenPath(path) => self.load(LoadJob::of_path(path, workspace)),
-            FileCommand::OpenText(text) => self.load(LoadJob::Text(workspace.clone(), text)),
+            FileCommand::OpenPath(path) => self.load(LoadJob::of_path(path, workspace), Asker::User),
+            FileCommand::OpenText(text) => self.load(LoadJob::Text(workspace.clone(), text), Asker::User),
             FileCommand::Restore => match self.autosave.earlier(editor) {
-                Some(path) => self.load(LoadJob::Autosave(workspace.clone(), path)),
+                Some(path) => self.load(LoadJob::Autosave(workspace.clone(), path), Asker::User),
                 None => editor.notices.tell("There is no earlier autosave"),
             },
             FileCommand::Screenshot => {
@@ -238,6 +252,7 @@ impl Worker {
             FileCommand::WriteConfig => {
                 let path = scripts::write_config(editor.scene(), workspace, self.reloader.flags())?;
                 editor.notices.tell(format!("Wrote {}", shown(&path)));
+                self.reloader.accept_written_config();
             }
         }
         Ok(())
@@ -272,30 +287,31 @@ impl Worker {
             Ok(Prepared { revised, notes }) => (Ok(revised), notes),
             Err(error) => (Err(error), Vec::new()),
         };
-        let has_worked = self.editor.revised(revised, is_last);
+        let result = self.editor.revised(revised, is_last);
         self.editor.notices.tell_all(notes);
-        if is_last && has_worked {
-            let fault = self.reloader.succeeded(&mut self.editor).err();
+        if is_last {
+            let fault = self.reloader.concluded(revision, result, &mut self.editor);
             self.editor.notices.set_fault(fault);
-        } else if is_last {
-            self.reloader.failed(revision);
         }
         self.watch();
     }
 
-    fn load(&mut self, job: LoadJob) {
+    fn load(&mut self, job: LoadJob, asked_by: Asker) {
         self.loads += 1;
-        let number = self.loads;
-        self.jobs.spawn(job, move |loaded| Message::Loaded(number, loaded));
+        let load = Load { number: self.loads, asked_by };
+        self.jobs.spawn(job, move |loaded| Message::Loaded(load, loaded));
     }
 
-    fn loaded(&mut self, Loaded { scene, notes, settings }: Loaded) -> Result<()> {
+    fn loaded(&mut self, Loaded { scene, notes, is_restored, settings }: Loaded) -> Result<()> {
         if let Some((workspace, flags)) = settings {
             self.editor.reconfigure(&self.reloader.workspace().config.window, &workspace.config.window)?;
             self.reloader = Reloader::new(workspace, flags);
         }
         self.reloader.withdrawn();
         self.editor.open(scene);
+        if is_restored {
+            self.editor.mark_edited();
+        }
         self.editor.notices.tell_all(notes);
         self.watch();
         Ok(())
@@ -322,10 +338,8 @@ impl Worker {
         }
         if self.watcher.take_due() {
             self.previews.are_current = false;
-            match self.reloader.reload(&mut self.editor) {
-                Ok(Some(job)) => self.load(job),
-                Ok(None) => {}
-                Err(error) => self.editor.notices.set_fault(Some(error)),
+            if let Some(job) = self.reloader.reload(&mut self.editor) {
+                self.load(job, Asker::Config);
             }
             self.watch();
         }

@@ -23,7 +23,9 @@ pub fn show(context: &Context, page: &mut Page, canvas: Rect) {
         return;
     }
     let corner = canvas.left_bottom() + vec2(10.0, -10.0);
-    Area::new("notices".into()).pivot(Align2::LEFT_BOTTOM).fixed_pos(corner).fade_in(false).show(context, |ui| {
+    let area = Area::new("notices".into()).pivot(Align2::LEFT_BOTTOM).fixed_pos(corner).fade_in(false);
+    let size_before = context.memory(|memory| memory.area_rect("notices")).map(|rect| rect.size().round());
+    let shown = area.show(context, |ui| {
         ui.set_max_width((canvas.width() - 40.0).clamp(60.0, 760.0));
         if let Some(fault) = &status.fault {
             card(ui, page, &Message::Error(fault.clone()), None);
@@ -32,6 +34,10 @@ pub fn show(context: &Context, page: &mut Page, canvas: Rect) {
             card(ui, page, &notice.message, notice.offer.as_ref());
         }
     });
+    // An area is placed by the size that it had in the frame before.
+    if size_before != Some(shown.response.rect.size().round()) {
+        context.request_repaint();
+    }
 }
 
 fn card(ui: &mut Ui, page: &mut Page, message: &Message, offer: Option<&Offer>) {
