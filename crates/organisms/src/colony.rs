@@ -2,10 +2,11 @@
 
 use crate::body;
 use crate::genome::Genome;
+use crate::occupants::Occupants;
 use crate::policy::{Memory, NamedPolicy};
 use crate::settings::Settings;
 use cellweave_diagnostic::{Error, Note, Result, Setting, clip};
-use cellweave_engine::{Edges, Offset, Point, Random, Rect, Size, Stream, World};
+use cellweave_engine::{Edges, Offset, Point, Random, Size, Stream, World};
 use serde::{Deserialize, Serialize};
 
 const MAX_CELLS: u128 = 1 << 28;
@@ -15,9 +16,7 @@ pub struct Colony {
     pub(crate) record: Record,
     pub(crate) policy: NamedPolicy,
     pub(crate) directions: &'static [Offset],
-    rect: Rect,
-    /// For each cell, one more than the index of the organism on it, or 0.
-    occupants: Vec<u32>,
+    occupants: Occupants,
 }
 
 /// All that has to be stored for a colony to go on as it would have.
@@ -133,7 +132,7 @@ impl Colony {
         let rect = world.rect().unwrap_or_default();
         Self::check_world(rect.size(), world.edges())?;
         let record = Record { policy: Some(policy.name.into()), ..record };
-        Ok(Self { record, policy, directions: body::directions(world), rect, occupants: vec![0; rect.area() as usize] })
+        Ok(Self { record, policy, directions: body::directions(world), occupants: Occupants::new(rect) })
     }
 
     pub fn settings(&self) -> &Settings {
@@ -149,9 +148,9 @@ impl Colony {
 
     /// Adds a founder with each of these genomes, wherever it fits.
     pub fn scatter(&mut self, world: &World, genomes: impl IntoIterator<Item = Genome>, random: &mut Random) {
+        let rect = world.rect().unwrap_or_default();
         for genome in genomes {
-            let mut places =
-                (0..200).map(|_| (random.between(0, self.rect.width - 1), random.between(0, self.rect.height - 1)));
+            let mut places = (0..200).map(|_| (random.between(0, rect.width - 1), random.between(0, rect.height - 1)));
             if let Some(place) = places.find(|&place| self.has_room(world, place, &genome.shape)) {
                 self.add(world, place, genome);
             }
@@ -194,7 +193,7 @@ impl Colony {
     }
 
     fn has_room(&self, world: &World, anchor: Point, shape: &[Offset]) -> bool {
-        self.rect.contains(anchor.0, anchor.1)
+        self.occupants.covers(anchor)
             && body::fits(world, self.directions, anchor, shape, |cell| self.index_at(cell).is_none())
     }
 
@@ -206,17 +205,14 @@ impl Colony {
     /// Marks an organism's cells as its own, or as free.
     pub(crate) fn stamp(&mut self, world: &World, index: usize, present: bool) {
         let Organism { anchor, genome, .. } = &self.record.organisms[index];
-        for (x, y) in body::cells(world, *anchor, &genome.shape) {
-            self.occupants[(y * self.rect.width + x) as usize] = if present { index as u32 + 1 } else { 0 };
+        for cell in body::cells(world, *anchor, &genome.shape) {
+            self.occupants.set(cell, present.then_some(index));
         }
     }
 
     #[inline]
-    pub(crate) fn index_at(&self, (x, y): Point) -> Option<usize> {
-        if !self.rect.contains(x, y) {
-            return None;
-        }
-        (self.occupants[(y * self.rect.width + x) as usize] as usize).checked_sub(1)
+    pub(crate) fn index_at(&self, place: Point) -> Option<usize> {
+        self.occupants.get(place)
     }
 
     pub fn at(&self, x: i64, y: i64) -> Option<&Organism> {
@@ -237,7 +233,7 @@ impl Colony {
 
     /// About how much memory a copy takes.
     pub fn bytes(&self) -> usize {
-        4 * self.occupants.len() + (size_of::<Organism>() + 32) * self.organisms().len()
+        self.occupants.bytes() + (size_of::<Organism>() + 32) * self.organisms().len()
     }
 
     pub fn summary(&self) -> Summary {

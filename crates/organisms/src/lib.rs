@@ -7,6 +7,7 @@
 mod body;
 mod colony;
 mod genome;
+mod occupants;
 mod policy;
 mod settings;
 mod sight;
