@@ -4,7 +4,7 @@ use super::harness::{Bench, figure, ms, stepping, timed};
 use cellweave_diagnostic::{Error, Result};
 use cellweave_editor::{Button, Command};
 use cellweave_engine::{Edges, Size};
-use cellweave_picture::{Tiling, View, draw};
+use cellweave_picture::{Tiling, View, draw_over};
 use cellweave_scene::{Colouring, Config, Flags, Scene};
 use cellweave_studio::{Frame, Opening, Studio};
 use std::hint::black_box;
@@ -21,6 +21,7 @@ const SLOW: &str =
 struct Headless {
     studio: Studio,
     woken: mpsc::Receiver<()>,
+    shown: Option<Frame>,
 }
 
 impl Headless {
@@ -33,15 +34,15 @@ impl Headless {
         let (wake, woken) = mpsc::channel();
         let studio = Studio::start(opening, move || wake.send(()).unwrap_or_default())?;
         studio.edit(Command::Resize(SCREEN));
-        Ok(Self { studio, woken })
+        Ok(Self { studio, woken, shown: None })
     }
 
-    fn frame(&self, is_wanted: impl Fn(&Frame) -> bool) -> Result<Frame> {
+    /// Waits for a new frame that is wanted.
+    fn frame(&mut self, is_wanted: impl Fn(&Frame) -> bool) -> Result<&Frame> {
         loop {
-            if let Some(frame) =
-                self.studio.take_frame().filter(|frame| frame.status.view.width > 0 && is_wanted(frame))
-            {
-                return Ok(frame);
+            let is_new = self.studio.update_frame(&mut self.shown);
+            if is_new && self.shown.as_ref().is_some_and(|frame| frame.status.view.width > 0 && is_wanted(frame)) {
+                return Ok(self.shown.as_ref().expect("it has just been looked at"));
             }
             self.woken
                 .recv_timeout(Duration::from_secs(60))
@@ -62,13 +63,14 @@ fn frames(bench: &Bench, ruleset: &str) -> Result<()> {
     let scene = bench.soup(ruleset, 4096, Edges::Torus, 0.5)?;
     let mut longest = Duration::ZERO;
     let mut worst_scale = 0.0;
+    let mut pixels = vec![[0; 4]; SCREEN.area() as usize];
     for scale in [0.05, 0.125, 0.24, 0.26, 0.49, 0.5, 0.99, 1.0, 3.0, 16.0] {
         let mut view = View::new(SCREEN.width, SCREEN.height, Tiling::Square);
         view.scale = scale;
         view.centre_on(scene.home());
         let started = Instant::now();
         for _ in 0..FRAMES {
-            black_box(draw(&scene.subject(Colouring::default()), &view));
+            pixels = black_box(draw_over(pixels, &scene.subject(Colouring::default()), &view));
         }
         let each = started.elapsed() / FRAMES;
         if each > longest {
@@ -85,7 +87,7 @@ fn frames(bench: &Bench, ruleset: &str) -> Result<()> {
 fn strokes(bench: &Bench) -> Result<()> {
     let scene = bench.soup(SLOW, 4096, Edges::Torus, 0.5)?;
     let generation = timed(|| scene.world.clone().step(1))?;
-    let headless = Headless::start(bench, scene)?;
+    let mut headless = Headless::start(bench, scene)?;
     let mut longest = Duration::ZERO;
     for i in 0..10 {
         headless.studio.edit(Command::Point(Some((700.0 + 20.0 * f64::from(i), 500.0))));
@@ -108,7 +110,7 @@ fn full_speed(bench: &Bench) -> Result<()> {
     // This soup never settles, so a long run costs the same as a short one.
     let scene = bench.soup("B34/S34", 2048, Edges::Torus, 0.35)?;
     let alone = 400.0 / bench.one_thread.install(|| stepping(&scene.world, 400))?;
-    let headless = Headless::start(bench, scene)?;
+    let mut headless = Headless::start(bench, scene)?;
     let started = Instant::now();
     let mut generation = 0;
     while started.elapsed() < Duration::from_secs(2) {

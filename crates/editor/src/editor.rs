@@ -511,10 +511,10 @@ impl Editor {
         self.camera.picture_view(&self.scene().world)
     }
 
-    /// The canvas, with what a tool is about to lay.
-    pub fn draw(&self) -> Vec<Pixel> {
+    /// The canvas, with what a tool is about to lay, in the memory of an older one.
+    pub fn draw(&self, older: Vec<Pixel>) -> Vec<Pixel> {
         let mut subject = self.subject();
         subject.marks.extend(self.tools.preview(&self.document, &self.camera));
-        cellweave_picture::draw(&subject, self.camera.view())
+        cellweave_picture::draw_over(older, &subject, self.camera.view())
     }
 }

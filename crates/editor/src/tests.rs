@@ -316,7 +316,7 @@ proptest! {
         for command in commands {
             rig.apply(command);
             rig.run_for(40);
-            rig.editor.draw();
+            rig.editor.draw(Vec::new());
         }
         let last = rig.replay("up i").state();
         prop_assert_eq!(rig.replay(&undos).replay("ctrl+z").state(), first);

@@ -12,5 +12,5 @@ pub use blocks::{Mark, Subject};
 pub use colour::{Pixel, Rgb, hex, mix, parse_colour, wheel};
 pub use export::{Animation, Medium, write_png};
 pub use look::{Look, Style};
-pub use raster::draw;
+pub use raster::{draw, draw_over};
 pub use view::{Ball, Tiling, View};

@@ -10,7 +10,12 @@ const CELLS_PER_GAP: f64 = 4.0;
 
 /// The pixels of a view, row by row.
 pub fn draw(subject: &Subject, view: &View) -> Vec<Pixel> {
-    let mut pixels = vec![[0; 4]; view.width * view.height];
+    draw_over(Vec::new(), subject, view)
+}
+
+/// The same in the memory of an older picture. Fresh pages from the system can cost as much as the drawing.
+pub fn draw_over(mut pixels: Vec<Pixel>, subject: &Subject, view: &View) -> Vec<Pixel> {
+    pixels.resize(view.width * view.height, [0; 4]);
     if pixels.is_empty() {
         return pixels;
     }

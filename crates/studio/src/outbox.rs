@@ -28,6 +28,8 @@ pub enum Prompt {
 
 pub struct Outbox {
     frame: Mutex<Option<Frame>>,
+    /// Those of a frame that is done with.
+    spare_pixels: Mutex<Vec<Pixel>>,
     prompts: Mutex<Vec<Prompt>>,
     /// Tells the front end that there is something here.
     wake: Box<dyn Fn() + Send + Sync>,
@@ -39,7 +41,12 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Outbox {
     pub fn new(wake: impl Fn() + Send + Sync + 'static) -> Self {
-        Self { frame: Mutex::default(), prompts: Mutex::default(), wake: Box::new(wake) }
+        Self {
+            frame: Mutex::default(),
+            spare_pixels: Mutex::default(),
+            prompts: Mutex::default(),
+            wake: Box::new(wake),
+        }
     }
 
     pub fn has_frame(&self) -> bool {
@@ -53,6 +60,14 @@ impl Outbox {
 
     pub fn take_frame(&self) -> Option<Frame> {
         lock(&self.frame).take()
+    }
+
+    pub fn recycle(&self, frame: Frame) {
+        *lock(&self.spare_pixels) = frame.pixels;
+    }
+
+    pub fn take_spare_pixels(&self) -> Vec<Pixel> {
+        std::mem::take(&mut lock(&self.spare_pixels))
     }
 
     pub fn prompt(&self, prompt: Prompt) {

@@ -53,11 +53,15 @@ impl Studio {
         }
     }
 
-    /// The newest frame. The clock's next one is not drawn until this has been taken.
-    pub fn take_frame(&self) -> Option<Frame> {
-        let frame = self.outbox.take_frame()?;
+    /// Puts the newest frame in the place of the one that is shown, if there is a newer one, and says whether there
+    /// was. The clock's next frame is not drawn until then.
+    pub fn update_frame(&self, shown: &mut Option<Frame>) -> bool {
+        let Some(newest) = self.outbox.take_frame() else { return false };
+        if let Some(older) = shown.replace(newest) {
+            self.outbox.recycle(older);
+        }
         self.send(Message::FrameTaken, false);
-        Some(frame)
+        true
     }
 
     pub fn take_prompts(&self) -> Vec<Prompt> {

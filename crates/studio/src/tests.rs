@@ -1,6 +1,6 @@
 //! The worker with its files, driven by commands with no display.
 
-use crate::{Opening, Prompt, Studio};
+use crate::{Frame, Opening, Prompt, Studio};
 use cellweave_editor::{Button, Command, FileCommand, Message, Status};
 use cellweave_engine::{Progress, Ruleset, Size};
 use cellweave_scene::{Assets, Flags, RustRuleset, Workspace};
@@ -19,7 +19,7 @@ const SMALL: &str = "paused = true\nenv_width = 4\nenv_height = 1\n";
 struct Desk {
     studio: Studio,
     folder: TempDir,
-    status: Option<Status>,
+    frame: Option<Frame>,
 }
 
 #[track_caller]
@@ -63,7 +63,7 @@ impl Desk {
         let scene = workspace.build(&description, &Progress::default(), &mut Vec::new()).unwrap();
         let autosaves = autosaves.map(PathBuf::from);
         let opening = Opening { workspace, flags, scene, save_to: None, notes: Vec::new(), autosaves };
-        let mut desk = Self { studio: Studio::start(opening, || {}).unwrap(), folder, status: None };
+        let mut desk = Self { studio: Studio::start(opening, || {}).unwrap(), folder, frame: None };
         desk.studio.edit(Command::Resize(Size::new(400, 300)));
         desk.until("the first frame", |status| status.view.width > 0);
         desk
@@ -83,7 +83,7 @@ impl Desk {
 
     /// Paints the leftmost cell with state 3.
     fn paint(&self) {
-        self.studio.edit(Command::Point(self.status.as_ref().unwrap().view.place_of(0, 0)));
+        self.studio.edit(Command::Point(self.frame.as_ref().unwrap().status.view.place_of(0, 0)));
         self.studio.edit(Command::Press(Button::Left));
         self.studio.edit(Command::Release);
     }
@@ -91,8 +91,8 @@ impl Desk {
     #[track_caller]
     fn until(&mut self, what: &str, holds: impl Fn(&Status) -> bool) -> Status {
         wait_for(what, || {
-            self.status = self.studio.take_frame().map(|frame| frame.status).or(self.status.take());
-            self.status.clone().filter(&holds)
+            self.studio.update_frame(&mut self.frame);
+            Some(self.frame.as_ref()?.status.clone()).filter(&holds)
         })
     }
 

@@ -384,7 +384,7 @@ impl Worker {
         self.editor.refresh();
         self.edits_shown = edits;
         self.outbox.put_frame(Frame {
-            pixels: self.editor.draw(),
+            pixels: self.editor.draw(self.outbox.take_spare_pixels()),
             status: self.editor.status(),
             edits,
             recorded: self.recording.as_ref().map(Recording::frames),

@@ -90,9 +90,7 @@ impl Shell {
     }
 
     fn redraw(&mut self) -> Result<()> {
-        if let Some(frame) = self.studio.take_frame() {
-            self.frame = Some(frame);
-        }
+        self.studio.update_frame(&mut self.frame);
         let (Some(open), Some(frame)) = (&mut self.open, &self.frame) else { return Ok(()) };
         let size = open.window.inner_size();
         if size.width == 0 || size.height == 0 {
