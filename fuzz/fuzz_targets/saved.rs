@@ -2,7 +2,8 @@
 //! The settings in the comments of a saved file, and the wrapping of a `.weave`.
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    if let Ok(Some(map)) = cellweave_scene::parse_pattern(bytes.to_vec()).map(|parsed| parsed.2) {
-        assert_eq!(map.values.len(), map.width * map.height);
+    let file = cellweave_scene::OpenedFile::parse(String::new(), bytes.to_vec(), &mut Vec::new());
+    if let Ok(Some(placed)) = file.map(|file| file.map) {
+        assert_eq!(placed.map.values.len() as u128, placed.map.size.area());
     }
 });

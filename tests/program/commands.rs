@@ -90,22 +90,6 @@ fn a_new_script_lives_and_is_never_overwritten() {
 }
 
 #[test]
-fn a_failed_run_leaves_the_folder_as_it_was() {
-    let folder = Folder::new();
-    folder.write("old.rle", "precious");
-    for (rest, message) in [
-        ("-n 1e18 -o missing/new.png", "does not exist"),
-        ("-n 1e18 -o new.bmp", "extension"),
-        ("-n 1e18 -o new.gif", "--stride"),
-        ("-n 1e12 --edges infinite --place gosper-gun@0,0 -o new.png", "too large"),
-        ("--stats old.rle", "both"),
-    ] {
-        assert_has(&folder.refused(&format!("run -r life -o old.rle {rest}")), &[message]);
-        assert_eq!((folder.names(), folder.read("old.rle")), (vec!["old.rle".into()], "precious".into()));
-    }
-}
-
-#[test]
 fn an_animation_has_a_frame_for_each_stride() {
     let folder = Folder::new();
     folder.ok("run -r life --edges infinite --place glider@0,0 -n 40 --stride 4 --fps 10 --scale 3 -o a.gif");
@@ -193,23 +177,7 @@ fn a_plugin_gets_the_whole_program() {
 #[cfg(target_os = "linux")]
 mod on_linux {
     use super::*;
-    use crate::support::wait_for;
     use std::process::Stdio;
-
-    #[test]
-    fn ctrl_c_writes_the_generation_that_was_reached() {
-        let folder = Folder::new();
-        let world = "-r embers --size 64x64 --random 0.8";
-        let mut command = folder.command(PROGRAM, &format!("run {world} -n 1e15 -o out.rle --json"));
-        let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        wait_for("the run to begin", || folder.names().pop());
-        folder.tool("kill", &format!("-INT {}", child.id()));
-        let output = child.wait_with_output().unwrap();
-        let generation = &serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()["generation"];
-        assert_eq!(output.status.code(), Some(130));
-        assert_has(&text(&output.stderr), &[&format!("generation {generation};")]);
-        assert_eq!(folder.board("out.rle"), folder.board(&format!("{world} -n {generation}")));
-    }
 
     #[test]
     fn a_full_disk_and_a_closed_pipe_are_no_panic() {
@@ -228,6 +196,7 @@ mod on_linux {
     }
 
     #[test]
+    #[cfg(feature = "window")]
     fn without_a_display_it_says_what_works() {
         assert_has(&Folder::new().refused(""), &["`cellweave run`"]);
     }

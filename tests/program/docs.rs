@@ -5,6 +5,7 @@
 //! cluster or minutes of time, and is left alone.
 
 use crate::support::{Folder, PROGRAM, assert_has, have, project, text};
+use cellweave_scene::Config;
 
 fn pages() -> Vec<std::path::PathBuf> {
     let docs = std::fs::read_dir(project("docs")).unwrap().flatten().map(|entry| entry.path());
@@ -72,16 +73,24 @@ fn links_lead_somewhere() {
     }
 }
 
+fn page(name: &str) -> String {
+    std::fs::read_to_string(project("docs").join(name)).unwrap()
+}
+
 #[test]
-fn the_manual_lists_every_command_ruleset_and_setting() {
-    let page = |name: &str| std::fs::read_to_string(project("docs").join(name)).unwrap();
-    let keymap = cellweave_editor::Keymap::new(&Default::default()).unwrap();
+#[cfg(feature = "window")]
+fn the_manual_lists_every_command() {
+    let keymap = cellweave_editor::Keymap::new(&Config::default().window).unwrap();
     for (action, keys) in keymap.list() {
         assert_has(
             &page("window.md"),
             &[&format!("| `{}` | {} | `{}` |", keys.replace("  ", "` `"), action.label, action.name)],
         );
     }
+}
+
+#[test]
+fn the_manual_lists_every_ruleset_and_setting() {
     for line in Folder::new().ok("rulesets").lines() {
         assert_has(&page("gallery.md"), &[line.split_once(' ').unwrap().1.trim()]);
     }
@@ -96,4 +105,6 @@ fn the_shipped_config_says_what_the_defaults_are() {
     let built_in = folder.ok("run -n 3 -o -");
     let shipped = include_str!("../../config.toml");
     assert_eq!(folder.write("config.toml", shipped).ok("run -n 3 -o -"), built_in);
+    let but_for_the_ruleset = Config { ruleset: None, has_keys: false, ..Config::parse(shipped, None).unwrap() };
+    assert_eq!(but_for_the_ruleset, Config::default());
 }

@@ -6,6 +6,8 @@ mod language;
 mod library;
 mod peers;
 mod released;
+mod released_api;
+mod safety;
 mod support;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;

@@ -138,6 +138,20 @@ impl Desk {
         assert_eq!(self.folder.board("out.rle")[y], states);
     }
 
+    fn autosaves(&self) -> Vec<String> {
+        let entries =
+            std::fs::read_dir(self.folder.path("home/.local/share/cellweave")).into_iter().flatten().flatten();
+        entries.map(|entry| entry.path().display().to_string()).filter(|path| path.ends_with(".weave")).collect()
+    }
+
+    fn pid(&self) -> u32 {
+        self.program.as_ref().unwrap().0.id()
+    }
+
+    fn exit_status(&mut self) -> Option<i32> {
+        wait_for("the end", || self.program.as_mut()?.0.try_wait().unwrap()).code()
+    }
+
     fn shows_an_error(&self) -> bool {
         self.screenshot().windows(100).any(|line| line == [[0xff, 0x8a, 0x80]; 100])
     }
@@ -258,25 +272,67 @@ fn keys_go_by_the_character_on_a_german_keyboard() {
 }
 
 #[test]
+fn ctrl_keys_go_by_their_place_on_a_russian_keyboard() {
+    let Some(mut desk) = Desk::new(FADING) else { return };
+    desk.open("1");
+    desk.keys("shift");
+    assert!(desk.command("setxkbmap", "ru").status().unwrap().success());
+    desk.drag(1, (0, 1), (2, 1));
+    // By key code: the key that is S in America.
+    desk.xdotool("keydown ctrl key 39 keyup ctrl");
+    wait_for("the saved file", || desk.folder.read("out.rle").contains("$3C!").then_some(()));
+}
+
+#[test]
+fn a_ruleset_swapped_in_the_config_shows_its_start_and_a_deleted_config_keeps_the_drawing() {
+    let Some(mut desk) = Desk::new(FADING) else { return };
+    desk.open("1");
+    let stripes =
+        "#{ max_state: 3, brush: 1, start_rule: |x, y| if y == 1 { x % 4 } else { 0 }, conditions: [|n, s| 0] }";
+    desk.folder.write("stripes.rhai", stripes).write("config.toml", CONFIG.replace("rule.rhai", "stripes.rhai"));
+    desk.expect_row(1, [0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3]);
+
+    desk.drag(1, (0, 2), (3, 2));
+    std::fs::remove_file(desk.folder.path("config.toml")).unwrap();
+    desk.folder.write("stripes.rhai", format!("// seen\n{stripes}"));
+    desk.expect_saved("// seen");
+    desk.expect_row(2, [1, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0]);
+}
+
+#[test]
+fn sigterm_autosaves_the_last_stroke_and_finishes_a_recording() {
+    let Some(mut desk) = Desk::new(FADING) else { return };
+    desk.open("1");
+    desk.keys("F9");
+    desk.drag(1, (2, 1), (5, 1));
+    wait_for("the first autosave", || desk.autosaves().pop());
+    desk.drag(1, (0, 2), (1, 2));
+    desk.expect_row(2, [3, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
+    desk.folder.tool("kill", &format!("-TERM {}", desk.pid()));
+    assert_eq!(desk.exit_status(), Some(143));
+    assert_eq!(desk.folder.json(&desk.autosaves()[0])["population"], 6);
+    assert!(desk.folder.read("rule-1.gif").ends_with(';'), "a whole GIF ends so");
+}
+
+#[test]
 fn work_is_restored_after_a_kill_and_idling_costs_nothing() {
     let Some(mut desk) = Desk::new(FADING) else { return };
     desk.open("1");
     desk.drag(1, (2, 1), (5, 1));
-    let autosaves =
-        || std::fs::read_dir(desk.folder.path("home/.local/share/cellweave")).into_iter().flatten().flatten();
     wait_for("an autosave of the stroke", || {
-        let file = autosaves().map(|entry| entry.path()).find(|path| path.extension().is_some())?;
-        (desk.folder.json(file.to_str()?)["population"] == 4).then_some(())
+        (desk.folder.json(&desk.autosaves().pop()?)["population"] == 4).then_some(())
     });
-    let times = || std::fs::read_to_string(format!("/proc/{}/stat", desk.program.as_ref().unwrap().0.id())).unwrap();
+    let times = || std::fs::read_to_string(format!("/proc/{}/stat", desk.pid())).unwrap();
     let ticks = || times().split(' ').skip(13).take(2).collect::<Vec<_>>().join(" ");
     wait_for("a second with no CPU time", || {
-        (ticks() == (std::thread::sleep(Duration::from_secs(1)), ticks()).1).then_some(())
+        let before = ticks();
+        std::thread::sleep(Duration::from_secs(1));
+        (ticks() == before).then_some(())
     });
     desk.program = None;
     desk.open("1");
     desk.keys("ctrl+shift+o");
     desk.expect_row(1, [0, 0, 3, 3, 3, 3, 0, 0, 0, 0, 0, 0]);
     desk.keys("ctrl+q");
-    assert!(wait_for("the end", || desk.program.as_mut()?.0.try_wait().unwrap()).success());
+    assert_eq!(desk.exit_status(), Some(0));
 }
