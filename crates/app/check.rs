@@ -65,7 +65,7 @@ pub fn run(Arguments { ruleset, set, size, config }: Arguments, assets: Arc<Asse
     if let Some(text) = rule_string::describe(rule) {
         fact("rule string", text)?;
     }
-    fact("table", rule.form())?;
+    fact("compiled to", rule.form())?;
     fact("kernel", scene.world.kernel().to_string())?;
     if rule.max_zone() <= MAX_DRAWN_ZONE && rule.max_state() <= MAX_DRAWN_STATE {
         (0..=rule.max_zone()).filter_map(|zone| draw(rule, zone)).try_for_each(print)?;
