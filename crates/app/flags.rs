@@ -43,7 +43,7 @@ pub struct WorldFlags {
     /// The world's width and height in cells
     #[arg(long, value_name = "WxH", value_parser = size)]
     size: Option<Size>,
-    /// dead, rim, torus, cylinder, klein, globe or infinite
+    /// dead, rim, torus, cylinder, klein, globe, mirror or infinite
     #[arg(long, value_name = "E", value_parser = edges)]
     edges: Option<Edges>,
     /// The seed of everything random

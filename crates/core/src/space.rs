@@ -23,6 +23,8 @@ pub enum Edges {
     Globe,
     /// No border at all.
     Infinite,
+    /// The world's own reflection, so that nothing flows out: (−k, y) is (k − 1, y), and likewise on every side.
+    Mirror,
 }
 
 impl Edges {
@@ -34,6 +36,7 @@ impl Edges {
             Self::Cylinder => engine::Edges::Cylinder,
             Self::Klein => engine::Edges::Klein,
             Self::Globe => engine::Edges::Globe,
+            Self::Mirror => engine::Edges::Mirror,
             Self::Infinite => engine::Edges::Infinite,
         }
     }

@@ -19,6 +19,8 @@ pub enum Edges {
     Klein,
     /// Left joins right; over a pole you come down half a world away. W must be even.
     Globe,
+    /// The world's own reflection, so that nothing flows out: (−k, y) is (k − 1, y), and likewise on every side.
+    Mirror,
     /// No border at all.
     Infinite,
     Golly(Join),
@@ -44,13 +46,14 @@ pub enum Join {
 }
 
 impl Edges {
-    pub const NAMED: [(&str, Self); 7] = [
+    pub const NAMED: [(&str, Self); 8] = [
         ("dead", Self::Dead),
         ("rim", Self::Rim),
         ("torus", Self::Torus),
         ("cylinder", Self::Cylinder),
         ("klein", Self::Klein),
         ("globe", Self::Globe),
+        ("mirror", Self::Mirror),
         ("infinite", Self::Infinite),
     ];
 
@@ -112,6 +115,7 @@ impl Edges {
             Self::Torus | Self::Cylinder => (x, y),
             Self::Klein => (mirror(x, w, down, 0), y),
             Self::Globe => (x + down % 2 * (w / 2), mirror(y, h, down, 0)),
+            Self::Mirror => (mirror(x, w, across, 0), mirror(y, h, down, 0)),
             Self::Golly(Join::Shifted { x: dx, y: dy }) => (x + down * dx, y + across * dy),
             Self::Golly(Join::Twisted { sideways: false, shifted }) => (mirror(x, w, down, shifted.into()), y),
             Self::Golly(Join::Twisted { sideways: true, shifted }) => (x, mirror(y, h, across, shifted.into())),

@@ -85,5 +85,5 @@ pub fn write(Bounds { size: Size { width: w, height: h }, edges }: Bounds) -> St
 }
 
 pub fn golly_lacks(edges: Edges) -> bool {
-    matches!(edges, Edges::Rim | Edges::Cylinder | Edges::Globe)
+    matches!(edges, Edges::Rim | Edges::Cylinder | Edges::Globe | Edges::Mirror)
 }

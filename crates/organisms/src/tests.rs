@@ -115,6 +115,7 @@ fn the_books_balance_and_bodies_stay_whole_on_any_number_of_threads() {
     for (shape, edges) in [
         (Neighbourhood::Hex, Edges::Globe),
         (Neighbourhood::Moore, Edges::Klein),
+        (Neighbourhood::Moore, Edges::Mirror),
         (Neighbourhood::VonNeumann, Edges::Rim),
     ] {
         let meadow = Ruleset::new().neighbourhood(shape).condition_with(|cell| cell.s() == 1 || cell.chance(0.05));

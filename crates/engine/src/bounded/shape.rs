@@ -75,6 +75,15 @@ impl Shape {
                     }
                 }
             }
+            // From the inside out, so that a world narrower than the radius is reflected again.
+            Edges::Mirror => {
+                for row in rows {
+                    for x in 0..radius {
+                        layout.set(row, -1 - x, layout.get(row, x));
+                        layout.set(row, width + x, layout.get(row, width - 1 - x));
+                    }
+                }
+            }
             // The case below, for one bit on each side. Life on a torus spends a tenth of its time here even so.
             _ if layout.storage == Storage::Bits && radius == 1 => {
                 // The row's last cell and the one past it, in bits from the start of the pad.
@@ -112,8 +121,10 @@ impl Shape {
         let dead_beyond = matches!(self.edges, Edges::Dead | Edges::Rim | Edges::Cylinder);
         for y in (-radius..0).chain(height..height + radius) {
             rows.changed[(y + radius) as usize] = !dead_beyond;
-            if self.edges == Edges::Torus {
-                let from = start(y.rem_euclid(height));
+            if matches!(self.edges, Edges::Torus | Edges::Mirror)
+                && let Some((_, from_y)) = self.edges.resolve(0, y, width, height)
+            {
+                let from = start(from_y);
                 rows.words.copy_within(from..from + stride, start(y));
             } else if !dead_beyond {
                 (-radius..width + radius).for_each(|x| copy(&mut rows.words, x, y));

@@ -9,13 +9,14 @@ use crate::*;
 use proptest::test_runner::{Config, RngSeed};
 use std::sync::Arc;
 
-const EDGES: [Edges; 14] = [
+const EDGES: [Edges; 15] = [
     Edges::Dead,
     Edges::Rim,
     Edges::Torus,
     Edges::Cylinder,
     Edges::Klein,
     Edges::Globe,
+    Edges::Mirror,
     Edges::Golly(Join::Shifted { x: 3, y: 0 }),
     Edges::Golly(Join::Shifted { x: 0, y: -2 }),
     Edges::Golly(Join::Twisted { sideways: false, shifted: true }),
