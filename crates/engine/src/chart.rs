@@ -55,7 +55,8 @@ impl Chart {
                 if world.ground().zone(x, y) == chart.zone {
                     let s = world.get(x, y);
                     let digit = axes[usize::from(s)];
-                    let index = chart.index(s, rule.table.scale(digit), rule.table.sum(digit, &world.around(x, y)));
+                    let index =
+                        chart.index(s, rule.table.scale(digit), rule.table.frame.sum(digit, &world.around(x, y)));
                     chart.spots[index].in_use = true;
                 }
             }
@@ -74,7 +75,7 @@ impl Chart {
         let columns = longest.min(MAX_COLUMNS);
         let unshown = |digit| pointed.and_then(|inputs| inputs.sum(digit)).unwrap_or(table.scale(digit).low);
         let mut spots = Vec::new();
-        for (s, &axis) in (0..=table.max_state).zip(&axes) {
+        for (s, &axis) in (0..=table.frame.max_state).zip(&axes) {
             let scale = table.scale(axis);
             for column in 0..columns as u64 {
                 let value = scale.value(column * scale.size / columns as u64);

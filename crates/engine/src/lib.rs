@@ -14,6 +14,7 @@ mod chart;
 mod compile;
 mod draw_detector;
 mod edges;
+mod frame;
 mod geometry;
 mod grid;
 mod ground;

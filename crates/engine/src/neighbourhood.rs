@@ -33,8 +33,9 @@ pub enum Neighbourhood {
 }
 
 /// How cells touch one another.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Lattice {
+    #[default]
     Square,
     /// Each cell touches its square neighbours but for the north-east and the south-west one.
     Hex,
@@ -46,7 +47,7 @@ pub fn neighbour_count(shape: &Neighbourhood, radius: u32) -> Result<usize> {
 }
 
 /// A neighbourhood spelt out.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Stencil {
     pub radius: usize,
     pub lattice: Lattice,
@@ -123,6 +124,17 @@ impl Stencil {
     /// How many times the cell at an offset counts.
     pub fn multiplier(&self, offset: Offset) -> i64 {
         self.terms.iter().find(|term| (term.dx, term.dy) == offset).map_or(0, |term| term.times.into())
+    }
+
+    /// Each multiplier times the value at its offset, added up.
+    #[inline]
+    pub fn sum(&self, value_at: impl Fn(i32, i32) -> i64) -> i64 {
+        self.terms.iter().map(|term| i64::from(term.times) * value_at(term.dx, term.dy)).sum()
+    }
+
+    /// The sum of the multipliers, without their signs.
+    pub fn spread(&self) -> i64 {
+        self.total() - 2 * self.negative_total()
     }
 
     /// The sum of the multipliers.

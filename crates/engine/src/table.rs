@@ -3,11 +3,12 @@
 //! Each state has a block of the table, indexed by the digits that its conditions ask about: `n`, and the counts of
 //! some states. The first digit varies fastest. The blocks of zone 0 come first, then those of zone 1, and so on.
 
+use crate::frame::Frame;
 use crate::inputs::Digit;
-use crate::neighbourhood::Stencil;
 use crate::outcome::{Outcome, Prize};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 /// The most entries that a table may have, each counted once for every random branch.
 pub(crate) const TABLE_LIMIT: u64 = 1 << 25;
@@ -17,11 +18,7 @@ pub(crate) const FIRST_LOTTERY: u32 = 256;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Table {
-    pub max_state: u8,
-    pub max_zone: u8,
-    pub stencil: Stencil,
-    /// What a neighbour in each state adds to `n`.
-    pub weights: Vec<i64>,
+    pub frame: Arc<Frame>,
     /// The values of `n`, and of any count.
     pub n: Scale,
     pub count: Scale,
@@ -68,12 +65,31 @@ pub(crate) struct Units {
 }
 
 impl Table {
+    /// A table with its scales, but no entries yet.
+    pub fn new(frame: Arc<Frame>) -> Self {
+        let negative = frame.stencil.negative_total();
+        let spread = frame.stencil.spread();
+        let positive = spread + negative;
+        let least = frame.weights.iter().copied().min().unwrap_or(0);
+        let most = frame.weights.iter().copied().max().unwrap_or(0);
+        let step = frame.weights.iter().fold(0, |step, weight| gcd(step, weight - least)).max(1);
+        let steps = (spread * ((most - least) / step)) as u64;
+        Self {
+            n: Scale { low: positive * least + negative * most, step, size: steps + 1 },
+            count: Scale { low: negative, step: 1, size: spread as u64 + 1 },
+            blocks: vec![Block::default(); frame.states()],
+            frame,
+            entries: Vec::new(),
+            lotteries: Vec::new(),
+        }
+    }
+
     pub fn states(&self) -> usize {
-        usize::from(self.max_state) + 1
+        self.frame.states()
     }
 
     pub fn zones(&self) -> usize {
-        usize::from(self.max_zone) + 1
+        self.frame.zones()
     }
 
     pub fn has_chance(&self) -> bool {
@@ -103,27 +119,12 @@ impl Table {
         if digit == Digit::N { self.n } else { self.count }
     }
 
-    /// What a neighbour in `state` adds to a digit, before its multiplier.
-    #[inline]
-    pub fn weight(&self, digit: Digit, state: u8) -> i64 {
-        match digit {
-            Digit::N => self.weights[usize::from(state)],
-            Digit::Count(counted) => (state == counted).into(),
-        }
-    }
-
     pub fn units(&self, digit: Digit) -> Units {
-        let raw = (0..=self.max_state).map(|state| self.weight(digit, state));
+        let raw = (0..=self.frame.max_state).map(|state| self.frame.weight(digit, state));
         let least = raw.clone().min().unwrap_or(0);
         let weights: Vec<i64> = raw.map(|weight| (weight - least) / self.scale(digit).step).collect();
-        let offset = -self.stencil.negative_total() * weights.iter().max().unwrap_or(&0);
+        let offset = -self.frame.stencil.negative_total() * weights.iter().max().unwrap_or(&0);
         Units { weights, offset }
-    }
-
-    /// A digit's value for a cell whose surroundings `at(dx, dy)` gives.
-    #[inline]
-    pub fn sum(&self, digit: Digit, at: &impl Fn(i32, i32) -> u8) -> i64 {
-        self.stencil.terms.iter().map(|term| i64::from(term.times) * self.weight(digit, at(term.dx, term.dy))).sum()
     }
 
     /// The raw entry for a cell whose digits have the places on their scales that `place` gives.
@@ -137,7 +138,7 @@ impl Table {
 
     /// Entries in one zone.
     pub fn zone_size(&self) -> usize {
-        if self.max_zone == 0 { self.entries.len() } else { self.entries.len() / self.zones() }
+        if self.frame.max_zone == 0 { self.entries.len() } else { self.entries.len() / self.zones() }
     }
 
     /// The entries of one state's block in one zone.
@@ -160,4 +161,8 @@ impl Table {
     pub fn look_up(&self, zone: u8, s: u8, value: impl Fn(Digit) -> i64) -> Outcome<'_> {
         self.decode(self.entry(zone, s, |digit| self.scale(digit).place(value(digit))))
     }
+}
+
+pub(crate) fn gcd(a: i64, b: i64) -> i64 {
+    if b == 0 { a } else { gcd(b, a % b) }
 }

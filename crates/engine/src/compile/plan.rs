@@ -34,14 +34,15 @@ impl<'a> Planner<'a> {
 
     /// The pieces of the blocks of some states.
     pub fn plan(&mut self, table: &mut Table, states: &[u8]) -> Result<Vec<Piece>> {
-        let centre = table.stencil.multiplier((0, 0));
-        let around = table.stencil.total() - centre;
+        let centre = table.frame.stencil.multiplier((0, 0));
+        let around = table.frame.stencil.total() - centre;
         let mut evaluator = Evaluator::new(self.definition);
         let mut branches = vec![1; table.states()];
         for &s in states {
             let fewest = sample(table, &mut evaluator, s, around, centre)?;
             branches[usize::from(s)] = fewest;
-            let sizes = (0..=table.max_state).map(|s| block_size(table, s).saturating_mul(branches[usize::from(s)]));
+            let sizes =
+                (0..=table.frame.max_state).map(|s| block_size(table, s).saturating_mul(branches[usize::from(s)]));
             if sizes.fold(0, u64::saturating_add).saturating_mul(table.zones() as u64) > TABLE_LIMIT {
                 return Err(too_large(table, s, fewest));
             }
@@ -51,7 +52,7 @@ impl<'a> Planner<'a> {
             let key = (table.digits(s).to_vec(), if centre == 0 { 0 } else { s });
             let reach = self.reaches.entry(key).or_insert_with(|| Arc::new(Reach::new(table, s)));
             let size = block_size(table, s) as usize;
-            for zone in 0..=table.max_zone {
+            for zone in 0..=table.frame.max_zone {
                 let piece = |start| Piece { s, zone, range: start..size.min(start + PIECE), reach: reach.clone() };
                 pieces.extend((0..size).step_by(PIECE).map(piece));
             }
@@ -64,13 +65,13 @@ impl<'a> Planner<'a> {
 /// that any took. `around` and `centre` are the multipliers of the neighbours together, and of the cell itself.
 fn sample(table: &mut Table, evaluator: &mut Evaluator, s: u8, around: i64, centre: i64) -> Result<u64> {
     // Surroundings of one state throughout can always occur, so a fault in them is a real one.
-    let mut surroundings = vec![0, 1, table.max_state / 2, table.max_state];
+    let mut surroundings = vec![0, 1, table.frame.max_state / 2, table.frame.max_state];
     surroundings.sort_unstable();
     surroundings.dedup();
     let mut fewest = u64::MAX;
     for state in surroundings {
         let branches = loop {
-            let value = |digit| around * table.weight(digit, state) + centre * table.weight(digit, s);
+            let value = |digit| around * table.frame.weight(digit, state) + centre * table.frame.weight(digit, s);
             *evaluator.sums() = table.digits(s).iter().map(|&digit| (digit, value(digit))).collect();
             match evaluator.entry(0, s) {
                 Ok(branches) => break branches,
@@ -91,7 +92,7 @@ fn block_size(table: &Table, s: u8) -> u64 {
 pub(super) fn too_large(table: &Table, s: u8, branches: u64) -> Error {
     let mut factors = vec![format!("{} states", table.states())];
     factors.extend(table.digits(s).iter().map(|&digit| format!("{} values of {digit}", table.scale(digit).size)));
-    if table.max_zone > 0 {
+    if table.frame.max_zone > 0 {
         factors.push(format!("{} zones", table.zones()));
     }
     if branches > 1 {

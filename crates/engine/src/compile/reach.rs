@@ -40,11 +40,11 @@ impl Reach {
             digits.iter().map(part).sum::<i64>() as usize
         };
         let mut neighbours = BTreeMap::<i32, usize>::new();
-        for term in table.stencil.terms.iter().filter(|term| (term.dx, term.dy) != (0, 0)) {
+        for term in table.frame.stencil.terms.iter().filter(|term| (term.dx, term.dy) != (0, 0)) {
             *neighbours.entry(term.times).or_default() += 1;
         }
         let group = |(times, neighbours): (i32, usize)| {
-            let mut shifts: Vec<usize> = (0..=table.max_state).map(|state| shift(times.into(), state)).collect();
+            let mut shifts: Vec<usize> = (0..=table.frame.max_state).map(|state| shift(times.into(), state)).collect();
             shifts.sort_unstable();
             shifts.dedup();
             Alike { neighbours, shifts }
@@ -57,7 +57,7 @@ impl Reach {
         if gapless || work > MAX_WORK {
             return Self(None);
         }
-        let own_part = shift(table.stencil.multiplier((0, 0)), s);
+        let own_part = shift(table.frame.stencil.multiplier((0, 0)), s);
         Self(Some(reachable(own_part, &groups, words)))
     }
 

@@ -29,10 +29,14 @@ struct Row<V> {
 
 impl Shuffle {
     pub fn new(table: &Table) -> Option<Self> {
-        if table.max_state == 1 || table.max_zone > 0 || table.has_chance() || table.stencil.radius > 1 {
+        if table.frame.max_state == 1
+            || table.frame.max_zone > 0
+            || table.has_chance()
+            || table.frame.stencil.radius > 1
+        {
             return None;
         }
-        let shape = table.stencil.named()?;
+        let shape = table.frame.stencil.named()?;
         let digit = match table.all_digits()[..] {
             [] => Digit::Count(1),
             [digit] => digit,

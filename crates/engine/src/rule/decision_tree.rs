@@ -39,7 +39,7 @@ impl DecisionTree {
         let mut builder = Builder {
             table,
             digits: table.all_digits(),
-            multipliers: from_last.map(|&offset| table.stencil.multiplier(offset)).collect(),
+            multipliers: from_last.map(|&offset| table.frame.stencil.multiplier(offset)).collect(),
             known: FxHashMap::default(),
             numbers: FxHashMap::default(),
             nodes: Vec::new(),
@@ -61,9 +61,9 @@ impl Builder<'_> {
             return None;
         }
         let mut children = Vec::new();
-        for state in 0..=table.max_state {
+        for state in 0..=table.frame.max_state {
             let times = self.multipliers[depth - 1];
-            let sum = |i: usize| sums[i] + times * table.weight(self.digits[i], state);
+            let sum = |i: usize| sums[i] + times * table.frame.weight(self.digits[i], state);
             children.push(if depth == 1 {
                 let value = |digit| sum(self.digits.partition_point(|&other| other < digit));
                 table.look_up(0, state, value).likeliest().into()

@@ -82,8 +82,9 @@ fn prize_word(prize: &Prize) -> u64 {
 pub(super) fn of_first_layout(table: &Table) -> u64 {
     const N: u64 = 256;
     const END_OF_BLOCK: u64 = 257;
-    let terms = table.stencil.terms.iter().flat_map(|term| [term.dx, term.dy, term.times]).map(|part| part as u64);
-    let weights = table.weights.iter().map(|&weight| weight as u64);
+    let terms =
+        table.frame.stencil.terms.iter().flat_map(|term| [term.dx, term.dy, term.times]).map(|part| part as u64);
+    let weights = table.frame.weights.iter().map(|&weight| weight as u64);
     let code = |digit: &Digit| if let Digit::Count(state) = *digit { state.into() } else { N };
     let digits = table.blocks.iter().flat_map(|block| block.digits.iter().map(code).chain([END_OF_BLOCK]));
     let entries = table.entries.iter().map(|&entry| entry.into());

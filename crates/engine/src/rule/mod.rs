@@ -30,7 +30,7 @@ pub struct Reading {
 impl Rule {
     #[inline]
     pub fn max_state(&self) -> u8 {
-        self.table.max_state
+        self.table.frame.max_state
     }
 
     pub fn states(&self) -> usize {
@@ -38,26 +38,26 @@ impl Rule {
     }
 
     pub fn max_zone(&self) -> u8 {
-        self.table.max_zone
+        self.table.frame.max_zone
     }
 
     /// How far away a cell can be, along either axis, and still matter in one generation.
     pub fn reach(&self) -> usize {
-        self.table.stencil.radius
+        self.table.frame.stencil.radius
     }
 
     pub fn lattice(&self) -> Lattice {
-        self.table.stencil.lattice
+        self.table.frame.stencil.lattice
     }
 
     /// The offsets of the cells that it reads, in reading order.
     pub fn neighbours(&self) -> impl ExactSizeIterator<Item = Offset> {
-        self.table.stencil.terms.iter().map(|term| (term.dx, term.dy))
+        self.table.frame.stencil.terms.iter().map(|term| (term.dx, term.dy))
     }
 
     /// The named neighbourhood, of radius [`reach`](Self::reach), whose cells it counts alike, if there is one.
     pub fn neighbourhood(&self) -> Option<Neighbourhood> {
-        self.table.stencil.named()
+        self.table.frame.stencil.named()
     }
 
     pub fn has_chance(&self) -> bool {
@@ -70,7 +70,7 @@ impl Rule {
     }
 
     fn sum_of_zeros(&self, digit: Digit) -> i64 {
-        self.table.stencil.total() * self.table.weight(digit, 0)
+        self.table.frame.stencil.total() * self.table.frame.weight(digit, 0)
     }
 
     /// Why it cannot run on the infinite plane, if it cannot.
@@ -87,14 +87,15 @@ impl Rule {
     /// What becomes of a cell whose surroundings `at(dx, dy)` gives. This is the meaning of a rule.
     #[inline]
     pub fn outcome(&self, zone: u8, at: &impl Fn(i32, i32) -> u8) -> Outcome<'_> {
-        self.table.look_up(zone, at(0, 0), |digit| self.table.sum(digit, at))
+        self.table.look_up(zone, at(0, 0), |digit| self.table.frame.sum(digit, at))
     }
 
     /// The same for a cell in zone 0 with `live` neighbours in state 1 and the others in state 0. It takes no longer
     /// for a large neighbourhood, which must be a [named](Self::neighbourhood) one.
     pub fn outcome_by_count(&self, s: u8, live: usize) -> Outcome<'_> {
         let dead = self.neighbours().len() - live;
-        let sum = |digit| live as i64 * self.table.weight(digit, 1) + dead as i64 * self.table.weight(digit, 0);
+        let sum =
+            |digit| live as i64 * self.table.frame.weight(digit, 1) + dead as i64 * self.table.frame.weight(digit, 0);
         self.table.look_up(0, s, sum)
     }
 
@@ -107,7 +108,7 @@ impl Rule {
 
     /// Whether it may matter in which of two states a neighbour is.
     pub fn tells_apart(&self, one: u8, other: u8) -> bool {
-        let differs = |&digit: &Digit| self.table.weight(digit, one) != self.table.weight(digit, other);
+        let differs = |&digit: &Digit| self.table.frame.weight(digit, one) != self.table.frame.weight(digit, other);
         self.table.blocks.iter().flat_map(|block| &block.digits).any(differs)
     }
 
@@ -126,10 +127,10 @@ impl Rule {
     /// All that any condition could ask about a cell whose surroundings `at(dx, dy)` gives.
     pub fn inputs(&self, zone: u8, at: &impl Fn(i32, i32) -> u8) -> Inputs {
         let mut counts = vec![0; self.states()];
-        for term in &self.table.stencil.terms {
+        for term in &self.table.frame.stencil.terms {
             counts[usize::from(at(term.dx, term.dy))] += i64::from(term.times);
         }
-        let n = counts.iter().zip(&self.table.weights).map(|(count, weight)| count * weight).sum();
+        let n = counts.iter().zip(&self.table.frame.weights).map(|(count, weight)| count * weight).sum();
         let counts = (0..=u8::MAX).map(Digit::Count).zip(counts);
         Inputs { zone, s: at(0, 0), sums: std::iter::once((Digit::N, n)).chain(counts).collect() }
     }

@@ -63,8 +63,8 @@ pub(super) struct Counter {
 
 impl Adding {
     pub fn new(table: &Table) -> Self {
-        let stages = Stages::new(&table.stencil);
-        let plain = stages::plain(&table.stencil);
+        let stages = Stages::new(&table.frame.stencil);
+        let plain = stages::plain(&table.frame.stencil);
         let mut rings = Rings { table, running: stages.running, rings: Vec::new(), numbers: BTreeMap::new() };
         let mut slots = Vec::new();
         for digits in digits_of_slots(table) {
@@ -80,7 +80,7 @@ impl Adding {
             slots.push(Slot { targets: digits.iter().copied().map(target).collect(), digits, method });
         }
         let largest = table.all_digits().iter().map(|&digit| table.scale(digit).size - 1).max().unwrap_or(0);
-        Self { largest, radius: table.stencil.radius, stages, plain, rings: rings.rings, slots }
+        Self { largest, radius: table.frame.stencil.radius, stages, plain, rings: rings.rings, slots }
     }
 
     /// For one cell.
@@ -96,7 +96,7 @@ impl Adding {
 
 /// `n` has a slot if any state looks at it. Then each state's first count shares a slot, each state's second, and so on.
 fn digits_of_slots(table: &Table) -> Vec<Vec<Option<Digit>>> {
-    let states = || 0..=table.max_state;
+    let states = || 0..=table.frame.max_state;
     let counts = |s: u8| table.digits(s).iter().copied().filter(|&digit| digit != Digit::N);
     let most_counts = states().map(|s| counts(s).count()).max().unwrap_or(0);
     let mut slots: Vec<Vec<Option<Digit>>> = Vec::new();

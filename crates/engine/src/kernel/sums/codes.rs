@@ -65,7 +65,9 @@ impl Indexing {
         };
         let strides = |slot: &Slot| {
             ByState::new(
-                (0..=table.max_state).zip(&slot.digits).map(|(s, digit)| digit.map_or(0, |digit| stride(s, digit))),
+                (0..=table.frame.max_state)
+                    .zip(&slot.digits)
+                    .map(|(s, digit)| digit.map_or(0, |digit| stride(s, digit))),
             )
         };
         Self {
