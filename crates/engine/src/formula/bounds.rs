@@ -1,0 +1,212 @@
+//! The least and the most that each value can be, from those of its operands.
+//!
+//! Bounds choose how many bits a kernel gives a value, and show which branches and hazards can never be met.
+
+use super::operation::{Binary, DRAW_BITS, Maths, Unary};
+use serde::{Deserialize, Serialize};
+
+/// The integers from `low` to `high`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Span {
+    pub low: i64,
+    pub high: i64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Bounds {
+    Whole(Span),
+    /// Both are finite, or else it is `ANY_REAL`, which alone may be NaN.
+    Real {
+        low: f64,
+        high: f64,
+    },
+}
+
+impl Span {
+    pub const ALL: Self = Self { low: i64::MIN, high: i64::MAX };
+    pub(crate) const BOOL: Self = Self { low: 0, high: 1 };
+
+    pub fn new(low: i64, high: i64) -> Self {
+        Self { low, high }
+    }
+
+    /// The smallest that holds these values. Arithmetic wraps, so one past 64 bits means any integer.
+    pub(crate) fn around(values: impl IntoIterator<Item = i128>) -> Self {
+        let ends =
+            values.into_iter().fold((i128::MAX, i128::MIN), |(low, high), value| (low.min(value), high.max(value)));
+        match (ends.0.try_into(), ends.1.try_into()) {
+            (Ok(low), Ok(high)) => Self { low, high },
+            _ => Self::ALL,
+        }
+    }
+
+    /// How many integers it holds, or nearly where that is all of them.
+    pub fn size(self) -> u64 {
+        self.high.abs_diff(self.low).saturating_add(1)
+    }
+
+    pub fn contains(self, value: i64) -> bool {
+        (self.low..=self.high).contains(&value)
+    }
+
+    pub fn encloses(self, other: Self) -> bool {
+        self.contains(other.low) && self.contains(other.high)
+    }
+
+    pub fn values(self) -> std::ops::RangeInclusive<i64> {
+        self.low..=self.high
+    }
+
+    fn ends(self) -> [i128; 2] {
+        [self.low.into(), self.high.into()]
+    }
+
+    fn magnitude(self) -> i128 {
+        self.low.unsigned_abs().max(self.high.unsigned_abs()).into()
+    }
+
+    /// For a function that only rises or only falls along each of its arguments.
+    fn corners(self, other: Self, function: impl Fn(i128, i128) -> i128) -> Self {
+        Self::around(self.ends().map(|a| other.ends().map(|b| function(a, b))).into_iter().flatten())
+    }
+
+    /// All that the bits of these two can be mixed to.
+    fn envelope(self, other: Self) -> Self {
+        let widest =
+            [self.low, self.high, other.low, other.high].map(|end| end.max(!end)).into_iter().fold(0, i64::max);
+        let ones = (u64::MAX >> 1 >> (widest.leading_zeros() - 1)) as i64;
+        Self::new(if self.low < 0 || other.low < 0 { !ones } else { 0 }, ones)
+    }
+}
+
+impl Bounds {
+    pub const ANY_REAL: Self = Self::Real { low: f64::NEG_INFINITY, high: f64::INFINITY };
+
+    pub fn whole(self) -> Span {
+        match self {
+            Self::Whole(span) => span,
+            Self::Real { .. } => Span::ALL,
+        }
+    }
+
+    pub fn is_real(self) -> bool {
+        matches!(self, Self::Real { .. })
+    }
+
+    pub fn ends(self) -> [f64; 2] {
+        match self {
+            Self::Whole(span) => [span.low as f64, span.high as f64],
+            Self::Real { low, high } => [low, high],
+        }
+    }
+
+    pub fn around_reals(values: impl IntoIterator<Item = f64>) -> Self {
+        let mut low = f64::INFINITY;
+        let mut high = f64::NEG_INFINITY;
+        for value in values {
+            if !value.is_finite() {
+                return Self::ANY_REAL;
+            }
+            low = low.min(value);
+            high = high.max(value);
+        }
+        Self::Real { low, high }
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Whole(a), Self::Whole(b)) => Self::Whole(Span::new(a.low.min(b.low), a.high.max(b.high))),
+            _ => Self::around_reals(self.ends().into_iter().chain(other.ends())),
+        }
+    }
+
+    pub fn of_unary(unary: Unary, operand: Self) -> Self {
+        let [low, high] = operand.ends();
+        match unary {
+            Unary::ToReal => Self::Real { low, high },
+            Unary::ToWhole => Self::Whole(Span::new(low as i64, high as i64)),
+            Unary::IsNan => Self::Whole(Span::new(0, (operand == Self::ANY_REAL).into())),
+            Unary::Maths(_) if operand == Self::ANY_REAL => operand,
+            Unary::Threshold => Self::Whole(Span::new(0, 1 << DRAW_BITS)),
+            Unary::Maths(function) => Self::of_maths(function, low, high),
+        }
+    }
+
+    fn of_maths(function: Maths, low: f64, high: f64) -> Self {
+        use Maths::*;
+        match function {
+            Negate | Floor | Ceiling | Round | Int | ToRadians | ToDegrees => {
+                Self::around_reals([function.apply(low), function.apply(high)])
+            }
+            Abs => Self::around_reals([0.0, low.abs(), high.abs()]),
+            Sqrt => Self::around_reals([function.apply(low), function.apply(high)]),
+            // It is not rounded exactly, so it may not rise at every last bit.
+            Exp => Self::around_reals([0.0, 2.0 * function.apply(high)]),
+            Fraction | Sin | Cos | Tanh | Erf => Self::Real { low: -1.0, high: 1.0 },
+            Atan => Self::Real { low: -4.0, high: 4.0 },
+            _ => Self::ANY_REAL,
+        }
+    }
+
+    pub fn of_binary(binary: Binary, a: Self, b: Self) -> Self {
+        use Binary::*;
+        let corners = |function: fn(f64, f64) -> f64| {
+            Self::around_reals(a.ends().map(|x| b.ends().map(|y| function(x, y))).into_iter().flatten())
+        };
+        let largest = |bounds: Self| bounds.ends().map(f64::abs).into_iter().fold(0.0, f64::max);
+        let is_never_zero = b.ends()[0] > 0.0 || b.ends()[1] < 0.0;
+        let are_finite = a != Self::ANY_REAL && b != Self::ANY_REAL;
+        match binary {
+            RealAdd => corners(|x, y| x + y),
+            RealSubtract => corners(|x, y| x - y),
+            RealMultiply => corners(|x, y| x * y),
+            RealDivide if is_never_zero => corners(|x, y| x / y),
+            RealRemainder | RealModulo if is_never_zero && are_finite => Self::around_reals([-largest(b), largest(b)]),
+            Atan2 if are_finite => Self::Real { low: -4.0, high: 4.0 },
+            RealPower | RealPow if are_finite && (a.ends()[0] > 0.0 || (a.ends()[0] == 0.0 && b.ends()[0] >= 0.0)) => {
+                Self::around_reals([0.0, 2.0 * largest(corners(libm::pow))])
+            }
+            Hypot => Self::around_reals([0.0, 2.0 * (largest(a) + largest(b))]),
+            RealDivide | RealRemainder | RealModulo | RealPower | RealPow | Atan2 => Self::ANY_REAL,
+            Below | NotAbove | RealEqual | RealUnequal | RealLess | RealAtMost => Self::Whole(Span::BOOL),
+            _ => Self::Whole(of_integers(binary, a.whole(), b.whole())),
+        }
+    }
+}
+
+fn of_integers(binary: Binary, a: Span, b: Span) -> Span {
+    use Binary::*;
+    let largest_remainder = (b.magnitude() - 1).max(0);
+    let is_shift = Span::new(0, 62).encloses(b);
+    match binary {
+        Add => a.corners(b, |a, b| a + b),
+        Subtract => a.corners(b, |a, b| a - b),
+        Multiply => a.corners(b, |a, b| a * b),
+        Divide if !b.contains(0) => a.corners(b, |a, b| a / b),
+        Divide if a.low >= 0 && b.low >= 0 => Span::new(0, a.high),
+        Divide => Span::around([-a.magnitude(), a.magnitude()]),
+        Remainder => {
+            Span::around(a.ends().map(|end| end.clamp(-largest_remainder, largest_remainder)).into_iter().chain([0]))
+        }
+        Modulo => Span::around([0, largest_remainder]),
+        Power => {
+            let exponent = b.high.clamp(0, 200) as u32;
+            let most = a.magnitude().checked_pow(exponent).unwrap_or(i128::MAX).max(1);
+            Span::around([if a.low < 0 { -most } else { 0 }, most])
+        }
+        ShiftLeft if is_shift => a.corners(b, |a, b| a << b),
+        ShiftRight if b.low >= 0 => a.corners(b, |a, b| a >> b.min(63)),
+        And if a.low >= 0 || b.low >= 0 => {
+            let highs = [a, b].into_iter().filter(|span| span.low >= 0).map(|span| span.high);
+            Span::new(0, highs.fold(i64::MAX, i64::min))
+        }
+        And | Or | Xor => a.envelope(b),
+        Min => a.corners(b, i128::min),
+        Max => a.corners(b, i128::max),
+        Equal if a.high < b.low || b.high < a.low => Span::new(0, 0),
+        Equal => Span::BOOL,
+        Less => a.corners(b, |a, b| (a < b).into()),
+        Pick => Span::new(0, b.high.max(1) - 1),
+        _ => Span::ALL,
+    }
+}

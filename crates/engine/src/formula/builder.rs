@@ -1,0 +1,256 @@
+//! Makes a formula, node by node. Equal nodes are shared, and what can be worked out at once is.
+
+use super::bounds::{Bounds, Span};
+use super::operation::{Binary, Unary, bits, real};
+use super::{Ask, Formula, Gravity, Hazard, Input, Kind, Node, Op};
+use crate::frame::Frame;
+use crate::matrix::Matrix;
+use cellweave_diagnostic::Error;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::Arc;
+
+pub struct Builder {
+    pub(crate) frame: Arc<Frame>,
+    pub(crate) formula: Formula,
+    nodes: FxHashMap<Op, Node>,
+    arrays: FxHashMap<Arc<[i64]>, u32>,
+    /// Of each array, as integers.
+    array_spans: Vec<Span>,
+    asked: FxHashSet<Ask>,
+    /// Operations that may still be spent on trying values, where bounds say too little.
+    pub(super) patience: u64,
+}
+
+impl Builder {
+    const PATIENCE: u64 = 1 << 23;
+
+    pub(crate) fn new(frame: Arc<Frame>) -> Self {
+        let mut builder = Self {
+            frame,
+            formula: Formula::default(),
+            nodes: FxHashMap::default(),
+            arrays: FxHashMap::default(),
+            array_spans: Vec::new(),
+            asked: FxHashSet::default(),
+            patience: Self::PATIENCE,
+        };
+        builder.whole(0);
+        builder.whole(1);
+        builder
+    }
+
+    /// How many nodes it has made.
+    pub fn size(&self) -> usize {
+        self.formula.ops.len()
+    }
+
+    pub fn whole(&mut self, value: i64) -> Node {
+        self.push(Kind::Whole(value), &[], Bounds::Whole(Span::new(value, value)))
+    }
+
+    pub fn real(&mut self, value: f64) -> Node {
+        self.push(Kind::Real(bits(value)), &[], Bounds::around_reals([value]))
+    }
+
+    /// The value of an integer or a bool, if it is a constant.
+    pub fn known(&self, node: Node) -> Option<i64> {
+        self.formula.constant(node)
+    }
+
+    pub fn known_real(&self, node: Node) -> Option<f64> {
+        self.formula.constant(node).map(real)
+    }
+
+    /// The values that an integer may have.
+    pub fn span(&self, node: Node) -> Span {
+        self.formula.span(node)
+    }
+
+    /// The least and the most that any number may be.
+    pub fn ends(&self, node: Node) -> [f64; 2] {
+        self.bounds(node).ends()
+    }
+
+    pub(super) fn bounds(&self, node: Node) -> Bounds {
+        self.formula.bounds[node.index()]
+    }
+
+    pub fn unary(&mut self, unary: Unary, operand: Node) -> Node {
+        self.operation(Kind::Unary(unary), &[operand], Bounds::of_unary(unary, self.bounds(operand)))
+    }
+
+    pub fn binary(&mut self, binary: Binary, mut a: Node, mut b: Node) -> Node {
+        // A constant comes second, and otherwise the later node.
+        if binary.commutes() && (self.known(a).is_some(), a) > (self.known(b).is_some(), b) {
+            std::mem::swap(&mut a, &mut b);
+        }
+        let bounds = Bounds::of_binary(binary, self.bounds(a), self.bounds(b));
+        self.simplified(binary, a, b).unwrap_or_else(|| self.operation(Kind::Binary(binary), &[a, b], bounds))
+    }
+
+    /// The same, where the second operand is a constant.
+    pub fn binary_with(&mut self, binary: Binary, a: Node, constant: i64) -> Node {
+        let b = self.whole(constant);
+        self.binary(binary, a, b)
+    }
+
+    pub fn not(&mut self, condition: Node) -> Node {
+        self.binary(Binary::Xor, condition, Node::TRUE)
+    }
+
+    pub fn and(&mut self, a: Node, b: Node) -> Node {
+        self.binary(Binary::And, a, b)
+    }
+
+    pub fn or(&mut self, a: Node, b: Node) -> Node {
+        self.binary(Binary::Or, a, b)
+    }
+
+    pub fn clamp(&mut self, value: Node, span: Span) -> Node {
+        let at_least = self.binary_with(Binary::Max, value, span.low);
+        self.binary_with(Binary::Min, at_least, span.high)
+    }
+
+    /// Whether an integer lies outside a span.
+    pub fn is_outside(&mut self, value: Node, span: Span) -> Node {
+        let below = self.binary_with(Binary::Less, value, span.low);
+        let high = self.whole(span.high);
+        let above = self.binary(Binary::Less, high, value);
+        self.or(below, above)
+    }
+
+    /// Notes what the script would stop at where `when` is true.
+    pub fn hazard(&mut self, when: Node, gravity: Gravity, error: impl FnOnce() -> Error) {
+        if when != Node::FALSE {
+            self.formula.hazards.push(Hazard { when, gravity, error: error() });
+        }
+    }
+
+    /// An operation that needs no input: a constant where its operands are, or where its bounds leave no choice.
+    pub(super) fn operation(&mut self, kind: Kind, operands: &[Node], bounds: Bounds) -> Node {
+        if operands.iter().all(|&operand| self.known(operand).is_some()) {
+            let values = padded(operands).map(|operand| self.known(operand).unwrap_or(0));
+            let value = self.formula.work_out(kind, values, |_, _| unreachable!("an input is no operation"));
+            return if bounds.is_real() { self.real(real(value)) } else { self.whole(value) };
+        }
+        match bounds {
+            Bounds::Whole(Span { low, high }) if low == high => self.whole(low),
+            _ => self.push(kind, operands, bounds),
+        }
+    }
+
+    pub(super) fn push(&mut self, kind: Kind, operands: &[Node], bounds: Bounds) -> Node {
+        let op = Op { kind, operands: padded(operands) };
+        *self.nodes.entry(op).or_insert_with(|| {
+            self.formula.ops.push(op);
+            self.formula.bounds.push(bounds);
+            Node(self.formula.ops.len() as u32 - 1)
+        })
+    }
+
+    /// The number of an array, and the bounds of its entries.
+    pub(super) fn array(&mut self, entries: Arc<[i64]>, is_real: bool) -> (u32, Bounds) {
+        let number = *self.arrays.entry(entries.clone()).or_insert_with(|| {
+            self.array_spans.push(Span::around(entries.iter().map(|&entry| entry.into())));
+            self.formula.arrays.push(entries.clone());
+            self.array_spans.len() as u32 - 1
+        });
+        if is_real {
+            (number, Bounds::around_reals(entries.iter().map(|&entry| real(entry))))
+        } else {
+            (number, Bounds::Whole(self.array_spans[number as usize]))
+        }
+    }
+
+    pub(super) fn matrix_number(&mut self, matrix: &Arc<Matrix>) -> u32 {
+        let matrices = &mut self.formula.matrices;
+        let number = matrices.iter().position(|known| known == matrix).unwrap_or_else(|| {
+            matrices.push(matrix.clone());
+            matrices.len() - 1
+        });
+        number as u32
+    }
+
+    pub(super) fn ask(&mut self, when: Node, input: Input, operands: [Node; 2]) {
+        let ask = Ask { when, input, operands };
+        let is_always_asked = self.asked.contains(&Ask { when: Node::TRUE, ..ask });
+        if when != Node::FALSE && !is_always_asked && self.asked.insert(ask) {
+            self.formula.asks.push(ask);
+        }
+    }
+
+    /// Makes another formula's operation again, on operands of this one.
+    pub(crate) fn redo(&mut self, other: &Formula, kind: Kind, operands: [Node; 4]) -> Node {
+        let [a, b, c, _] = operands;
+        match kind {
+            Kind::Whole(value) => self.whole(value),
+            Kind::Real(value) => self.real(real(value)),
+            Kind::Unary(unary) => self.unary(unary, a),
+            Kind::Binary(binary) => self.binary(binary, a, b),
+            Kind::Select => self.select(a, b, c),
+            Kind::LookUp { array, is_real } => self.look_up(other.arrays[array as usize].clone(), is_real, a),
+            Kind::Input(Input::Sum(matrix)) => {
+                let number = self.matrix_number(&other.matrices[matrix as usize]);
+                self.input(Input::Sum(number), operands)
+            }
+            Kind::Input(input) => self.input(input, operands),
+        }
+    }
+
+    /// Copies in what some roots of another formula need, and gives the copy of each node. `replace` is first offered
+    /// each node, with the copies of those before it.
+    pub(crate) fn copy(
+        &mut self,
+        other: &Formula,
+        roots: impl IntoIterator<Item = Node>,
+        mut replace: impl FnMut(&mut Self, Node, &[Node]) -> Option<Node>,
+    ) -> Vec<Node> {
+        let mut is_needed = vec![false; other.ops.len()];
+        roots.into_iter().for_each(|root| is_needed[root.index()] = true);
+        for node in other.nodes().rev() {
+            if is_needed[node.index()] {
+                other.op(node).operands.iter().for_each(|operand| is_needed[operand.index()] = true);
+            }
+        }
+        let mut copies = vec![Node::FALSE; other.ops.len()];
+        for node in other.nodes().filter(|node| is_needed[node.index()]) {
+            let Op { kind, operands } = other.op(node);
+            let operands = operands.map(|operand| copies[operand.index()]);
+            copies[node.index()] = replace(self, node, &copies).unwrap_or_else(|| self.redo(other, kind, operands));
+        }
+        copies
+    }
+
+    /// The formula, without the nodes that nothing needs and the hazards that cannot be met.
+    pub fn finish(mut self, results: &[Node], draws: Node) -> Formula {
+        let mut hazards = std::mem::take(&mut self.formula.hazards);
+        hazards.retain(|hazard| self.span_given(Node::TRUE, hazard.when).is_some());
+        let old = &self.formula;
+        // A draw whose result is not used still moves the later ones on.
+        let calls =
+            old.inputs().filter(|(_, input)| matches!(input, Input::Chance | Input::Random)).map(|(node, _)| node);
+        let asks = old.asks.iter().flat_map(|ask| [ask.when, ask.operands[0], ask.operands[1]]);
+        let roots = results.iter().copied().chain([draws]).chain(calls).chain(asks);
+        let mut new = Self::new(self.frame.clone());
+        let copies = new.copy(old, roots.chain(hazards.iter().map(|hazard| hazard.when)), |_, _, _| None);
+        let copy_of = |node: Node| copies[node.index()];
+        for ask in &old.asks {
+            let input = match ask.input {
+                Input::Sum(matrix) => Input::Sum(new.matrix_number(&old.matrices[matrix as usize])),
+                other => other,
+            };
+            new.ask(copy_of(ask.when), input, ask.operands.map(copy_of));
+        }
+        hazards.iter_mut().for_each(|hazard| hazard.when = copy_of(hazard.when));
+        Formula {
+            results: results.iter().copied().map(copy_of).collect(),
+            draws: copy_of(draws),
+            hazards,
+            ..new.formula
+        }
+    }
+}
+
+pub(super) fn padded(operands: &[Node]) -> [Node; 4] {
+    std::array::from_fn(|i| operands.get(i).copied().unwrap_or(Node::FALSE))
+}

@@ -1,0 +1,142 @@
+//! Joins the formulas of a ruleset's conditions into one, from the old board and the draws to the new state.
+
+use super::bounds::Span;
+use super::builder::padded;
+use super::operation::{Binary, Unary};
+use super::{Builder, Formula, Input, Kind, Node};
+use crate::cell::{Moment, generation_in_rules};
+use crate::frame::Frame;
+use crate::geometry::Offset;
+use crate::inputs::Digit;
+use crate::neighbourhood::reach_of;
+use cellweave_diagnostic::{Error, Result};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+const MAX_OPERATIONS: usize = 1 << 18;
+const MAX_SUMMED_ROWS: usize = 1 << 15;
+
+/// The conditions of a rule, or its block rule.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Linked {
+    pub frame: Arc<Frame>,
+    /// Its results are states.
+    pub formula: Formula,
+    /// The functions one by one, which can say what they did.
+    pub parts: Vec<Formula>,
+}
+
+impl Linked {
+    /// With no parts, every cell stays as it is. A block rule is one part.
+    pub fn new(frame: Arc<Frame>, parts: Vec<Formula>) -> Self {
+        let mut builder = Builder::new(frame.clone());
+        let states = Span::new(0, frame.max_state.into());
+        let mut results = vec![builder.input(Input::Cell((0, 0)), padded(&[]))];
+        let mut draws = Node::FALSE;
+        for part in &parts {
+            let roots = part.results.iter().copied().chain([part.draws]);
+            let copies = builder.copy(part, roots, |builder, node, copies| {
+                let op = part.op(node);
+                let operands = op.operands.map(|operand| copies[operand.index()]);
+                match op.kind {
+                    Kind::Input(Input::State) => Some(results[0]),
+                    Kind::Input(call @ (Input::Chance | Input::Random)) => Some(builder.drawn(call, draws, operands)),
+                    _ => None,
+                }
+            });
+            results = part.results.iter().map(|result| builder.clamp(copies[result.index()], states)).collect();
+            draws = builder.binary(Binary::Add, draws, copies[part.draws.index()]);
+        }
+        Self { frame, formula: builder.finish(&results, Node::FALSE), parts }
+    }
+
+    /// Refuses a formula that would take too long to step, or too much memory for its running sums.
+    pub fn check_size(&self) -> Result<()> {
+        if self.formula.ops.len() > MAX_OPERATIONS {
+            return Err(Error::limit(format!("the rule takes more than {MAX_OPERATIONS} operations for each cell"))
+                .cure("use count() or sum() in place of a loop over many cells"));
+        }
+        let side = |input| match input {
+            Input::N | Input::Count => 2 * self.frame.stencil.radius + 1,
+            Input::Sum(matrix) => 2 * reach_of(self.formula.matrices[matrix as usize].offsets()) + 1,
+            _ => 0,
+        };
+        if self.formula.inputs().map(|(_, input)| side(input)).sum::<usize>() > MAX_SUMMED_ROWS {
+            return Err(Error::limit(format!(
+                "the rule's sums and counts have more than {MAX_SUMMED_ROWS} rows in all"
+            ))
+            .cure("use fewer of them, or a smaller radius"));
+        }
+        Ok(())
+    }
+
+    /// The new states, for surroundings that `at(dx, dy)` gives. Conditions give only the first.
+    pub fn next(&self, moment: Moment, at: &impl Fn(i32, i32) -> u8) -> [u8; 4] {
+        let Self { frame, formula, .. } = self;
+        let input = |_: &mut (), input, [a, b, ..]: [i64; 4]| match input {
+            Input::Zone => moment.zone.into(),
+            Input::Generation => generation_in_rules(moment.generation),
+            Input::N => frame.sum(Digit::N, at),
+            Input::Count => frame.count_of(a).map_or(0, |digit| frame.sum(digit, at)),
+            Input::Cell((dx, dy)) => at(dx, dy).into(),
+            Input::At => at(a as i32, b as i32).into(),
+            Input::Sum(matrix) => formula.matrices[matrix as usize].sum(at).bits(),
+            Input::Draw => moment.draws.nth(moment.x, a as u32).into(),
+            _ => unreachable!("linking leaves no {input:?}"),
+        };
+        formula.evaluate(&mut (), input, |_, values| {
+            std::array::from_fn(|i| formula.results.get(i).map_or(0, |result| values[result.index()] as u8))
+        })
+    }
+
+    /// The offsets of the cells that it reads.
+    pub fn cells(&self) -> BTreeSet<Offset> {
+        let mut cells = self.formula.places();
+        if self.formula.inputs().any(|(_, input)| matches!(input, Input::N | Input::Count)) {
+            cells.extend(self.frame.stencil.offsets());
+        }
+        cells.extend(self.formula.matrices.iter().flat_map(|matrix| matrix.offsets()));
+        cells
+    }
+
+    /// Whether some generation, zone or draw may give a live cell where all around are dead.
+    pub fn gives_birth_in_empty_space(&self) -> bool {
+        let Self { frame, formula, .. } = self;
+        let mut builder = Builder::new(frame.clone());
+        let copies = builder.copy(formula, formula.results.clone(), |builder, node, copies| {
+            let op = formula.op(node);
+            match op.kind {
+                Kind::Input(Input::Sum(_)) if formula.bounds[node.index()].is_real() => Some(builder.real(0.0)),
+                Kind::Input(Input::Cell(_) | Input::At | Input::Sum(_)) => Some(Node::FALSE),
+                Kind::Input(Input::N) => Some(builder.whole(frame.sum(Digit::N, &|_, _| 0))),
+                Kind::Input(Input::Count) => {
+                    let counts_the_dead = builder.binary_with(Binary::Equal, copies[op.operands[0].index()], 0);
+                    Some(builder.binary_with(Binary::Multiply, counts_the_dead, frame.stencil.total()))
+                }
+                _ => None,
+            }
+        });
+        let mut results = formula.results.iter().map(|result| copies[result.index()]);
+        results.any(|result| builder.span_given(result, Node::TRUE) != Some(Span::new(0, 0)))
+    }
+}
+
+impl Builder {
+    /// A call of `chance` or `random`, after the conditions before it have made `earlier` draws.
+    fn drawn(&mut self, call: Input, earlier: Node, [_, before, first, second]: [Node; 4]) -> Node {
+        let nth = self.binary(Binary::Add, earlier, before);
+        let draw = self.input(Input::Draw, padded(&[nth]));
+        if call == Input::Chance {
+            let threshold = self.unary(Unary::Threshold, first);
+            return self.binary(Binary::Less, draw, threshold);
+        }
+        let gap = self.binary(Binary::Subtract, second, first);
+        let options = self.binary_with(Binary::Add, gap, 1);
+        let picked = self.binary(Binary::Pick, draw, options);
+        let value = self.binary(Binary::Add, first, picked);
+        // This changes no value, but keeps the bounds that the call had.
+        let highest = self.span(second).high.max(self.span(first).high);
+        self.clamp(value, Span::new(self.span(first).low, highest))
+    }
+}

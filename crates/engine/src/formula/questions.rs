@@ -1,0 +1,124 @@
+//! What a function can ask of its cell or its site, as nodes. `when` says where the script gets as far as the question.
+
+use super::bounds::{Bounds, Span};
+use super::builder::padded;
+use super::operation::{Binary, DRAW_BITS};
+use super::{Builder, Input, Kind, Node};
+use crate::cell::LAST_GENERATION;
+use crate::geometry::Offset;
+use crate::matrix::Matrix;
+use crate::table::Table;
+use std::sync::Arc;
+
+/// Sites lie well within this.
+const COORDINATES: Span = Span { low: 0, high: 1 << 20 };
+
+impl Builder {
+    pub fn state(&mut self) -> Node {
+        self.input(Input::State, padded(&[]))
+    }
+
+    pub fn zone(&mut self) -> Node {
+        self.input(Input::Zone, padded(&[]))
+    }
+
+    pub fn n(&mut self) -> Node {
+        self.asked(Node::TRUE, Input::N, &[])
+    }
+
+    pub fn generation(&mut self, when: Node) -> Node {
+        self.asked(when, Input::Generation, &[])
+    }
+
+    pub fn count(&mut self, when: Node, state: Node) -> Node {
+        self.asked(when, Input::Count, &[state])
+    }
+
+    /// The bounds of the offset must be within the limit on reach.
+    pub fn at(&mut self, when: Node, dx: Node, dy: Node) -> Node {
+        self.asked(when, Input::At, &[dx, dy])
+    }
+
+    pub fn cell(&mut self, when: Node, (dx, dy): Offset) -> Node {
+        let dx = self.whole(dx.into());
+        let dy = self.whole(dy.into());
+        self.at(when, dx, dy)
+    }
+
+    pub fn neighbours(&mut self, when: Node) -> Vec<Node> {
+        self.frame.clone().stencil.offsets().map(|offset| self.cell(when, offset)).collect()
+    }
+
+    /// An integer if the matrix is whole, and else a float.
+    pub fn sum(&mut self, when: Node, matrix: &Arc<Matrix>) -> Node {
+        let number = self.matrix_number(matrix);
+        self.asked(when, Input::Sum(number), &[])
+    }
+
+    /// `before` is the number of draws that this call of the function has made so far.
+    pub fn chance(&mut self, when: Node, before: Node, probability: Node) -> Node {
+        self.input(Input::Chance, padded(&[when, before, probability]))
+    }
+
+    pub fn random(&mut self, when: Node, before: Node, low: Node, high: Node) -> Node {
+        self.input(Input::Random, [when, before, low, high])
+    }
+
+    pub fn x(&mut self) -> Node {
+        self.input(Input::X, padded(&[]))
+    }
+
+    pub fn y(&mut self) -> Node {
+        self.input(Input::Y, padded(&[]))
+    }
+
+    pub fn map_value(&mut self, x: Node, y: Node) -> Node {
+        self.input(Input::MapValue, padded(&[x, y]))
+    }
+
+    pub fn is_water(&mut self, x: Node, y: Node) -> Node {
+        self.input(Input::IsWater, padded(&[x, y]))
+    }
+
+    pub fn is_coast(&mut self, x: Node, y: Node) -> Node {
+        self.input(Input::IsCoast, padded(&[x, y]))
+    }
+
+    fn asked(&mut self, when: Node, input: Input, operands: &[Node]) -> Node {
+        let operands = padded(operands);
+        self.ask(when, input, [operands[0], operands[1]]);
+        self.input(input, operands)
+    }
+
+    pub(crate) fn input(&mut self, input: Input, operands: [Node; 4]) -> Node {
+        let [a, b, ..] = operands;
+        match (input, self.known(a), self.known(b)) {
+            (Input::At, Some(dx), Some(dy)) => return self.input(Input::Cell((dx as i32, dy as i32)), padded(&[])),
+            (Input::Count, Some(state), _) if self.frame.count_of(state).is_none() => return Node::FALSE,
+            (Input::Zone, ..) if self.frame.max_zone == 0 => return Node::FALSE,
+            _ => {}
+        }
+        let bounds = self.bounds_of(input, operands);
+        self.push(Kind::Input(input), &operands, bounds)
+    }
+
+    fn bounds_of(&mut self, input: Input, [_, _, low, high]: [Node; 4]) -> Bounds {
+        let max_state = self.frame.max_state;
+        Bounds::Whole(match input {
+            Input::State | Input::Cell(_) | Input::At => Span::new(0, max_state.into()),
+            Input::Zone => Span::new(0, self.frame.max_zone.into()),
+            Input::Generation => Span::new(0, LAST_GENERATION),
+            Input::N => Table::new(self.frame.clone()).n.span(),
+            Input::Count => self.frame.stencil.span(1),
+            Input::Sum(matrix) => return self.formula.matrices[matrix as usize].bounds(max_state),
+            Input::Chance | Input::IsWater | Input::IsCoast => Span::BOOL,
+            Input::Random => {
+                let highest = Bounds::of_binary(Binary::Max, self.bounds(low), self.bounds(high)).whole().high;
+                Span::new(self.span(low).low, highest)
+            }
+            Input::Draw => Span::new(0, (1 << DRAW_BITS) - 1),
+            Input::X | Input::Y => COORDINATES,
+            Input::MapValue => return Bounds::ANY_REAL,
+        })
+    }
+}

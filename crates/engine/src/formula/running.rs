@@ -1,0 +1,75 @@
+//! Runs the formula of one function in that function's place: it asks and draws as the script would.
+
+use super::operation::{bits, real};
+use super::{Formula, Gravity, Hazard, Input};
+use crate::cell::{Cell, Results};
+use crate::inputs::Digit;
+use crate::site::Site;
+
+/// What one call gave.
+pub(crate) struct Ran<'a> {
+    pub results: Results,
+    /// The first that it met.
+    pub hazard: Option<&'a Hazard>,
+}
+
+impl Formula {
+    pub(crate) fn prints(&self) -> bool {
+        self.hazards.iter().any(|hazard| hazard.gravity == Gravity::Print)
+    }
+
+    pub(crate) fn run_on_cell(&self, cell: &mut Cell) -> Ran<'_> {
+        // Every input is worked out, wanted or not. So it is only peeked at, and asked for afterwards if it was wanted.
+        let input = |cell: &mut Cell, input, [a, b, c, d]: [i64; 4]| match input {
+            Input::State => cell.s(),
+            Input::Zone => cell.zone(),
+            Input::Generation => cell.peek_generation(),
+            Input::N => cell.peek_sum(Digit::N),
+            Input::Count => cell.frame.count_of(a).map_or(0, |digit| cell.peek_sum(digit)),
+            Input::Cell((dx, dy)) => cell.peek_at(dx, dy).into(),
+            Input::At => cell.peek_at(a as i32, b as i32).into(),
+            Input::Sum(matrix) => self.matrices[matrix as usize].sum(&|dx, dy| cell.peek_at(dx, dy)).bits(),
+            Input::Chance => (a != 0 && cell.chance(real(c))).into(),
+            Input::Random if a == 0 => c,
+            Input::Random => cell.random(c, d),
+            _ => unreachable!("a cell has no {input:?}"),
+        };
+        self.evaluate(cell, input, |cell, values| {
+            for ask in self.asks.iter().filter(|ask| values[ask.when.index()] != 0) {
+                let [a, b] = ask.operands.map(|operand| values[operand.index()]);
+                match ask.input {
+                    Input::Generation => _ = cell.generation(),
+                    Input::N => _ = cell.n(),
+                    Input::Count => _ = cell.count(a),
+                    Input::Sum(matrix) => _ = self.matrices[matrix as usize].sum_around(cell),
+                    _ => _ = cell.at(a, b),
+                }
+            }
+            self.ran(values)
+        })
+    }
+
+    pub(crate) fn run_on_site(&self, site: &mut Site) -> Ran<'_> {
+        let input = |site: &mut Site, input, [a, b, c, d]: [i64; 4]| match input {
+            Input::X => site.x(),
+            Input::Y => site.y(),
+            Input::MapValue => bits(site.map_value(a, b)),
+            Input::IsWater => site.is_water(a, b).into(),
+            Input::IsCoast => site.is_coast(a, b).into(),
+            Input::Chance => (a != 0 && site.chance(real(c))).into(),
+            Input::Random if a == 0 => c,
+            Input::Random => site.random(c, d),
+            _ => unreachable!("a site has no {input:?}"),
+        };
+        self.evaluate(site, input, |_, values| self.ran(values))
+    }
+
+    #[inline]
+    fn ran(&self, values: &[i64]) -> Ran<'_> {
+        let is_met = |hazard: &&Hazard| hazard.gravity != Gravity::Print && values[hazard.when.index()] != 0;
+        Ran {
+            results: std::array::from_fn(|i| self.results.get(i).map_or(0, |result| values[result.index()])),
+            hazard: self.hazards.iter().find(is_met),
+        }
+    }
+}
