@@ -1,0 +1,89 @@
+//! What the machine can do to whole registers.
+
+use crate::formula::{Binary, Bounds, Span, Unary};
+use crate::geometry::Offset;
+use crate::kernel::lookup::Lookup;
+
+/// Bytes in a lane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Width {
+    One = 1,
+    Two = 2,
+    Four = 4,
+    Eight = 8,
+}
+
+/// How a register's lanes are to be read. A float is its bits, in eight bytes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Lane {
+    pub width: Width,
+    pub is_signed: bool,
+}
+
+impl Lane {
+    pub const BYTE: Self = Self { width: Width::One, is_signed: false };
+    pub const WORD: Self = Self { width: Width::Four, is_signed: false };
+    pub const SIGNED_WORD: Self = Self { width: Width::Four, is_signed: true };
+    pub const ANY: Self = Self { width: Width::Eight, is_signed: true };
+
+    /// The narrowest that holds all values within some bounds.
+    pub fn holding(bounds: Bounds) -> Self {
+        let span = bounds.whole();
+        let is_signed = span.low < 0;
+        let lanes = [Width::One, Width::Two, Width::Four].map(|width| Self { width, is_signed });
+        lanes.into_iter().find(|lane| lane.span().encloses(span)).unwrap_or(Self::ANY)
+    }
+
+    fn span(self) -> Span {
+        let values = 1 << (8 * self.width as u32);
+        if self.is_signed { Span::new(-values / 2, values / 2 - 1) } else { Span::new(0, values - 1) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Operand {
+    Register(usize),
+    /// The old states at an offset, and the zones. Both are bytes.
+    Cells(Offset),
+    Zones,
+}
+
+pub(super) struct Instruction {
+    pub action: Action,
+    pub operands: Vec<Operand>,
+    /// A register that is none of the operands.
+    pub out: usize,
+}
+
+/// Lanes past the end of a row hold anything, so each action takes any values.
+pub(super) enum Action {
+    /// One of those that have a vector instruction, on operands and a result in the same lanes.
+    Narrow(Binary, Lane),
+    /// Any operation, in lanes of eight bytes.
+    Unary(Unary),
+    Binary(Binary),
+    /// A division or a remainder of signed words whose values a 32-bit float holds exactly.
+    Divide(Binary),
+    ShiftRight(Lane, u32),
+    Select(Width),
+    Convert {
+        from: Lane,
+        to: Width,
+    },
+    /// A look-up of bytes by bytes.
+    Shuffle(Box<Lookup>),
+    /// Any other look-up, by words. The entries lie side by side in their own width.
+    Gather {
+        width: Width,
+        entries: Vec<u64>,
+        len: usize,
+    },
+    /// These two work on words.
+    Draw,
+    Pick,
+    /// The states at offsets that vary, which are signed words.
+    At,
+    /// By its number among the program's sums. A count of a state that varies has that as its operand.
+    Sum(usize),
+    RealSum(Vec<(Offset, f64)>),
+}

@@ -1,0 +1,248 @@
+//! Turns a formula into instructions, each with a register of its own.
+//!
+//! A register holds its value's lowest bits. That is all that sums and products need of their operands, so they are
+//! worked in the lanes of their result, and comparisons in lanes that hold both sides.
+
+use super::Program;
+use super::instruction::{Action, Instruction, Lane, Operand, Width};
+use super::lanes::packed;
+use super::optimise::cost_of;
+use super::summing::Sum;
+use crate::formula::{Binary, Bounds, Formula, Input, Kind, Node, Span};
+use crate::frame::Frame;
+use crate::inputs::Digit;
+use crate::matrix::Entries;
+use rustc_hash::FxHashMap;
+
+/// The integers that a 32-bit float divides exactly.
+pub(super) const FLOAT_DIVISION: Span = Span { low: -(1 << 23), high: 1 << 23 };
+
+pub(super) fn lowered(frame: &Frame, formula: Formula) -> Program {
+    let mut lowering = Lowering {
+        frame,
+        formula: &formula,
+        values: Vec::new(),
+        conversions: FxHashMap::default(),
+        uniforms: Vec::new(),
+        instructions: Vec::new(),
+        widths: Vec::new(),
+        sums: Vec::new(),
+    };
+    for node in formula.nodes() {
+        let value = (!lowering.is_uniform(node)).then(|| lowering.lower(node));
+        lowering.values.push(value);
+    }
+    let results = formula.results.iter().map(|&result| lowering.in_width(result, Width::One)).collect();
+    let Lowering { values, uniforms, instructions, widths, sums, .. } = lowering;
+    let (uniform_nodes, varying): (Vec<Node>, Vec<Node>) =
+        formula.nodes().partition(|node| values[node.index()].is_none());
+    let operations: f32 = varying.into_iter().map(|node| cost_of(&formula, node)).sum();
+    let cost = operations as usize + sums.iter().map(Sum::cost).sum::<usize>();
+    Program { formula, uniform_nodes, uniforms, instructions, widths, sums, results, chunk: 0, cost }
+}
+
+/// Where a value is.
+#[derive(Clone, Copy)]
+struct Value {
+    operand: Operand,
+    lane: Lane,
+}
+
+struct Lowering<'a> {
+    frame: &'a Frame,
+    formula: &'a Formula,
+    /// For each node so far; `None` for a uniform one.
+    values: Vec<Option<Value>>,
+    conversions: FxHashMap<(Node, Width), Operand>,
+    uniforms: Vec<(Uniform, usize)>,
+    instructions: Vec<Instruction>,
+    widths: Vec<Width>,
+    sums: Vec<Sum>,
+}
+
+/// A value that is the same in all lanes.
+#[derive(Clone, Copy)]
+pub(super) enum Uniform {
+    Node(Node),
+    Constant(i64),
+}
+
+impl Lowering<'_> {
+    fn is_uniform(&self, node: Node) -> bool {
+        let op = self.formula.op(node);
+        match op.kind {
+            Kind::Input(input) => input == Input::Generation,
+            Kind::Whole(_) | Kind::Real(_) => true,
+            _ => op.operands.iter().all(|operand| self.values[operand.index()].is_none()),
+        }
+    }
+
+    fn bounds(&self, node: Node) -> Bounds {
+        self.formula.bounds[node.index()]
+    }
+
+    fn lower(&mut self, node: Node) -> Value {
+        let op = self.formula.op(node);
+        let [a, b, c, _] = op.operands;
+        let lane = Lane::holding(self.bounds(node));
+        match op.kind {
+            Kind::Unary(unary) => self.apply(Action::Unary(unary), &[a], Lane::ANY),
+            Kind::Binary(binary) => self.binary(binary, a, b, lane),
+            Kind::Select => self.apply(Action::Select(lane.width), &[a, b, c], lane),
+            Kind::LookUp { array, .. } => self.look_up(&self.formula.arrays[array as usize], a, lane),
+            Kind::Input(input) => self.input(input, a, b, lane),
+            Kind::Whole(_) | Kind::Real(_) => unreachable!("a constant is uniform"),
+        }
+    }
+
+    fn binary(&mut self, binary: Binary, a: Node, b: Node, lane: Lane) -> Value {
+        use Binary::*;
+        let both = Lane::holding(self.bounds(a).union(self.bounds(b)));
+        match (binary, self.formula.constant(b)) {
+            (Add | Subtract | Multiply | And | Or | Xor, _) => self.apply(Action::Narrow(binary, lane), &[a, b], lane),
+            (Min | Max | Equal | Less, _) => self.apply(Action::Narrow(binary, both), &[a, b], both),
+            (ShiftRight, Some(amount @ 0..)) => {
+                let own = Lane::holding(self.bounds(a));
+                // A shift of all the bits is the sign, which a signed lane has after one less.
+                let amount = amount.min(8 * own.width as i64 - 1) as u32;
+                self.apply(Action::ShiftRight(own, amount), &[a], own)
+            }
+            (Divide | Remainder | Modulo, _) => self.division(binary, a, b, lane),
+            (Pick, _) if Span::new(0, u32::MAX.into()).encloses(self.formula.span(b)) => {
+                self.apply(Action::Pick, &[a, b], Lane::WORD)
+            }
+            _ => self.apply(Action::Binary(binary), &[a, b], Lane::ANY),
+        }
+    }
+
+    fn division(&mut self, binary: Binary, a: Node, b: Node, lane: Lane) -> Value {
+        if let Some(reciprocal) = Reciprocal::of(self.formula, a, b) {
+            let quotient = self.multiplied(a, reciprocal);
+            if binary == Binary::Divide {
+                return quotient;
+            }
+            let [dividend, divisor] = [a, b].map(|node| self.in_width(node, lane.width));
+            let quotient = self.converted(quotient, lane.width);
+            let whole_part = self.emit(Action::Narrow(Binary::Multiply, lane), vec![quotient, divisor], lane);
+            return self.emit(Action::Narrow(Binary::Subtract, lane), vec![dividend, whole_part.operand], lane);
+        }
+        if [a, b].iter().all(|&node| FLOAT_DIVISION.encloses(self.formula.span(node))) {
+            self.apply(Action::Divide(binary), &[a, b], Lane::SIGNED_WORD)
+        } else {
+            self.apply(Action::Binary(binary), &[a, b], Lane::ANY)
+        }
+    }
+
+    fn multiplied(&mut self, dividend: Node, Reciprocal { factor, shift, lane }: Reciprocal) -> Value {
+        let mut product = self.in_width(dividend, lane.width);
+        if factor > 1 {
+            let factor = self.uniform(Uniform::Constant(factor), lane.width);
+            product = self.emit(Action::Narrow(Binary::Multiply, lane), vec![product, factor], lane).operand;
+        }
+        self.emit(Action::ShiftRight(lane, shift), vec![product], lane)
+    }
+
+    fn look_up(&mut self, entries: &[i64], index: Node, lane: Lane) -> Value {
+        let entries = &entries[..=self.formula.span(index).high as usize];
+        if entries.len() <= 256 && lane.width == Width::One {
+            let lookup = entries.iter().map(|&entry| entry as u8).collect();
+            return self.apply(Action::Shuffle(Box::new(lookup)), &[index], lane);
+        }
+        let index = self.in_width(index, Width::Four);
+        let action = Action::Gather { width: lane.width, entries: packed(lane.width, entries), len: entries.len() };
+        self.emit(action, vec![index], lane)
+    }
+
+    fn input(&mut self, input: Input, a: Node, b: Node, lane: Lane) -> Value {
+        match input {
+            Input::Cell(offset) => Value { operand: Operand::Cells(offset), lane: Lane::BYTE },
+            Input::Zone => Value { operand: Operand::Zones, lane: Lane::BYTE },
+            Input::Draw => self.apply(Action::Draw, &[a], Lane::WORD),
+            Input::At => {
+                let offsets = [a, b].map(|node| self.in_width(node, Width::Four));
+                self.emit(Action::At, offsets.into(), Lane::BYTE)
+            }
+            Input::N => self.sum(Sum::of_digit(self.frame, Digit::N, lane.width), Vec::new(), lane),
+            Input::Count => match self.formula.constant(a) {
+                Some(state) => {
+                    self.sum(Sum::of_digit(self.frame, Digit::Count(state as u8), lane.width), Vec::new(), lane)
+                }
+                None => {
+                    let states = self.in_width(a, Width::One);
+                    self.sum(Sum::of_states(self.frame, self.formula.span(a), lane.width), vec![states], lane)
+                }
+            },
+            Input::Sum(matrix) => match &self.formula.matrices[matrix as usize].0 {
+                Entries::Whole(stencil) => self.sum(Sum::of_matrix(self.frame, stencil, lane.width), Vec::new(), lane),
+                Entries::Real(entries) => self.emit(Action::RealSum(entries.clone()), Vec::new(), Lane::ANY),
+            },
+            _ => unreachable!("linking leaves no {input:?}"),
+        }
+    }
+
+    fn sum(&mut self, sum: Sum, operands: Vec<Operand>, lane: Lane) -> Value {
+        self.sums.push(sum);
+        self.emit(Action::Sum(self.sums.len() - 1), operands, lane)
+    }
+
+    /// An action whose operands are as wide as its result.
+    fn apply(&mut self, action: Action, operands: &[Node], lane: Lane) -> Value {
+        let operands = operands.iter().map(|&operand| self.in_width(operand, lane.width)).collect();
+        self.emit(action, operands, lane)
+    }
+
+    fn emit(&mut self, action: Action, operands: Vec<Operand>, lane: Lane) -> Value {
+        let out = self.widths.len();
+        self.widths.push(lane.width);
+        self.instructions.push(Instruction { action, operands, out });
+        Value { operand: Operand::Register(out), lane }
+    }
+
+    fn in_width(&mut self, node: Node, width: Width) -> Operand {
+        if let Some(&operand) = self.conversions.get(&(node, width)) {
+            return operand;
+        }
+        let operand = match self.values[node.index()] {
+            Some(value) => self.converted(value, width),
+            None => self.uniform(Uniform::Node(node), width),
+        };
+        self.conversions.insert((node, width), operand);
+        operand
+    }
+
+    fn converted(&mut self, Value { operand, lane }: Value, width: Width) -> Operand {
+        if lane.width == width {
+            return operand;
+        }
+        self.emit(Action::Convert { from: lane, to: width }, vec![operand], Lane { width, ..lane }).operand
+    }
+
+    fn uniform(&mut self, uniform: Uniform, width: Width) -> Operand {
+        self.uniforms.push((uniform, self.widths.len()));
+        self.widths.push(width);
+        Operand::Register(self.widths.len() - 1)
+    }
+}
+
+/// A division by a constant, as a multiplication and a shift.
+pub(super) struct Reciprocal {
+    factor: i64,
+    shift: u32,
+    /// Of the product.
+    pub lane: Lane,
+}
+
+impl Reciprocal {
+    /// There is one where neither side can be negative, and the product fits a word.
+    pub fn of(formula: &Formula, dividend: Node, divisor: Node) -> Option<Self> {
+        let most = Some(formula.span(dividend)).filter(|span| span.low >= 0 && span.high < 1 << 32)?.high;
+        let divisor = formula.constant(divisor).filter(|divisor| (1..=most).contains(divisor))?;
+        let factor_for = |shift: u32| (1u64 << shift).div_ceil(divisor as u64) as i64;
+        // The factor is rounded up, and the excess that this gives must never add up to a whole unit.
+        let is_exact = |&shift: &u32| (factor_for(shift) * divisor - (1 << shift)).saturating_mul(most) < 1 << shift;
+        let shift = (0..32).find(is_exact)?;
+        let factor = factor_for(shift);
+        let lane = Lane::holding(Bounds::Whole(Span::new(0, most.checked_mul(factor)?)));
+        (lane.width <= Width::Four).then_some(Self { factor, shift, lane })
+    }
+}

@@ -1,0 +1,167 @@
+//! Runs a program's instructions over one chunk of a row.
+
+use super::Program;
+use super::instruction::{Action, Instruction, Operand, Width};
+use super::lanes::{self, GROUP};
+use super::lower::Uniform;
+use super::summing::RunningSum;
+use crate::cell::generation_in_rules;
+use crate::chance::RowDraws;
+use crate::formula::{DRAW_BITS, Unary};
+use crate::geometry::Offset;
+use crate::layout::Buffer;
+use bytemuck::{cast_slice, cast_slice_mut};
+use fearless_simd::{Level, dispatch, prelude::*};
+use std::cell::RefCell;
+
+/// The cells of one chunk, and all that they may read.
+pub(in crate::kernel) struct Row<'a> {
+    pub cells: &'a [u8],
+    /// Where the first of them lies in `cells`, and how much further the cell to its right and the one below it.
+    pub centre: usize,
+    pub across: usize,
+    pub down: usize,
+    /// From the first of them on.
+    pub zones: &'a [u8],
+    pub draws: RowDraws,
+    pub x: u32,
+    pub len: usize,
+}
+
+impl Row<'_> {
+    #[inline(always)]
+    pub(super) fn index(&self, (dx, dy): Offset) -> usize {
+        self.centre.wrapping_add_signed(dy as isize * self.down as isize + dx as isize * self.across as isize)
+    }
+}
+
+pub(in crate::kernel) struct Machine<'a> {
+    program: &'a Program,
+    registers: &'a mut [Buffer],
+}
+
+impl Program {
+    /// Lends out this thread's registers, with the values of one generation in the uniform ones.
+    pub(in crate::kernel) fn with_machine(&self, generation: u64, work: impl FnOnce(&mut Machine)) {
+        thread_local!(static REGISTERS: RefCell<Vec<Buffer>> = const { RefCell::new(Vec::new()) });
+        REGISTERS.with_borrow_mut(|registers| {
+            registers.resize_with(registers.len().max(self.widths.len()), Buffer::default);
+            let words = |width: Width| self.chunk * width as usize / 8;
+            for (register, &width) in registers.iter_mut().zip(&self.widths) {
+                register.reserve(words(width), 0);
+            }
+            let values = self.uniform_values(generation);
+            for &(uniform, register) in &self.uniforms {
+                let value = match uniform {
+                    Uniform::Node(node) => values[node.index()],
+                    Uniform::Constant(value) => value,
+                };
+                let width = self.widths[register];
+                lanes::splat(width, value, cast_slice_mut(&mut registers[register][..words(width)]));
+            }
+            work(&mut Machine { program: self, registers });
+        });
+    }
+
+    fn uniform_values(&self, generation: u64) -> Vec<i64> {
+        let mut values = vec![0; self.formula.ops.len()];
+        for &node in &self.uniform_nodes {
+            let op = self.formula.op(node);
+            let operands = op.operands.map(|operand| values[operand.index()]);
+            values[node.index()] = self.formula.work_out(op.kind, operands, |_, _| generation_in_rules(generation));
+        }
+        values
+    }
+}
+
+impl Machine<'_> {
+    /// `sums` are the program's, and move down a row in each call.
+    pub fn run(&mut self, level: Level, row: &Row, sums: &mut [RunningSum]) {
+        dispatch!(level, simd => self.run_with(simd, row, sums));
+    }
+
+    /// One of the results of the latest run.
+    pub fn result<'b>(&'b self, number: usize, row: &'b Row) -> &'b [u8] {
+        self.read(self.program.results[number], row, row.len)
+    }
+
+    #[inline(always)]
+    fn read<'b>(&'b self, operand: Operand, row: &'b Row, lanes: usize) -> &'b [u8] {
+        match operand {
+            Operand::Register(register) => {
+                &cast_slice(&self.registers[register])[..lanes * self.program.widths[register] as usize]
+            }
+            Operand::Cells(offset) => &row.cells[row.index(offset)..][..lanes],
+            Operand::Zones => &row.zones[..lanes],
+        }
+    }
+
+    #[inline(always)]
+    fn run_with<S: Simd>(&mut self, simd: S, row: &Row, sums: &mut [RunningSum]) {
+        let lanes = row.len.next_multiple_of(GROUP);
+        for Instruction { action, operands, out } in &self.program.instructions {
+            let mut register = std::mem::take(&mut self.registers[*out]);
+            let result = &mut cast_slice_mut(&mut register)[..lanes * self.program.widths[*out] as usize];
+            let operand = inlined!(|number: usize| self.read(operands[number], row, lanes));
+            match action {
+                &Action::Narrow(binary, lane) => lanes::narrow(binary, lane, operand(0), operand(1), result),
+                Action::Unary(Unary::ToReal) => lanes::map(operand(0), result, |whole: i64| whole as f64),
+                &Action::Unary(unary) => one_by_one(unary, operand(0), result),
+                &Action::Binary(binary) => lanes::wide(binary, operand(0), operand(1), result),
+                &Action::Divide(binary) => lanes::divide(simd, binary, operand(0), operand(1), result),
+                &Action::ShiftRight(lane, amount) => lanes::shift_right(lane, amount, operand(0), result),
+                &Action::Select(width) => lanes::select(width, operand(0), operand(1), operand(2), result),
+                &Action::Convert { from, to } => lanes::convert(from, to, operand(0), result),
+                Action::Shuffle(lookup) => lookup.map(simd, operand(0), result),
+                Action::Gather { width, entries, len } => lanes::gather(*width, entries, *len, operand(0), result),
+                Action::Draw => draw(row, cast_slice(operand(0)), cast_slice_mut(result)),
+                Action::Pick => lanes::zip(operand(0), operand(1), result, pick),
+                Action::At => read_at(row, cast_slice(operand(0)), cast_slice(operand(1)), result),
+                &Action::Sum(number) => {
+                    let counted = if operands.is_empty() { &[] } else { operand(0) };
+                    sums[number].next_row(simd, row, counted, result);
+                }
+                Action::RealSum(entries) => real_sum(row, entries, cast_slice_mut(result)),
+            }
+            self.registers[*out] = register;
+        }
+    }
+}
+
+#[inline(never)]
+fn one_by_one(unary: Unary, operands: &[u8], out: &mut [u8]) {
+    for (out, &operand) in cast_slice_mut(out).iter_mut().zip(cast_slice(operands)) {
+        *out = unary.apply(operand);
+    }
+}
+
+#[inline(always)]
+fn pick(draw: u32, options: u32) -> u32 {
+    ((u64::from(draw) * u64::from(options)) >> DRAW_BITS) as u32
+}
+
+#[inline(always)]
+fn draw(row: &Row, earlier: &[u32], out: &mut [u32]) {
+    let Row { draws, x, .. } = *row;
+    for (i, (out, &nth)) in out.iter_mut().zip(earlier).enumerate() {
+        *out = draws.nth(x.wrapping_add(i as u32), nth);
+    }
+}
+
+#[inline(always)]
+fn read_at(row: &Row, across: &[i32], down: &[i32], out: &mut [u8]) {
+    for (i, (out, (&dx, &dy))) in out.iter_mut().zip(across.iter().zip(down)).enumerate() {
+        *out = row.cells.get(row.index((dx, dy)).wrapping_add(i)).copied().unwrap_or(0);
+    }
+}
+
+/// Entry after entry, so that each lane is rounded as a single cell's sum is.
+#[inline(always)]
+fn real_sum(row: &Row, entries: &[(Offset, f64)], out: &mut [f64]) {
+    out.fill(0.0);
+    for &(offset, entry) in entries {
+        for (sum, &state) in out.iter_mut().zip(&row.cells[row.index(offset)..]) {
+            *sum += entry * f64::from(state);
+        }
+    }
+}
