@@ -1,0 +1,157 @@
+//! The rule language's own functions, as questions of the formula.
+
+use super::value::Value::{self, Bool, Int, Real};
+use super::{Flow, Translator};
+use crate::matrices;
+use cellweave_diagnostic::Error;
+use cellweave_engine::{Binary, Gravity, MAX_RADIUS, Node, Part, Span, Unary, too_far};
+use rhai::Expr;
+use std::sync::Arc;
+
+const REACH: Span = Span { low: -(MAX_RADIUS as i64), high: MAX_RADIUS as i64 };
+
+impl Translator<'_> {
+    /// One that is out of its place, or given the wrong types, is left for Rhai to refuse.
+    pub(super) fn of_the_language(&mut self, name: &str, arguments: &[Value]) -> Option<Flow> {
+        match (name, arguments, self.part) {
+            ("chance", [probability], _) => self.as_real(probability).map(|probability| Ok(self.chance(probability))),
+            ("random", &[Int(low), Int(high)], _) => Some(Ok(self.random(low, high))),
+            ("generation", [], Part::Condition(_) | Part::Block) => {
+                let guard = self.guard();
+                Some(Ok(Int(self.builder.generation(guard))))
+            }
+            ("width", [], Part::Site(_, size)) => Some(Ok(Int(self.builder.whole(size.width as i64)))),
+            ("height", [], Part::Site(_, size)) => Some(Ok(Int(self.builder.whole(size.height as i64)))),
+            (.., Part::Condition(_)) => self.of_a_cell(name, arguments),
+            (.., Part::Site(..)) => self.of_a_site(name, arguments).map(Ok),
+            (.., Part::Block) => None,
+        }
+    }
+
+    fn of_a_cell(&mut self, name: &str, arguments: &[Value]) -> Option<Flow> {
+        let guard = self.guard();
+        Some(match (name, arguments) {
+            ("count", &[Int(state)]) => Ok(Int(self.builder.count(guard, state))),
+            ("at", &[Int(dx), Int(dy)]) => self.at(dx, dy),
+            ("neighbours" | "neighbors", []) => {
+                let cells: Vec<Value> = self.builder.neighbours(guard).into_iter().map(Int).collect();
+                self.burn(cells.len()).map(|()| Value::array(cells))
+            }
+            ("sum", [matrix @ Value::Array(_)]) => self.sum(matrix).map(|[sum, _]| sum),
+            ("mean", [matrix @ Value::Array(_)]) => self.sum(matrix).and_then(|[sum, total]| self.mean(&sum, &total)),
+            _ => return None,
+        })
+    }
+
+    fn of_a_site(&mut self, name: &str, arguments: &[Value]) -> Option<Value> {
+        let [x, y] = match *arguments {
+            [Int(x), Int(y)] if name != "map_within" => [x, y],
+            _ => [self.builder.x(), self.builder.y()],
+        };
+        Some(match (name, arguments) {
+            ("map_value", [Int(_), Int(_)]) => Real(self.builder.map_value(x, y)),
+            ("is_water", [] | [Int(_), Int(_)]) => Bool(self.builder.is_water(x, y)),
+            ("is_coast", [] | [Int(_), Int(_)]) => Bool(self.builder.is_coast(x, y)),
+            ("map_within", [low, high]) => {
+                let [low, high] = [self.as_real(low)?, self.as_real(high)?];
+                let value = self.builder.map_value(x, y);
+                let from_low = self.builder.binary(Binary::NotAbove, low, value);
+                let to_high = self.builder.binary(Binary::NotAbove, value, high);
+                Bool(self.builder.and(from_low, to_high))
+            }
+            _ => return None,
+        })
+    }
+
+    fn at(&mut self, dx: Node, dy: Node) -> Flow {
+        let spans = [self.span_here(dx)?, self.span_here(dy)?];
+        if !spans.iter().all(|&span| REACH.encloses(span)) {
+            let [dx, dy] = spans.map(|span| if span.low < REACH.low { span.low } else { span.high });
+            return Err(self.fault(too_far(&format!("at({dx}, {dy})"))));
+        }
+        let dx = self.builder.clamp(dx, spans[0]);
+        let dy = self.builder.clamp(dy, spans[1]);
+        let guard = self.guard();
+        Ok(Int(self.builder.at(guard, dx, dy)))
+    }
+
+    /// The sum under a matrix, and the total of its entries.
+    fn sum(&mut self, matrix: &Value) -> Flow<[Value; 2]> {
+        let rows = self.known(matrix);
+        let read = matrices::read(rows.as_ref().unwrap_or(&self.sample(matrix)));
+        let read = Arc::new(read.map_err(|error| self.fault(error))?);
+        if rows.is_none() {
+            return self.sum_of_varying_entries(matrix);
+        }
+        let guard = self.guard();
+        let sum = self.builder.sum(guard, &read);
+        Ok([if read.is_whole() { Int(sum) } else { Real(sum) }, Real(self.builder.real(read.total()))])
+    }
+
+    /// For a matrix that differs from cell to cell, and is known to have the right shape.
+    fn sum_of_varying_entries(&mut self, matrix: &Value) -> Flow<[Value; 2]> {
+        let items = |value: &Value| if let Value::Array(items) = value { items.to_vec() } else { Vec::new() };
+        let rows = items(matrix);
+        let mut sum = Int(Node::FALSE);
+        let mut total = Int(Node::FALSE);
+        for (dy, row) in (-(rows.len() as i32 / 2)..).zip(&rows) {
+            let entries = items(row);
+            for (dx, entry) in (-(entries.len() as i32 / 2)..).zip(entries) {
+                let entry = if let Bool(node) = entry { Int(node) } else { entry };
+                let guard = self.guard();
+                let state = Int(self.builder.cell(guard, (dx, dy)));
+                let product = self.native("*", vec![entry.clone(), state], None)?;
+                sum = self.native("+", vec![sum, product], None)?;
+                total = self.native("+", vec![total, entry], None)?;
+                self.burn(4)?;
+            }
+        }
+        Ok([sum, total])
+    }
+
+    fn mean(&mut self, sum: &Value, total: &Value) -> Flow {
+        let total = self.native("to_float", vec![total.clone()], None)?;
+        if let Real(node) = total
+            && self.builder.known_real(node) == Some(0.0)
+        {
+            return Err(self.fault(matrices::no_mean()));
+        }
+        self.native("/", vec![sum.clone(), total], None)
+    }
+
+    fn chance(&mut self, probability: Node) -> Value {
+        let is_nan = self.builder.unary(Unary::IsNan, probability);
+        self.hazard(is_nan, Gravity::Defined, || Error::new("this chance may be NaN, and then never comes true"));
+        let (guard, before) = self.draw();
+        Bool(self.builder.chance(guard, before, probability))
+    }
+
+    fn random(&mut self, low: Node, high: Node) -> Value {
+        let is_empty = self.builder.binary(Binary::Less, high, low);
+        self.hazard(is_empty, Gravity::Defined, || Error::new("this range may be empty, and then gives its low end"));
+        let (guard, before) = self.draw();
+        Int(self.builder.random(guard, before, low, high))
+    }
+
+    /// Counts a draw, and gives the cells that make it and how many each has made before.
+    fn draw(&mut self) -> (Node, Node) {
+        let before = self.path.draws;
+        self.path.draws = self.builder.binary(Binary::Add, before, Node::TRUE);
+        (self.guard(), before)
+    }
+
+    pub(super) fn look_for_traps_in_chance(&mut self, written: &Expr, probability: &Value) {
+        let is_division = matches!(written, Expr::FnCall(call, _) if call.name == "/");
+        match *probability {
+            Int(node) if is_division || self.builder.known(node).is_none() => self.trap(
+                "this chance is an integer, so it is either never or always",
+                "write one of its numbers with a decimal point, as in n / 4.0",
+            ),
+            Int(node) | Real(node) if self.builder.ends(node)[0] > 1.0 => self.trap(
+                "this chance is past 1, so it always comes true",
+                "give a probability from 0.0 to 1.0, as in 0.25 for 25%",
+            ),
+            _ => {}
+        }
+    }
+}
