@@ -4,7 +4,7 @@ use crate::console::{self, print};
 use crate::flags::ConfigFlag;
 use crate::values;
 use cellweave_diagnostic::{Note, Result};
-use cellweave_engine::{Chart, Clamp, Edges, Neighbourhood, Param, Rule, Size, Spot};
+use cellweave_engine::{Chart, Clamp, Edges, Excess, Neighbourhood, Param, Report, Rule, Size, Spot};
 use cellweave_formats::rule_string;
 use cellweave_scene::{Assets, Flags, LoadedRuleset, Purpose};
 use std::ops::RangeInclusive;
@@ -65,11 +65,22 @@ pub fn run(Arguments { ruleset, set, size, config }: Arguments, assets: Arc<Asse
     if let Some(text) = rule_string::describe(rule) {
         fact("rule string", text)?;
     }
-    fact("compiled to", rule.form())?;
+    let Report { conditions, excess, traps, hazards } = &ruleset.report;
+    if !conditions.is_empty() {
+        let why = excess.as_ref().map_or("its inputs are few".into(), Excess::to_string);
+        fact("compiled to", format!("{}, because {why}", rule.form()))?;
+    }
+    if let Some(form) = rule.form_of_blocks() {
+        fact("block rule", form)?;
+    }
+    if rule.reach() != rule.radius() && !conditions.is_empty() {
+        fact("reach", rule.reach().to_string())?;
+    }
     fact("kernel", scene.world.kernel().to_string())?;
     if rule.max_zone() <= MAX_DRAWN_ZONE && rule.max_state() <= MAX_DRAWN_STATE {
         (0..=rule.max_zone()).filter_map(|zone| draw(rule, zone)).try_for_each(print)?;
     }
+    traps.iter().chain(hazards).for_each(console::warn_of);
     warnings(ruleset).into_iter().map(Note::new).for_each(console::warn);
     Ok(())
 }
@@ -82,12 +93,15 @@ fn neighbourhood(rule: &Rule) -> String {
         Some(Neighbourhood::Circle) => "circle",
         _ => "a matrix",
     };
-    format!("{name}, radius {}, {} cells", rule.reach(), rule.neighbours().count())
+    match rule.neighbours().len() {
+        1 => format!("{name}, radius {}; 1 cell is read", rule.radius()),
+        cells => format!("{name}, radius {}; {cells} cells are read", rule.radius()),
+    }
 }
 
 /// The rule in one zone as text, if all of it can be shown and fits a terminal.
 fn draw(rule: &Rule, zone: u8) -> Option<String> {
-    let chart = Chart::of_zone(rule, zone);
+    let chart = Chart::of_zone(rule, zone)?;
     let fits = chart.columns <= MAX_DRAWN_COLUMNS && chart.spots.iter().all(|spot| DRAWN_VALUES.contains(&spot.value));
     if !chart.is_whole || !fits {
         return None;
@@ -124,7 +138,7 @@ fn next_state(spot: &Spot) -> String {
 fn warnings(ruleset: &LoadedRuleset) -> Vec<String> {
     let mut warnings = Vec::new();
     let max_state = ruleset.rule.max_state();
-    for (number, condition) in (1..).zip(&ruleset.conditions) {
+    for (number, condition) in (1..).zip(&ruleset.report.conditions) {
         if !condition.ever_changes {
             warnings.push(format!("condition {number} never changes anything"));
         }

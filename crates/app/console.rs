@@ -76,6 +76,11 @@ pub fn warn(warning: Note) {
     tell("warning", AnsiColor::Yellow, &warning.render(wording));
 }
 
+/// For a warning that has a place in a file.
+pub fn warn_of(warning: &Error) {
+    tell("warning", AnsiColor::Yellow, &warning.render(wording, Error::FULL_WIDTH));
+}
+
 /// Shows an error. The program may go on, but it will end with status 1.
 pub fn report(error: Error) {
     HAS_FAILED.store(true, Relaxed);

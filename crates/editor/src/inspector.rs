@@ -2,7 +2,7 @@
 
 use crate::camera::Camera;
 use crate::document::Document;
-use cellweave_engine::{Branch, Chart, Inputs, Offset, Point, Reading, Rect, World};
+use cellweave_engine::{Account, BlockAccount, Branch, Chart, Inputs, Offset, Point, Reading, Rect, World};
 use cellweave_formats::raster::Coordinates;
 use cellweave_organisms::{Colony, Organism};
 use cellweave_scene::Scene;
@@ -43,11 +43,15 @@ pub struct SeenOrganism {
 pub struct Why {
     /// The cell itself and its nearer neighbours, as the rule sees them across the edges.
     pub around: Vec<Neighbour>,
-    pub inputs: Inputs,
-    /// Those of the inputs that matter to a cell in this state.
+    pub state: u8,
+    /// What matters to all the conditions, for a cell in this state.
     pub readings: Vec<Reading>,
-    /// What each condition makes of it, once that has been traced.
+    /// Where the conditions are a table: what it is given, and what each makes of that once it has been traced.
+    inputs: Option<Inputs>,
     pub branches: Option<Vec<Branch>>,
+    /// Where they are not: what each reads and makes of it.
+    pub accounts: Vec<Account>,
+    pub block: Option<BlockAccount>,
     pub next: u8,
 }
 
@@ -78,11 +82,24 @@ impl Why {
     fn of(world: &World, (x, y): Point) -> Self {
         let rule = world.rule();
         let state_at = world.around(x, y);
-        let near = rule.neighbours().filter(|(dx, dy)| dx.abs().max(dy.abs()) <= SHOWN_RADIUS);
+        let zone = world.ground().zone(x, y);
+        let near = rule.neighbours().into_iter().filter(|(dx, dy)| dx.abs().max(dy.abs()) <= SHOWN_RADIUS);
         let around = near.chain([(0, 0)]).map(|(dx, dy)| Neighbour { offset: (dx, dy), state: state_at(dx, dy) });
-        let inputs = rule.inputs(world.ground().zone(x, y), &state_at);
-        let readings = rule.readings(&inputs);
-        Self { around: around.collect(), inputs, readings, branches: None, next: world.next_state(x, y) }
+        let inputs = rule.inputs(zone, &state_at);
+        let mut readings = inputs.as_ref().map_or(Vec::new(), |inputs| rule.readings(inputs));
+        if rule.max_zone() > 0 {
+            readings.push(Reading { name: "zone".into(), value: zone.to_string() });
+        }
+        Self {
+            around: around.collect(),
+            state: world.get(x, y),
+            readings,
+            accounts: if inputs.is_some() { Vec::new() } else { world.accounts(x, y) },
+            inputs,
+            branches: None,
+            block: world.block_account(x, y),
+            next: world.next_state(x, y),
+        }
     }
 }
 
@@ -133,14 +150,16 @@ impl Inspector {
         let place = pointed.or(self.probe.as_ref().map(|probe| probe.place));
         let why = place.map(|place| self.explain(&scene.world, place));
         let in_sight = camera.view().visible().intersection(scene.extent()).unwrap_or_default();
-        self.chart = Some(Arc::new(Chart::of_world(&scene.world, in_sight, why.as_ref().map(|why| &why.inputs))));
+        let inputs = why.as_ref().and_then(|why| why.inputs.as_ref());
+        self.chart = Chart::of_world(&scene.world, in_sight, inputs).map(Arc::new);
         self.probe = place.map(|place| Probe::of(scene, place, why));
-        self.asked.as_ref().filter(|_| !was_waiting).map(|story| story.why.inputs.clone())
+        self.asked.as_ref().filter(|_| !was_waiting).and_then(|story| story.why.inputs.clone())
     }
 
     fn explain(&mut self, world: &World, place: Point) -> Why {
         let mut why = Why::of(world, place);
-        why.branches = self.traces.get(&why.inputs).cloned();
+        let Some(inputs) = &why.inputs else { return why };
+        why.branches = self.traces.get(inputs).cloned();
         let story = Story { place, why: why.clone() };
         if why.branches.is_some() {
             self.last_whole = Some(story);
@@ -160,7 +179,7 @@ impl Inspector {
         if self.traces.len() >= MAX_TRACES {
             self.traces.clear();
         }
-        self.traces.insert(story.why.inputs.clone(), branches.clone());
+        self.traces.extend(story.why.inputs.clone().map(|inputs| (inputs, branches.clone())));
         story.why.branches = Some(branches);
         self.last_whole = Some(story);
     }

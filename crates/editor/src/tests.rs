@@ -208,7 +208,7 @@ fn the_inspector_tells_what_each_condition_did() {
     rig.replay("4,0 click 0,0 click 1,0 click 0,4").apply(Command::Tab(Tab::Why));
     let status = rig.status();
     let why = status.probe.unwrap().why.unwrap();
-    assert_eq!((why.inputs.state(), why.readings[0].value, why.next), (0, 3, 1));
+    assert_eq!((why.state, &*why.readings[0].value, why.next), (0, "3", 1));
     assert_eq!(why.branches.unwrap()[0].states, [0, 1]);
     let chart = status.chart.unwrap();
     let used: Vec<_> =

@@ -1,5 +1,6 @@
 //! Everything random. Users keep their seeds, so no number that comes from here may ever change.
 
+use crate::formula::DRAW_BITS;
 use crate::simd::best_level;
 use fearless_simd::dispatch;
 use serde::{Deserialize, Serialize};
@@ -26,6 +27,7 @@ pub enum Stream {
     Scatter = 3,
     Organisms = 4,
     Tools = 5,
+    Blocks = 6,
 }
 
 fn key(seed: u64, stream: Stream, a: u64, b: u64) -> u64 {
@@ -33,7 +35,7 @@ fn key(seed: u64, stream: Stream, a: u64, b: u64) -> u64 {
 }
 
 /// The draws of one row in one generation.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct RowDraws(u64);
 
 impl RowDraws {
@@ -41,11 +43,29 @@ impl RowDraws {
         Self(key(seed, Stream::Step, generation, y as u64))
     }
 
-    /// Only 32-bit operations, so that a row of draws vectorises. The constants are Chris Wellons's `triple32`.
+    /// Those of the blocks whose top row is `y`. A block's place in the row is half of its left x, rounded down.
+    pub fn of_blocks(seed: u64, generation: u64, y: i64) -> Self {
+        Self(key(seed, Stream::Blocks, generation, y as u64))
+    }
+
+    /// The draw that a cell makes after `nth` others in one generation, where each call has its own.
+    #[inline(always)]
+    pub fn nth(self, x: u32, nth: u32) -> u32 {
+        let salt = nth.wrapping_mul((GOLDEN >> 32) as u32);
+        self.salted(x, salt) >> (32 - DRAW_BITS)
+    }
+
+    /// The one draw of a cell under a table.
     #[inline(always)]
     pub fn at(self, x: u32) -> u32 {
+        self.salted(x, 0)
+    }
+
+    /// Only 32-bit operations, so that a row of draws vectorises. The constants are Chris Wellons's `triple32`.
+    #[inline(always)]
+    fn salted(self, x: u32, salt: u32) -> u32 {
         let mut h = x.wrapping_add(self.0 as u32);
-        h = (h ^ (h >> 17)).wrapping_mul(0xed5a_d4bb) ^ (self.0 >> 32) as u32;
+        h = (h ^ (h >> 17)).wrapping_mul(0xed5a_d4bb) ^ (self.0 >> 32) as u32 ^ salt;
         h = (h ^ (h >> 11)).wrapping_mul(0xac4c_1b51);
         h = (h ^ (h >> 15)).wrapping_mul(0x3184_8bab);
         h ^ (h >> 14)

@@ -1,10 +1,10 @@
-//! A rule as a picture: the next state, by the cell's state and by the sum that it looks at.
+//! A table of conditions as a picture: the next state, by the cell's state and by the sum that it looks at.
 
 use crate::geometry::Rect;
 use crate::inputs::{Digit, Inputs};
 use crate::outcome::Outcome;
 use crate::rule::Rule;
-use crate::table::Scale;
+use crate::table::{Scale, Table};
 use crate::world::World;
 
 const MAX_COLUMNS: usize = 256;
@@ -36,18 +36,18 @@ pub struct Spot {
 }
 
 impl Chart {
-    /// The chart of one zone. Sums that a row does not show are at their lowest.
-    pub fn of_zone(rule: &Rule, zone: u8) -> Self {
-        Self::new(rule, zone, None)
+    /// The chart of one zone, if the conditions became a table. Sums that a row does not show are at their lowest.
+    pub fn of_zone(rule: &Rule, zone: u8) -> Option<Self> {
+        Some(Self::new(rule.table()?, zone, None))
     }
 
     /// The chart for a cell that is pointed at, with the spots marked that the cells of `area` use.
-    pub fn of_world(world: &World, area: Rect, pointed: Option<&Inputs>) -> Self {
-        let rule = world.rule();
-        let mut chart = Self::new(rule, pointed.map_or(0, |inputs| inputs.zone), pointed);
-        let axes = axes(rule);
+    pub fn of_world(world: &World, area: Rect, pointed: Option<&Inputs>) -> Option<Self> {
+        let table = world.rule().table()?;
+        let mut chart = Self::new(table, pointed.map_or(0, |inputs| inputs.zone), pointed);
+        let axes = axes(table);
         // Cells of the plane cost more to find.
-        let cost = rule.neighbours().len().max(1) * if world.rect().is_some() { 1 } else { 8 };
+        let cost = table.frame.stencil.terms.len().max(1) * if world.rect().is_some() { 1 } else { 8 };
         let budget = READING_BUDGET / cost;
         let stride = (area.area() as f64 / budget.max(1) as f64).sqrt().ceil().max(1.0) as usize;
         for y in (area.y..area.bottom()).step_by(stride).take(budget) {
@@ -55,22 +55,20 @@ impl Chart {
                 if world.ground().zone(x, y) == chart.zone {
                     let s = world.get(x, y);
                     let digit = axes[usize::from(s)];
-                    let index =
-                        chart.index(s, rule.table.scale(digit), rule.table.frame.sum(digit, &world.around(x, y)));
+                    let index = chart.index(s, table.scale(digit), table.frame.sum(digit, &world.around(x, y)));
                     chart.spots[index].in_use = true;
                 }
             }
         }
         chart.pointed = pointed.and_then(|inputs| {
             let digit = axes[usize::from(inputs.s)];
-            Some(chart.index(inputs.s, rule.table.scale(digit), inputs.sum(digit)?))
+            Some(chart.index(inputs.s, table.scale(digit), inputs.sum(digit)?))
         });
-        chart
+        Some(chart)
     }
 
-    fn new(rule: &Rule, zone: u8, pointed: Option<&Inputs>) -> Self {
-        let table = &rule.table;
-        let axes = axes(rule);
+    fn new(table: &Table, zone: u8, pointed: Option<&Inputs>) -> Self {
+        let axes = axes(table);
         let longest = axes.iter().map(|&digit| table.scale(digit).size as usize).max().unwrap_or(1);
         let columns = longest.min(MAX_COLUMNS);
         let unshown = |digit| pointed.and_then(|inputs| inputs.sum(digit)).unwrap_or(table.scale(digit).low);
@@ -95,7 +93,7 @@ impl Chart {
 }
 
 /// The sum of each state's row. A state that looks at none takes the rule's first.
-fn axes(rule: &Rule) -> Vec<Digit> {
-    let usual = rule.table.all_digits().first().copied().unwrap_or(Digit::N);
-    rule.table.blocks.iter().map(|block| block.digits.first().copied().unwrap_or(usual)).collect()
+fn axes(table: &Table) -> Vec<Digit> {
+    let usual = table.all_digits().first().copied().unwrap_or(Digit::N);
+    table.blocks.iter().map(|block| block.digits.first().copied().unwrap_or(usual)).collect()
 }

@@ -1,7 +1,7 @@
 //! What lies past a world's border, as a mapping of coordinates.
 
 use crate::geometry::{Point, Size};
-use cellweave_diagnostic::{Cure, Error, Result};
+use cellweave_diagnostic::{Cure, Error, Result, Setting};
 
 /// What lies past the border of a world that is W cells wide and H high.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -93,6 +93,24 @@ impl Edges {
             }
             _ => Ok(()),
         }
+    }
+
+    /// Whether blocks cross from the right to the left, and from the bottom to the top.
+    pub(crate) fn seams_for_blocks(self) -> [bool; 2] {
+        [matches!(self, Self::Torus | Self::Cylinder), self == Self::Torus]
+    }
+
+    /// Refuses a seam that blocks would cross out of step.
+    pub(crate) fn check_for_blocks(self, size: Size) -> Result<()> {
+        let [joins_sides, joins_ends] = self.seams_for_blocks();
+        let evened = |side: usize, is_joined: bool| if is_joined { side.next_multiple_of(2) } else { side };
+        let even = Size::new(evened(size.width, joins_sides), evened(size.height, joins_ends));
+        if even == size {
+            return Ok(());
+        }
+        let sides = if joins_ends { "width and height" } else { "width" };
+        let cause = format!("a block rule on a {} needs an even {sides}, and this world is {size}", self.name());
+        Err(Error::new(cause).adjust(Setting::Shape, format!("make it {even}")))
     }
 
     /// The cell that `(x, y)` stands for, or `None` where it is dead space.

@@ -39,6 +39,12 @@ impl Frame {
         usize::from(self.max_zone) + 1
     }
 
+    /// A result as a state.
+    #[inline]
+    pub fn clamp(&self, result: i64) -> u8 {
+        result.clamp(0, self.max_state.into()) as u8
+    }
+
     /// What a neighbour in `state` adds to a digit, before its multiplier.
     #[inline]
     pub fn weight(&self, digit: Digit, state: u8) -> i64 {
@@ -52,6 +58,11 @@ impl Frame {
     #[inline]
     pub fn sum(&self, digit: Digit, at: &impl Fn(i32, i32) -> u8) -> i64 {
         self.stencil.sum(|dx, dy| self.weight(digit, at(dx, dy)))
+    }
+
+    /// The digit that counts a state, if the state exists.
+    pub fn count_of(&self, state: i64) -> Option<Digit> {
+        u8::try_from(state).ok().filter(|&state| state <= self.max_state).map(Digit::Count)
     }
 }
 

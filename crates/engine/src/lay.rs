@@ -1,13 +1,16 @@
 //! Lays zones and first cells over a whole world.
 
-use crate::chance::soup_row;
+use crate::chance::{Random, Stream, soup_row};
+use crate::compile::QUICK_FORMULA;
 use crate::edges::Edges;
+use crate::formula::{Builder, Formula};
+use crate::frame::Frame;
 use crate::geometry::{Rect, Size};
 use crate::grid::Grid;
 use crate::ground::{Ground, Map};
 use crate::progress::Progress;
 use crate::rule::Rule;
-use crate::ruleset::{Definition, Function, SiteRule};
+use crate::ruleset::{Definition, Function, Part, SiteRule};
 use crate::site::{Question, Site, SiteContext};
 use crate::world::World;
 use cellweave_diagnostic::{Error, Result, Setting};
@@ -21,6 +24,8 @@ const BAND_CELLS: usize = 1 << 22;
 const PARALLEL_CELLS: usize = 4096;
 /// Cells between two reports of progress.
 const PIECE: usize = 256;
+/// Sites at which a formula is held to its script.
+const COMPARISONS: u64 = 64;
 /// Zones take a byte a cell, as the cells of a world with many states do, and have the same limit.
 const MAX_ZONED_CELLS: u128 = 9 << 28;
 
@@ -82,7 +87,8 @@ pub fn lay(
     take: TakeRows,
 ) -> Result<()> {
     let Some(function) = definition.site_rule(which) else { return Ok(()) };
-    let laying = Laying { definition, which, function, context, progress };
+    let mut laying = Laying { definition, which, function, formula: None, context, progress };
+    laying.formula = laying.trusted_formula()?;
     let Size { width, height } = context.size;
     progress.expect(context.size.area() as u64);
     let band_rows = (BAND_CELLS / width).max(rayon::current_num_threads());
@@ -106,11 +112,46 @@ struct Laying<'a> {
     definition: &'a Definition,
     which: SiteRule,
     function: &'a Function<Site>,
+    /// A script's function as a formula, which is many times quicker to call.
+    formula: Option<Formula>,
     context: &'a SiteContext,
     progress: &'a Progress,
 }
 
 impl Laying<'_> {
+    /// The function's formula, if it has one that gives what the function gives at some sites all over the world.
+    fn trusted_formula(&self) -> Result<Option<Formula>> {
+        let Some(translator) = &self.definition.translator else { return Ok(None) };
+        let Size { width, height } = self.context.size;
+        let builder = Builder::new(Frame::new(self.definition)?.into());
+        let formula = translator(Part::Site(self.which, self.context.size), builder).formula.ok();
+        let agrees = |formula: &Formula, number: u64| {
+            let mut random = Random::new(0, Stream::Start, number, 0);
+            let (x, y) = (random.index(width), random.index(height));
+            let [mut ours, mut theirs] = [self.context.site(), self.context.site()];
+            ours.move_to(x, y);
+            theirs.move_to(x, y);
+            let ran = formula.run_on_site(&mut ours);
+            ran.hazard.is_some() || ((self.function)(&mut theirs) == Ok(ran.results[0]) && ours.random == theirs.random)
+        };
+        let is_quick = |formula: &Formula| formula.ops.len() <= QUICK_FORMULA && !formula.prints();
+        Ok(formula.filter(is_quick).filter(|formula| (0..COMPARISONS).all(|number| agrees(formula, number))))
+    }
+
+    /// Leaves to the function itself the sites where its formula meets a hazard.
+    fn result(&self, site: &mut Site) -> Result<i64> {
+        if let Some(formula) = &self.formula {
+            let random = site.random.clone();
+            let ran = formula.run_on_site(site);
+            if ran.hazard.is_none() {
+                return Ok(ran.results[0]);
+            }
+            site.random = random;
+            site.asked.clear();
+            site.fault = None;
+        }
+        (self.function)(site)
+    }
     fn row(&self, y: usize, row: &mut [u8]) -> Result<()> {
         let name = if self.which == SiteRule::Start { "start_rule" } else { "zone_rule" };
         let mut site = self.context.site();
@@ -133,7 +174,7 @@ impl Laying<'_> {
     fn call(&self, site: &mut Site, replay: &mut Replay) -> Result<u8> {
         site.asked.clear();
         site.asked_x.set(false);
-        let result = (self.function)(site);
+        let result = self.result(site);
         if let Some(fault) = site.fault.take() {
             return Err(fault);
         }

@@ -3,7 +3,7 @@
 //! A [`Ruleset`] is functions, and [`compile`] makes a [`Rule`] of them, which is data. A [`World`] steps a rule on the
 //! fastest kernel that takes it. Outside this crate a rule is asked, never opened.
 //!
-//! `cellweave-core` makes [`Ruleset`], [`Cell`], [`Site`], [`Params`] and [`Neighbourhood`] public as they are, so a
+//! `cellweave-core` makes [`Ruleset`], [`Cell`], [`Block`], [`Site`], [`Params`] and [`Neighbourhood`] public as they are, so a
 //! public method of theirs can never be taken back. What the other crates need of them is on other types.
 
 mod block_sums;
@@ -12,8 +12,10 @@ mod cell;
 mod chance;
 mod chart;
 mod compile;
+mod dice;
 mod draw_detector;
 mod edges;
+mod formula;
 mod frame;
 mod geometry;
 mod grid;
@@ -22,10 +24,12 @@ mod inputs;
 mod kernel;
 mod lay;
 mod layout;
+mod matrix;
 mod neighbourhood;
 mod outcome;
 mod params;
 mod pattern;
+mod plain;
 mod plane;
 mod progress;
 mod quadtree;
@@ -35,31 +39,35 @@ mod run;
 mod simd;
 mod site;
 mod storage;
+mod surroundings;
 mod table;
 #[cfg(test)]
 mod tests;
 mod world;
 
-pub use cell::{Cell, spare_cell};
+pub use cell::{BLOCK, Block, Cell, Results, spare_cell, too_far};
 pub use chance::{Random, Stream};
 pub use chart::{Chart, Spot};
-pub use compile::{Branch, Clamp, ConditionReport, compile, trace};
+pub use compile::{Branch, Clamp, ConditionReport, Excess, Report, compile, trace, uncompiled};
 pub use draw_detector::DrawDetector;
 pub use edges::{Edges, Join};
+pub use formula::{Binary, Builder, Formula, Gravity, Maths, Node, Span, Unary};
 pub use geometry::{Offset, PLANE_LIMIT, Point, Rect, Size, Turn, past_the_plane};
 pub use grid::Grid;
 pub use ground::{Ground, Map};
 pub use inputs::Inputs;
 pub use kernel::KernelName;
 pub use lay::{TakeRows, lay, lay_ground, lay_soup, lay_start};
+pub use matrix::{Matrix, Number};
 pub use neighbourhood::{Lattice, MAX_RADIUS, Neighbourhood, neighbour_count};
 pub use outcome::Outcome;
 pub use params::{Declarations, Param, ParamValues, Params};
 pub use pattern::Pattern;
+pub use plain::BlockAccount;
 pub use progress::{Progress, Stop};
 pub use quadtree::{Quad, Quadtree};
-pub use rule::{DecisionTree, Reading, Rule};
-pub use ruleset::{Definition, Function, Info, Ruleset, SiteRule};
+pub use rule::{Account, DecisionTree, Reading, Rule};
+pub use ruleset::{Definition, Function, Info, Part, Ruleset, SiteRule, Translation, Translator};
 pub use simd::simd_name;
 pub use site::{MapQuestion, Site, SiteContext};
 pub use world::World;

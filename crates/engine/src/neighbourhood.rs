@@ -1,5 +1,6 @@
 //! Which cells are neighbours, and how much each one counts.
 
+use crate::formula::Span;
 use crate::geometry::Offset;
 use cellweave_diagnostic::{Error, Result};
 use serde::{Deserialize, Serialize};
@@ -46,6 +47,31 @@ pub fn neighbour_count(shape: &Neighbourhood, radius: u32) -> Result<usize> {
     Ok(Stencil::new(shape, radius)?.terms.len())
 }
 
+/// A matrix's entries in reading order, each with its offset from the centre.
+pub(crate) fn centred<'a, T: Copy + 'a>(rows: &'a [impl AsRef<[T]>]) -> Result<impl Iterator<Item = (Offset, T)>> {
+    let height = rows.len();
+    let width = rows.first().map_or(0, |row| row.as_ref().len());
+    if let Some(odd) = rows.iter().position(|row| row.as_ref().len() != width) {
+        let length = rows[odd].as_ref().len();
+        let cause = format!("row {} of the matrix has {length} entries, but row 1 has {width}", odd + 1);
+        return Err(Error::new(cause).cure("make all rows equally long"));
+    }
+    if width.is_multiple_of(2) || height.is_multiple_of(2) || width.max(height) / 2 > MAX_RADIUS as usize {
+        let cure = format!("give it an odd width and height, up to {}, so it has a centre", 2 * MAX_RADIUS + 1);
+        return Err(Error::new(format!("the matrix is {width} wide and {height} high")).cure(cure));
+    }
+    let left = -(width as i32 / 2);
+    let top = -(height as i32 / 2);
+    Ok((top..)
+        .zip(rows)
+        .flat_map(move |(dy, row)| (left..).zip(row.as_ref()).map(move |(dx, &entry)| ((dx, dy), entry))))
+}
+
+/// How far the furthest of some cells is, along either axis; and at least 1.
+pub(crate) fn reach_of(cells: impl IntoIterator<Item = Offset>) -> usize {
+    cells.into_iter().map(|(dx, dy)| dx.unsigned_abs().max(dy.unsigned_abs()) as usize).fold(1, usize::max)
+}
+
 /// A neighbourhood spelt out.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Stencil {
@@ -87,30 +113,27 @@ impl Stencil {
         Ok(Self { radius: radius as usize, lattice, terms })
     }
 
-    fn from_matrix(rows: &[Vec<i64>]) -> Result<Self> {
-        let height = rows.len();
-        let width = rows.first().map_or(0, Vec::len);
-        if let Some(odd) = rows.iter().position(|row| row.len() != width) {
-            let cause = format!("row {} of the matrix has {} entries, but row 1 has {width}", odd + 1, rows[odd].len());
-            return Err(Error::new(cause).cure("make all rows equally long"));
-        }
-        let radius = (width.max(height) / 2).max(1);
-        if width.is_multiple_of(2) || height.is_multiple_of(2) || radius > MAX_RADIUS as usize {
-            let cure = format!("give it an odd width and height, up to {}, so it has a centre", 2 * MAX_RADIUS + 1);
-            return Err(Error::new(format!("the neighbourhood matrix is {width} wide and {height} high")).cure(cure));
-        }
+    pub fn from_matrix(rows: &[Vec<i64>]) -> Result<Self> {
         let mut terms = Vec::new();
-        for (y, row) in rows.iter().enumerate() {
-            for (x, &entry) in row.iter().enumerate().filter(|(_, entry)| **entry != 0) {
-                if !(-MAX_ENTRY..=MAX_ENTRY).contains(&entry) {
-                    let cause = format!("the matrix entry {entry} is past the limit of ±{MAX_ENTRY}");
-                    return Err(Error::new(cause).cure("use smaller entries"));
-                }
-                let (dx, dy) = (x as i32 - width as i32 / 2, y as i32 - height as i32 / 2);
-                terms.push(Term { dx, dy, times: entry as i32 });
+        for ((dx, dy), entry) in centred(rows)?.filter(|&(_, entry)| entry != 0) {
+            if !(-MAX_ENTRY..=MAX_ENTRY).contains(&entry) {
+                let cause = format!("the matrix entry {entry} is past the limit of ±{MAX_ENTRY}");
+                return Err(Error::new(cause).cure("use smaller entries"));
             }
+            terms.push(Term { dx, dy, times: entry as i32 });
         }
+        let radius = (rows[0].len().max(rows.len()) / 2).max(1);
         Ok(Self { radius, lattice: Lattice::Square, terms })
+    }
+
+    pub fn offsets(&self) -> impl ExactSizeIterator<Item = Offset> {
+        self.terms.iter().map(|term| (term.dx, term.dy))
+    }
+
+    /// Of its sums, over values from 0 to `most`.
+    pub fn span(&self, most: i64) -> Span {
+        let negative = self.negative_total();
+        Span::new(negative * most, (self.total() - negative) * most)
     }
 
     /// The named neighbourhood that has these very terms, at this radius.

@@ -1,6 +1,8 @@
 //! A ruleset as it is written: functions, not yet data.
 
-use crate::cell::Cell;
+use crate::cell::{Block, Cell, Results};
+use crate::formula::{Builder, Formula};
+use crate::geometry::Size;
 use crate::neighbourhood::Neighbourhood;
 use crate::site::Site;
 use cellweave_diagnostic::{Error, Result};
@@ -8,7 +10,25 @@ use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// One of a ruleset's functions. It can fail, as a script's can.
-pub type Function<T> = Arc<dyn Fn(&mut T) -> Result<i64> + Send + Sync>;
+pub type Function<T, R = i64> = Arc<dyn Fn(&mut T) -> Result<R> + Send + Sync>;
+
+/// Reads one of a script's functions, and makes its formula with the builder.
+pub type Translator = Arc<dyn Fn(Part, Builder) -> Translation + Send + Sync>;
+
+/// One of a ruleset's functions.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Part {
+    Condition(usize),
+    Block,
+    /// For a world of this size.
+    Site(SiteRule, Size),
+}
+
+pub struct Translation {
+    pub formula: Result<Formula>,
+    /// What looks like a mistake in the function, though it runs.
+    pub traps: Vec<Error>,
+}
 
 /// What a ruleset consists of. A script fills this in, and Rust code builds it through [`Ruleset`].
 #[derive(Clone)]
@@ -17,10 +37,16 @@ pub struct Definition {
     pub max_zone: u8,
     pub neighbourhood: Neighbourhood,
     pub radius: u32,
+    /// How far `at` may look in a closure that is called for each cell, beside the radius.
+    pub reach: u32,
     pub conditions: Vec<Function<Cell>>,
+    /// It is given the block's top left cell.
+    pub block_rule: Option<Function<Cell, Results>>,
     pub weight: Option<Function<i64>>,
     pub start_rule: Option<Function<Site>>,
     pub zone_rule: Option<Function<Site>>,
+    /// A script has one. Its functions are too slow to call for each cell, and cannot leave their process.
+    pub translator: Option<Translator>,
     pub info: Info,
 }
 
@@ -40,6 +66,8 @@ pub struct Info {
     pub colours: Vec<String>,
     pub pattern: Option<String>,
     pub brush: Option<u8>,
+    /// The zones are only a means, and are not to be drawn.
+    pub hides_zones: bool,
 }
 
 impl Default for Definition {
@@ -49,10 +77,13 @@ impl Default for Definition {
             max_zone: 0,
             neighbourhood: Neighbourhood::Moore,
             radius: 1,
+            reach: 0,
             conditions: Vec::new(),
+            block_rule: None,
             weight: None,
             start_rule: None,
             zone_rule: None,
+            translator: None,
             info: Info::default(),
         }
     }
@@ -74,7 +105,8 @@ impl Definition {
 /// Conditions that take a cell to its next state, with the neighbourhood they look at and a way to start.
 ///
 /// Each function may return an integer or a `bool`. Results are clamped to `0..=max_state`. Functions must be pure:
-/// they are called in no fixed order, on several threads, and not at all while the world steps.
+/// they are called in no fixed order, and on several threads. Where their inputs are few they are called only to
+/// fill a table. Otherwise they are called for each cell, and one that panics there leaves its cell as it was.
 ///
 /// ```
 /// use cellweave_core::{Edges, Neighbourhood, Ruleset, World};
@@ -107,10 +139,39 @@ impl Ruleset {
         self.condition_with(move |cell| f(cell.n(), cell.s()))
     }
 
-    /// Adds a condition that can also count states, know its zone and take chances.
+    /// Adds a condition that can also count states, read cells by their places, know its zone and the generation,
+    /// and take chances.
     pub fn condition_with<R: Into<i64>>(mut self, f: impl Fn(&mut Cell) -> R + Send + Sync + 'static) -> Self {
         self.0.conditions.push(guarded(f));
         self
+    }
+
+    /// Sets what becomes of each block of 2 x 2 cells after the conditions, from their states in reading order.
+    /// Leaving an even generation, blocks have their top left at even x and y, and leaving an odd one at odd.
+    ///
+    /// ```
+    /// use cellweave_core::{Edges, Ruleset, World};
+    ///
+    /// let gas = Ruleset::new().block_rule(|[a, b, c, d]| [d, c, b, a]).start_rule(|x, y| (x, y) == (0, 0));
+    /// let mut world = World::new(&gas, 8, 8, Edges::Torus, 0)?;
+    /// world.step(3)?;
+    /// assert_eq!(world.get(3, 3), 1);
+    /// # Ok::<(), cellweave_core::Error>(())
+    /// ```
+    pub fn block_rule<R: Into<i64>>(self, f: impl Fn([i64; 4]) -> [R; 4] + Send + Sync + 'static) -> Self {
+        self.block_rule_with(move |block| f(block.cells()))
+    }
+
+    /// Sets a block rule that can also know the generation and take chances.
+    pub fn block_rule_with<R: Into<i64>>(self, f: impl Fn(&mut Block) -> [R; 4] + Send + Sync + 'static) -> Self {
+        let guarded = move |cell: &mut Cell| Error::from_panic(|| f(&mut Block(cell)).map(Into::into));
+        Self(Definition { block_rule: Some(Arc::new(guarded)), ..self.0 })
+    }
+
+    /// Lets [`Cell::at`] and [`Cell::sum`] look this far, up to 500, where that is past the radius. It is needed only
+    /// where the conditions have too many inputs for a table, since then nothing else can tell.
+    pub fn reach(self, reach: u32) -> Self {
+        Self(Definition { reach, ..self.0 })
     }
 
     /// Sets the highest state, from 1 to 255.
@@ -146,6 +207,12 @@ impl Ruleset {
     /// Puts each cell, once, in a zone from 0 to `max_zone`, which conditions read with [`Cell::zone`].
     pub fn zone_rule<R: Into<i64>>(self, max_zone: u8, f: impl Fn(&mut Site) -> R + Send + Sync + 'static) -> Self {
         Self(Definition { max_zone, zone_rule: Some(guarded(f)), ..self.0 })
+    }
+
+    /// Sets whether the program tints the zones, as it does unless told otherwise.
+    pub fn tint_zones(mut self, tint: bool) -> Self {
+        self.0.info.hides_zones = !tint;
+        self
     }
 
     /// Sets the name that the program shows.

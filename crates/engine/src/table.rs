@@ -3,6 +3,7 @@
 //! Each state has a block of the table, indexed by the digits that its conditions ask about: `n`, and the counts of
 //! some states. The first digit varies fastest. The blocks of zone 0 come first, then those of zone 1, and so on.
 
+use crate::formula::Span;
 use crate::frame::Frame;
 use crate::inputs::Digit;
 use crate::outcome::{Outcome, Prize};
@@ -37,6 +38,10 @@ pub(crate) struct Scale {
 }
 
 impl Scale {
+    pub fn span(self) -> Span {
+        Span::new(self.low, self.value(self.size - 1))
+    }
+
     pub fn value(self, place: u64) -> i64 {
         self.low + self.step * place as i64
     }
@@ -154,6 +159,27 @@ impl Table {
             None => Outcome::Certain(entry as u8),
             Some(lottery) => Outcome::Lottery(&self.lotteries[lottery as usize]),
         }
+    }
+
+    pub fn in_words(&self) -> String {
+        const LISTED: usize = 6;
+        let mut inputs = vec!["s".to_string()];
+        inputs.extend(self.all_digits().iter().map(Digit::to_string));
+        if self.has_chance() {
+            inputs.push("chance".into());
+        }
+        let inputs = if inputs.len() > LISTED + 2 {
+            format!("{} and {} more", inputs[..LISTED].join(", "), inputs.len() - LISTED)
+        } else {
+            inputs.join(", ")
+        };
+        format!("a table of {} entries, over {inputs}", self.entries.len())
+    }
+
+    /// What becomes of a cell whose surroundings `at(dx, dy)` gives.
+    #[inline]
+    pub fn outcome(&self, zone: u8, at: &impl Fn(i32, i32) -> u8) -> Outcome<'_> {
+        self.look_up(zone, at(0, 0), |digit| self.frame.sum(digit, at))
     }
 
     /// What becomes of a cell whose digits have the values that `value` gives.

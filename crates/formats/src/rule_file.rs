@@ -8,7 +8,13 @@ const ORDER: [Offset; 8] = [(-1, -1), (1, -1), (-1, 1), (1, 1), (0, -1), (-1, 0)
 
 /// Why Golly could not run this rule from a `.rule` file, if it could not.
 pub fn obstacle(rule: &Rule) -> Option<&'static str> {
-    if rule.reach() > 1 {
+    if rule.has_blocks() {
+        Some("a block rule")
+    } else if rule.calls_closures() {
+        Some("Rust conditions with too many inputs for a table")
+    } else if rule.period() != Some(1) {
+        Some("conditions that read generation()")
+    } else if rule.reach() > 1 {
         Some("a radius above 1")
     } else if rule.has_chance() {
         Some("chance")
@@ -24,11 +30,11 @@ pub fn write(name: &str, rule: &Rule, colours: &[[u8; 3]]) -> Result<String> {
         return Err(Error::new(format!("a Golly rule cannot have {obstacle}"))
             .cure("share the script, or a saved .rle, instead"));
     }
-    let has_corners = rule.neighbours().any(|(dx, dy)| dx != 0 && dy != 0);
+    let has_corners = rule.neighbours().into_iter().any(|(dx, dy)| dx != 0 && dy != 0);
     let order = if has_corners { &ORDER[..] } else { &ORDER[4..] };
     let tree = rule.decision_tree(order).ok_or_else(|| {
         Error::limit("the rule's tree is past the limit for a Golly rule")
-            .cure("use fewer states, or count() fewer of them")
+            .cure("use fewer states, count() fewer of them, or read fewer cells by their places")
     })?;
     let mut text = format!("@RULE {name}\n\n@TREE\n");
     text += &format!("num_states={}\nnum_neighbors={}\nnum_nodes={}\n", rule.states(), order.len(), tree.nodes.len());

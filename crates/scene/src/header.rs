@@ -22,7 +22,7 @@ pub fn of_run(scene: &Scene, rect: Rect, path: &Path) -> Header {
 pub fn of_selection(scene: &Scene, rect: Rect) -> Header {
     let world = &scene.world;
     let rule = world.rule();
-    let needs_its_place = world.rect() == Some(rect) || rule.has_chance() || rule.need_for_a_border().is_some();
+    let needs_its_place = world.rect() == Some(rect) || !rule.repeats_after(1) || rule.need_for_a_border().is_some();
     let rule_name = golly::rule_name(scene);
     let mut header = if needs_its_place { in_world(scene, rect, &rule_name) } else { loose(scene, rule_name) };
     if golly::known_name(scene).is_none() || (needs_its_place && suffix::golly_lacks(world.edges())) {

@@ -2,8 +2,8 @@
 
 use crate::source::{Code, Source};
 use cellweave_diagnostic::{Error, Result, printable};
-use cellweave_engine::{Branch, ConditionReport, Declarations, Definition, Info, Inputs, Param, ParamValues};
-use cellweave_engine::{Progress, Rule, SiteContext, SiteRule, TakeRows};
+use cellweave_engine::{Branch, Declarations, Definition, Info, Inputs, Param, ParamValues};
+use cellweave_engine::{Progress, Report, Rule, SiteContext, SiteRule, TakeRows};
 use cellweave_formats::{PatternFile, rle, rule_string};
 use cellweave_picture::{Rgb, parse_colour};
 use cellweave_script::{Answer, Compiled, Script, Task};
@@ -14,7 +14,7 @@ pub struct LoadedRuleset {
     /// The values that the user chose for params.
     pub chosen: ParamValues,
     pub rule: Rule,
-    pub conditions: Vec<ConditionReport>,
+    pub report: Report,
     pub info: Info,
     pub params: Vec<Param>,
     /// Its own colours, if it has any.
@@ -30,23 +30,15 @@ impl LoadedRuleset {
         let Answer::Compiled(compiled) = perform(&source, &chosen, Task::Compile, progress, &mut |_| {})? else {
             unreachable!("a rule was asked for")
         };
-        let Compiled { rule, conditions, info, params, has_start_rule, has_zone_rule } = *compiled;
+        let Compiled { rule, mut report, info, params, has_start_rule, has_zone_rule } = *compiled;
+        for warning in report.traps.iter_mut().chain(&mut report.hazards) {
+            *warning = warning.clone().in_file(source.label());
+        }
         chosen.retain(|name, _| params.iter().any(|param| param.name == *name));
         let stops = info.colours.iter().map(|colour| read_stop(&source, colour)).collect::<Result<_>>()?;
         let pattern = info.pattern.as_deref().map(rle::read).transpose();
         let pattern = pattern.map_err(|error| error.in_file(format!("the `pattern` of {}", source.label())))?;
-        Ok(Arc::new(Self {
-            source,
-            chosen,
-            rule,
-            conditions,
-            info,
-            params,
-            stops,
-            pattern,
-            has_start_rule,
-            has_zone_rule,
-        }))
+        Ok(Arc::new(Self { source, chosen, rule, report, info, params, stops, pattern, has_start_rule, has_zone_rule }))
     }
 
     /// The name to show.

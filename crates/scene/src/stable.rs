@@ -2,7 +2,7 @@
 
 use crate::scene::Scene;
 use cellweave_diagnostic::Result;
-use cellweave_engine::{DrawDetector, Point, Stop, World};
+use cellweave_engine::{DrawDetector, Point, Rect, Stop, World};
 use serde::Serialize;
 use std::collections::HashMap;
 
@@ -22,10 +22,29 @@ pub struct Stable {
 /// Watches the boards of one world.
 #[derive(Default)]
 pub struct Watch {
-    /// By their digests: the latest boards, and those before them.
-    recent: HashMap<u128, Sighting>,
-    older: HashMap<u128, Sighting>,
+    /// The latest boards, and those before them.
+    recent: HashMap<Situation, Sighting>,
+    older: HashMap<Situation, Sighting>,
+    latest: Option<Stillness>,
     detector: Option<DrawDetector>,
+}
+
+/// All that a board's future depends on, but for chance.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Situation {
+    digest: u128,
+    /// How far the rule is through its own period.
+    phase: u64,
+    /// Under a block rule, whether the pattern begins at an odd x, and at an odd y.
+    alignment: [bool; 2],
+}
+
+/// A board, and the generation since which it has stayed as it is.
+#[derive(Clone, Copy)]
+struct Stillness {
+    digest: u128,
+    extent: Rect,
+    since: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -47,22 +66,32 @@ impl Watch {
         if world.population() == 0 && !world.rule().gives_birth_in_empty_space() {
             return Ok(Some(Stable { died: true, period: 1, since: generation, displacement: (0, 0) }));
         }
+        let rule = world.rule();
+        // Closures have no known period, but the detector tells where they read the time.
+        let of_closures = rule.calls_closures().then_some(if rule.has_blocks() { 2 } else { 1 });
+        let Some(rule_period) = rule.period().or(of_closures) else { return Ok(None) };
         if self.recent.len() >= MEMORY {
             self.older = std::mem::take(&mut self.recent);
         }
         let digest = world.digest();
         let extent = scene.extent();
+        let unchanged = self.latest.filter(|latest| (latest.digest, latest.extent) == (digest, extent));
+        let still_since =
+            self.latest.insert(unchanged.unwrap_or(Stillness { digest, extent, since: generation })).since;
+        let alignment = [extent.x, extent.y].map(|at| rule.has_blocks() && at % 2 != 0);
+        let situation = Situation { digest, phase: generation % rule_period, alignment };
         let mut now = Sighting { generation, top_left: (extent.x, extent.y), leads_to_chance: false };
-        if let Some(&before) = self.recent.get(&digest).or(self.older.get(&digest)) {
+        if let Some(&before) = self.recent.get(&situation).or(self.older.get(&situation)) {
             let period = generation - before.generation;
             now.leads_to_chance = before.leads_to_chance || self.meets_a_draw(world, period, stop)?;
             if !now.leads_to_chance {
                 let (x, y) = before.top_left;
                 let displacement = (extent.x - x, extent.y - y);
+                let period = if still_since <= before.generation { 1 } else { period };
                 return Ok(Some(Stable { died: false, period, since: before.generation, displacement }));
             }
         }
-        self.recent.insert(digest, now);
+        self.recent.insert(situation, now);
         Ok(None)
     }
 

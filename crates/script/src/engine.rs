@@ -1,8 +1,9 @@
 //! A Rhai engine with the rule language's functions, and without those that reach outside.
 
-use crate::{maths, script};
-use cellweave_engine::{Cell, Declarations, MapQuestion, Param, Site, SiteContext, spare_cell};
-use rhai::{Dynamic, Engine, EvalAltResult, Position};
+use crate::{maths, matrices, script};
+use cellweave_diagnostic::Error;
+use cellweave_engine::{Cell, Declarations, MapQuestion, Number, Param, Site, SiteContext, spare_cell};
+use rhai::{Array, Dynamic, Engine, EvalAltResult, FnPtr, NativeCallContext, Position};
 use std::cell::{Cell as Value, RefCell};
 use std::rc::Rc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -10,8 +11,24 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 const MAX_PRINTS: usize = 1000;
 
 /// The functions that are registered here, for suggestions.
-pub const FUNCTIONS: [&str; 10] =
-    ["count", "chance", "random", "param", "width", "height", "map_value", "map_within", "is_water", "is_coast"];
+pub const FUNCTIONS: [&str; 16] = [
+    "at",
+    "count",
+    "neighbours",
+    "sum",
+    "mean",
+    "matrix",
+    "generation",
+    "chance",
+    "random",
+    "param",
+    "width",
+    "height",
+    "map_value",
+    "map_within",
+    "is_water",
+    "is_coast",
+];
 
 type Fallible<T> = Result<T, Box<EvalAltResult>>;
 
@@ -21,6 +38,7 @@ pub enum Role {
     TopLevel,
     Weight,
     Condition,
+    Block,
     Site,
 }
 
@@ -69,10 +87,44 @@ impl Context {
         site: impl FnOnce(&mut Site) -> T,
     ) -> Fallible<T> {
         match self.role.get() {
-            Role::Condition => Ok(cell(&mut self.cell.borrow_mut())),
+            Role::Condition | Role::Block => Ok(cell(&mut self.cell.borrow_mut())),
             Role::Site => Ok(site(&mut self.site.borrow_mut())),
-            _ => Err(format!("{function}() works only inside conditions and start_rule").into()),
+            _ => Err(format!("{function}() works only inside conditions, block_rule and start_rule").into()),
         }
+    }
+
+    fn generation(&self) -> Fallible<i64> {
+        match self.role.get() {
+            Role::Condition | Role::Block => Ok(self.cell.borrow_mut().generation()),
+            _ => Err("generation() works only inside conditions and block_rule".into()),
+        }
+    }
+
+    fn neighbours(&self) -> Fallible<Array> {
+        self.on_cell("neighbours", |cell| cell.neighbours().into_iter().map(Dynamic::from).collect())
+    }
+
+    fn sum(&self, rows: Array) -> Fallible<Dynamic> {
+        let matrix = matrices::read(&rows.into()).map_err(thrown)?;
+        self.on_cell("sum", |cell| match matrix.sum_around(cell) {
+            Number::Whole(sum) => sum.into(),
+            Number::Real(sum) => sum.into(),
+        })
+    }
+
+    fn mean(&self, rows: Array) -> Fallible<f64> {
+        let matrix = matrices::read(&rows.into()).map_err(thrown)?;
+        if matrix.total() == 0.0 {
+            return Err(thrown(matrices::no_mean()));
+        }
+        self.on_cell("mean", |cell| matrix.sum_around(cell).as_real() / matrix.total())
+    }
+
+    fn matrix(&self, caller: &NativeCallContext, radius: i64, entry: &FnPtr) -> Fallible<Array> {
+        if self.role.get() != Role::TopLevel {
+            return Err("matrix() works only at the top level: keep its value in a const, and use that here".into());
+        }
+        matrices::square(radius, |dx, dy| entry.call_within_context(caller, (dx, dy)))
     }
 
     fn chance(&self, p: f64) -> Fallible<bool> {
@@ -98,7 +150,7 @@ impl Context {
         };
         let integer = numbers[0].is_int();
         let declared = self.params.borrow_mut().try_declare(Param::new(name, default, low, high, integer));
-        let value = declared.map_err(|error| EvalAltResult::ErrorRuntime(Dynamic::from(error), Position::NONE))?;
+        let value = declared.map_err(thrown)?;
         Ok(if integer { (value as i64).into() } else { value.into() })
     }
 
@@ -120,6 +172,17 @@ impl Context {
             _ => {}
         }
     }
+}
+
+/// One of our errors, on its way through Rhai.
+fn thrown(error: Error) -> Box<EvalAltResult> {
+    EvalAltResult::ErrorRuntime(Dynamic::from(error), Position::NONE).into()
+}
+
+/// Whether Rhai or the rule language has a function of this name, for some arguments.
+pub fn has_function(name: &str) -> bool {
+    let engine = new(&Rc::new(Context::new(Declarations::default(), true)));
+    !engine.collect_fn_metadata(None, |function| (function.metadata.name == name).then_some(()), true).is_empty()
 }
 
 /// A function with a share of the context of its own.
@@ -171,6 +234,15 @@ fn register(engine: &mut Engine, context: &Rc<Context>) {
         context.param(name, [default, low, high])
     });
     function!(engine, context, "count", move |state: i64| context.on_cell("count", |cell| cell.count(state)));
+    function!(engine, context, "at", move |dx: i64, dy: i64| context.on_cell("at", |cell| cell.at(dx, dy)));
+    function!(engine, context, "neighbours", move || context.neighbours());
+    function!(engine, context, "neighbors", move || context.neighbours());
+    function!(engine, context, "sum", move |rows: Array| context.sum(rows));
+    function!(engine, context, "mean", move |rows: Array| context.mean(rows));
+    function!(engine, context, "generation", move || context.generation());
+    function!(engine, context, "matrix", move |caller: NativeCallContext, radius: i64, entry: FnPtr| {
+        context.matrix(&caller, radius, &entry)
+    });
     function!(engine, context, "chance", move |p: f64| context.chance(p));
     function!(engine, context, "chance", move |p: i64| context.chance(p as f64));
     function!(engine, context, "random", move |low: i64, high: i64| context.random(low, high));

@@ -41,12 +41,13 @@ pub fn run(mut error: EvalAltResult, text: &str, mut position: Position, capture
         }
         match error {
             EvalAltResult::ErrorInFunctionCall(_, _, inner, _) => error = *inner,
-            innermost => return at(explain(innermost, captured), text, position),
+            innermost => return at(explain(innermost, text, captured), text, position),
         }
     }
 }
 
-fn explain(error: EvalAltResult, captured: &[String]) -> Error {
+/// Without its place.
+pub fn explain(error: EvalAltResult, text: &str, captured: &[String]) -> Error {
     use EvalAltResult::*;
     match error {
         ErrorRuntime(value, _) if value.is::<Error>() => value.cast(),
@@ -61,29 +62,50 @@ fn explain(error: EvalAltResult, captured: &[String]) -> Error {
         }
         ErrorAssignmentToConstant(name, _) if !name.is_empty() => changes(&[name]),
         ErrorAssignmentToConstant(..) | ErrorNonPureMethodCallOnConstant(..) => changes(captured),
-        ErrorVariableNotFound(name, _) => Error::new(format!("there is no variable `{name}`"))
-            .cure("check its spelling, and define it before it is used; a named fn sees a top-level const, but no let"),
-        ErrorFunctionNotFound(signature, _) => unknown_function(&signature),
+        ErrorVariableNotFound(name, _) => unknown_variable(&name),
+        ErrorFunctionNotFound(signature, _) => unknown_function(&signature, text),
         ErrorArithmetic(cause, _) => Error::new(cause).cure("test for that case first, with if and else"),
         other => Error::new(other.to_string().chars().take(MAX_THROWN).collect::<String>()),
     }
 }
 
+pub fn unknown_variable(name: &str) -> Error {
+    Error::new(format!("there is no variable `{name}`"))
+        .cure("check its spelling, and define it before it is used; a named fn sees a top-level const, but no let")
+}
+
 /// A function has changed one of these variables.
-fn changes(names: &[String]) -> Error {
+pub fn changes(names: &[String]) -> Error {
     let what = if names.is_empty() { "a value".into() } else { format!("`{}`", names.join("` or `")) };
     Error::new(format!("it changes {what}, which is a constant or was captured from outside the function"))
         .cure("a function must give the same result every time; change a copy, made with `let` inside it")
 }
 
 /// `signature` is a name with the types of its arguments, as in `cont (i64)`.
-fn unknown_function(signature: &str) -> Error {
+fn unknown_function(signature: &str, text: &str) -> Error {
     let name = signature.split(' ').next().unwrap_or_default();
-    let known: Vec<&str> = engine::FUNCTIONS.into_iter().chain(maths::names()).collect();
-    let is_misspelt = name.len() > 2 && !known.contains(&name);
-    let cure = Cure::nearest(name, known).filter(|_| is_misspelt).unwrap_or_else(|| {
-        "check the number and the types of its arguments; .to_int() makes an integer of a float or a bool".into()
-    });
-    let signature = signature.replace("i64", "integer").replace("f64", "float");
-    Error::new(format!("there is no function `{signature}`")).cure(cure)
+    let own_names = text.split("fn ").skip(1).filter_map(|rest| Some(rest.split_once('(')?.0.trim()));
+    let is_operator = !name.starts_with(|c: char| c.is_alphabetic() || c == '_');
+    if is_operator || own_names.clone().any(|own| own == name) || engine::has_function(name) {
+        let signature = signature.replace("i64", "integer").replace("f64", "float");
+        return Error::new(format!("there is no function `{signature}`"))
+            .cure("check the number and the types of its arguments; .to_int() makes an integer of a float or a bool");
+    }
+    let known = engine::FUNCTIONS.into_iter().chain(maths::names()).map(|name| -> &str { name }).chain(own_names);
+    let cure = match offset_of(name) {
+        Some((dx, dy)) => format!("did you mean `at({dx}, {dy})`?").into(),
+        None => Cure::nearest(name, known).unwrap_or_else(|| Cure::OneOf(engine::FUNCTIONS.map(String::from).into())),
+    };
+    Error::new(format!("there is no function `{name}`")).cure(cure)
+}
+
+/// The offset that a name such as `north` or `up_left` stands for.
+fn offset_of(name: &str) -> Option<(i32, i32)> {
+    let name = name.to_lowercase();
+    let has = |words: &[&str]| i32::from(words.iter().any(|word| name.contains(word)));
+    let dx = has(&["east", "right"]) - has(&["west", "left"]);
+    let dy = has(&["south", "below", "down", "bottom"])
+        - has(&["north", "above", "top"])
+        - i32::from(name.split('_').any(|word| word == "up"));
+    ((dx, dy) != (0, 0)).then_some((dx, dy))
 }

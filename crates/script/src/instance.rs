@@ -4,9 +4,11 @@ use crate::engine::{self, Context, Role};
 use crate::script::Script;
 use crate::{errors, syntax};
 use cellweave_diagnostic::{Error, Result};
-use cellweave_engine::{Cell, Declarations, Site};
-use rhai::{AST, Dynamic, Engine, FnPtr, FuncArgs, Position, Scope};
-use std::cell::RefCell;
+use cellweave_engine::{BLOCK, Cell, Declarations, Results, Site};
+use rhai::{
+    AST, Dynamic, Engine, EvalAltResult, FnPtr, FuncArgs, ImmutableString, OptimizationLevel, Position, Scope, Stmt,
+};
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -22,8 +24,12 @@ pub struct Instance {
     pub value: Dynamic,
     /// The functions that have been looked up in it, by `ScriptFunction::number`.
     functions: RefCell<Vec<Option<Rc<FnPtr>>>>,
+    /// Those of the top level.
+    constants: Rc<RefCell<BTreeMap<String, Dynamic>>>,
     engine: Engine,
     ast: AST,
+    /// The same before Rhai has worked out any of it, so that `1 / 4` is still there to warn of.
+    unoptimised: OnceCell<AST>,
 }
 
 /// One of a ruleset's functions, in a form that can go to another thread.
@@ -48,7 +54,7 @@ pub struct Signature {
 
 impl ScriptFunction {
     pub fn weight(&self, state: i64) -> Result<i64> {
-        Instance::of(&self.script, false)?.call(self, Role::Weight, (state,))
+        Instance::of(&self.script, false)?.call(self, Role::Weight, (state,), as_state)
     }
 
     pub fn condition(&self, cell: &mut Cell) -> Result<i64> {
@@ -57,9 +63,16 @@ impl ScriptFunction {
         let n = if self.signature.uses_first { cell.n() } else { 0 };
         let (s, zone) = (cell.s(), cell.zone());
         lend(cell, &instance.context.cell, || match self.signature.arity {
-            2 => instance.call(self, Role::Condition, (n, s)),
-            _ => instance.call(self, Role::Condition, (n, s, zone)),
+            2 => instance.call(self, Role::Condition, (n, s), as_state),
+            _ => instance.call(self, Role::Condition, (n, s, zone), as_state),
         })
+    }
+
+    /// For the block whose top left cell this is.
+    pub fn block_rule(&self, cell: &mut Cell) -> Result<Results> {
+        let instance = Instance::of(&self.script, false)?;
+        let states = BLOCK.map(|(dx, dy)| cell.at(dx.into(), dy.into()));
+        lend(cell, &instance.context.cell, || instance.call(self, Role::Block, states, as_block))
     }
 
     /// As a start rule or a zone rule.
@@ -68,12 +81,12 @@ impl ScriptFunction {
         // One that never mentions x need not be run for each cell of a row.
         let x = if self.signature.uses_first { site.x() } else { 0 };
         let y = site.y();
-        lend(site, &instance.context.site, || instance.call(self, Role::Site, (x, y)))
+        lend(site, &instance.context.site, || instance.call(self, Role::Site, (x, y), as_state))
     }
 }
 
 /// Puts a value where the script's functions find it, for as long as a call takes.
-fn lend<T>(value: &mut T, place: &RefCell<T>, call: impl FnOnce() -> Result<i64>) -> Result<i64> {
+fn lend<T, R>(value: &mut T, place: &RefCell<T>, call: impl FnOnce() -> R) -> R {
     std::mem::swap(value, &mut place.borrow_mut());
     let result = call();
     std::mem::swap(value, &mut place.borrow_mut());
@@ -120,7 +133,57 @@ impl Instance {
         }
         freeze(&mut value, &mut Vec::new());
         context.muted.set(false);
-        Ok(Self { script: script.clone(), context, value: value.flatten(), functions: RefCell::default(), engine, ast })
+        Ok(Self {
+            script: script.clone(),
+            context,
+            value: value.flatten(),
+            functions: RefCell::default(),
+            constants,
+            engine,
+            ast,
+            unoptimised: OnceCell::new(),
+        })
+    }
+
+    pub fn constant(&self, name: &str) -> Option<Dynamic> {
+        self.constants.borrow().get(name).cloned()
+    }
+
+    /// Whether the script has a function of this name.
+    pub fn defines(&self, name: &str) -> bool {
+        self.ast.iter_fn_def().any(|definition| definition.name == name)
+    }
+
+    /// The parameters and the statements of one of the script's functions.
+    pub fn as_written(&self, name: &str, arity: usize) -> Option<(Vec<ImmutableString>, Vec<Stmt>)> {
+        let ast = self.unoptimised.get_or_init(|| {
+            let mut engine = engine::new(&self.context);
+            engine.set_optimization_level(OptimizationLevel::None);
+            engine.compile(&self.script.text).expect("it has been parsed once")
+        });
+        let definition =
+            ast.iter_fn_def().find(|definition| definition.name == name && definition.params.len() == arity)?;
+        Some((definition.params.to_vec(), syntax::statements(ast, definition)))
+    }
+
+    pub fn compile(&self, code: &str) -> Result<AST, Box<EvalAltResult>> {
+        Ok(self.engine.compile(code)?)
+    }
+
+    /// Runs some code of ours with variables `a0`, `a1` and so on, and gives its result and what it has made of `a0`.
+    pub fn evaluate(&self, code: &AST, arguments: &[Dynamic]) -> Result<[Dynamic; 2], Box<EvalAltResult>> {
+        let mut scope = Scope::new();
+        for (number, argument) in arguments.iter().enumerate() {
+            scope.push(format!("a{number}"), argument.clone());
+        }
+        let result = self.engine.eval_ast_with_scope(&mut scope, code)?;
+        Ok([result, scope.remove("a0").unwrap_or_default()])
+    }
+
+    /// Gets ready for one call.
+    pub fn prepare(&self, role: Role) {
+        self.context.role.set(role);
+        self.context.fuel.set(CALL_FUEL);
     }
 
     /// What the script says of a function, or `None` if it defines none of that name.
@@ -138,28 +201,23 @@ impl Instance {
         })
     }
 
-    /// Calls a function, which must return an integer or a bool.
-    fn call(&self, function: &ScriptFunction, role: Role, arguments: impl FuncArgs) -> Result<i64> {
-        self.context.role.set(role);
-        self.context.fuel.set(CALL_FUEL);
+    /// Calls a function, and has `read` look at what it returns.
+    fn call<T>(
+        &self,
+        function: &ScriptFunction,
+        role: Role,
+        arguments: impl FuncArgs,
+        read: fn(&Dynamic) -> Result<T>,
+    ) -> Result<T> {
+        self.prepare(role);
         let text = &self.script.text;
         let Signature { position, captured, .. } = &function.signature;
         let result = self.pointer(function)?.call::<Dynamic>(&self.engine, &self.ast, arguments);
         let result = result.map_err(|error| errors::run(*error, text, *position, captured))?;
-        result.as_int().or_else(|_| result.as_bool().map(i64::from)).map_err(|_| {
-            let cure = if result.is_unit() {
-                "give every `if` an `else` and every `switch` a `_` case, and leave out the last semicolon"
-            } else if result.is_float() {
-                "round it, as in (…).round().to_int()"
-            } else {
-                "return a state, such as s"
-            };
-            let error = Error::new(format!("it returns {}, not an integer or a bool", describe(&result)));
-            errors::at(error.cure(cure), text, *position)
-        })
+        read(&result).map_err(|error| errors::at(error, text, *position))
     }
 
-    fn pointer(&self, function: &ScriptFunction) -> Result<Rc<FnPtr>> {
+    pub fn pointer(&self, function: &ScriptFunction) -> Result<Rc<FnPtr>> {
         let mut functions = self.functions.borrow_mut();
         if functions.len() <= function.number {
             functions.resize(function.number + 1, None);
@@ -178,6 +236,34 @@ impl Instance {
             None => value.try_cast(),
         }
     }
+}
+
+fn as_state(result: &Dynamic) -> Result<i64> {
+    result.as_int().or_else(|_| result.as_bool().map(i64::from)).map_err(|_| no_state(result))
+}
+
+fn as_block(result: &Dynamic) -> Result<Results> {
+    match result.as_array_ref().as_deref().map(Vec::as_slice) {
+        Ok([a, b, c, d]) => Ok([as_state(a)?, as_state(b)?, as_state(c)?, as_state(d)?]),
+        _ => Err(no_block(result)),
+    }
+}
+
+pub fn no_state(result: &Dynamic) -> Error {
+    let cure = if result.is_unit() {
+        "give every `if` an `else` and every `switch` a `_` case, and leave out the last semicolon"
+    } else if result.is_float() {
+        "round it, as in (…).round().to_int()"
+    } else {
+        "return a state, such as s"
+    };
+    Error::new(format!("it returns {}, not an integer or a bool", describe(result))).cure(cure)
+}
+
+pub fn no_block(result: &Dynamic) -> Error {
+    let given = result.as_array_ref().map_or_else(|_| describe(result), |items| format!("{} states", items.len()));
+    Error::new(format!("it returns {given}, but a block has four cells"))
+        .cure("return their new states in reading order, as in [a, b, c, d]")
 }
 
 /// Makes constants of all that a value's functions have captured, so that Rhai refuses any change to them.

@@ -1,14 +1,17 @@
 //! Reads the map that a script ends with.
 
 use crate::field::{Field, MAX_TEXT};
-use crate::instance::{Instance, describe};
+use crate::instance::{Instance, ScriptFunction, describe};
 use crate::script::Script;
+use crate::translate::translate;
 use cellweave_diagnostic::{Cure, Error, Result};
-use cellweave_engine::{Definition, Function, Info, MAX_RADIUS, Neighbourhood, Param, Site};
+use cellweave_engine::{Definition, Function, Info, MAX_RADIUS, Neighbourhood, Param, Part, Site, SiteRule};
 use std::sync::Arc;
 
-const KEYS: [&str; 15] = [
+const KEYS: [&str; 17] = [
     "conditions",
+    "block_rule",
+    "tint_zones",
     "max_state",
     "start_rule",
     "neighbourhood",
@@ -38,7 +41,8 @@ const MAX_PATTERN: usize = 1 << 24;
 const WEIGHT: usize = 0;
 const START_RULE: usize = 1;
 const ZONE_RULE: usize = 2;
-const FIRST_CONDITION: usize = 3;
+const BLOCK_RULE: usize = 3;
+const FIRST_CONDITION: usize = 4;
 
 /// The script's ruleset and its params. Only if it is `loud` is what its top level prints shown.
 pub fn read(script: &Script, loud: bool) -> Result<(Definition, Vec<Param>)> {
@@ -85,27 +89,27 @@ impl<'a> Fields<'a> {
     fn definition(&self) -> Result<Definition> {
         let max_zone = self.read("max_zone", |field| field.integer(0, 255))?.unwrap_or(0) as u8;
         let max_state = self.read("max_state", |field| field.integer(1, 255))?.unwrap_or(1) as u8;
+        let radius = self.read("radius", |field| field.integer(1, MAX_RADIUS.into()))?.unwrap_or(1) as u32;
+        let neighbourhood = self.neighbourhood()?;
+        let info = self.info(max_state)?;
+        let functions = self.functions()?;
+        let as_condition =
+            |function: Arc<ScriptFunction>| -> Function<_> { Arc::new(move |cell| function.condition(cell)) };
+        let as_block_rule =
+            |function: Arc<ScriptFunction>| -> Function<_, _> { Arc::new(move |cell| function.block_rule(cell)) };
         let mut definition = Definition {
             max_state,
             max_zone,
-            radius: self.read("radius", |field| field.integer(1, MAX_RADIUS.into()))?.unwrap_or(1) as u32,
-            neighbourhood: self.neighbourhood()?,
-            start_rule: self.read("start_rule", |field| site_rule(field, START_RULE))?,
-            zone_rule: self.read("zone_rule", |field| site_rule(field, ZONE_RULE))?,
-            info: self.info(max_state)?,
+            radius,
+            neighbourhood,
+            conditions: functions.conditions.iter().cloned().map(as_condition).collect(),
+            block_rule: functions.block_rule.clone().map(as_block_rule),
+            start_rule: functions.start_rule.clone().map(as_site_rule),
+            zone_rule: functions.zone_rule.clone().map(as_site_rule),
+            translator: Some(Arc::new(move |part, builder| translate(functions.get(part), part, builder))),
+            info,
             ..Definition::default()
         };
-        let Some(conditions) = self.get("conditions") else {
-            return Err(
-                Error::new("the ruleset has no `conditions`").cure("add a list such as conditions: [|n, s| n == 3]")
-            );
-        };
-        for (number, item) in
-            (FIRST_CONDITION..).zip(conditions.items(MAX_CONDITIONS, "a list of functions, such as [|n, s| s]")?)
-        {
-            let function = item.function(number, &[2, 3], "(n, s) or (n, s, zone)")?;
-            definition.conditions.push(Arc::new(move |cell| function.condition(cell)));
-        }
         if let Some(function) = self.read("weight", |field| field.function(WEIGHT, &[1], "(state)"))? {
             definition.weight = Some(Arc::new(move |state| function.weight(*state)));
         }
@@ -115,6 +119,27 @@ impl<'a> Fields<'a> {
                 .cure("add zone_rule: |x, y| …"));
         }
         Ok(definition)
+    }
+
+    fn functions(&self) -> Result<Functions> {
+        let start_rule = self.read("start_rule", |field| field.function(START_RULE, &[2], "(x, y)"))?;
+        let zone_rule = self.read("zone_rule", |field| field.function(ZONE_RULE, &[2], "(x, y)"))?;
+        let block_rule = self.read("block_rule", |field| field.function(BLOCK_RULE, &[4], "(a, b, c, d)"))?;
+        let items =
+            self.read("conditions", |field| field.items(MAX_CONDITIONS, "a list of functions, such as [|n, s| s]"))?;
+        if items.is_none() && block_rule.is_none() {
+            return Err(
+                Error::new("the ruleset has no `conditions`").cure("add a list such as conditions: [|n, s| n == 3]")
+            );
+        }
+        let condition =
+            |(number, item): (usize, Field)| item.function(number, &[2, 3], "(n, s) or (n, s, zone)").map(Arc::new);
+        Ok(Functions {
+            conditions: (FIRST_CONDITION..).zip(items.unwrap_or_default()).map(condition).collect::<Result<_>>()?,
+            block_rule: block_rule.map(Arc::new),
+            start_rule: start_rule.map(Arc::new),
+            zone_rule: zone_rule.map(Arc::new),
+        })
     }
 
     fn info(&self, max_state: u8) -> Result<Info> {
@@ -127,6 +152,7 @@ impl<'a> Fields<'a> {
             state_names: self.read("state_names", names)?.unwrap_or_default(),
             colours: self.read("colours", colours)?.unwrap_or_default(),
             brush: self.read("brush", |field| field.integer(1, max_state.into()))?.map(|state| state as u8),
+            hides_zones: self.read("tint_zones", Field::switch)? == Some(false),
         })
     }
 
@@ -147,9 +173,28 @@ impl<'a> Fields<'a> {
     }
 }
 
-fn site_rule(field: &Field, number: usize) -> Result<Function<Site>> {
-    let function = field.function(number, &[2], "(x, y)")?;
-    Ok(Arc::new(move |site| function.site_rule(site)))
+/// Those of a script that can be made formulas.
+struct Functions {
+    conditions: Vec<Arc<ScriptFunction>>,
+    block_rule: Option<Arc<ScriptFunction>>,
+    start_rule: Option<Arc<ScriptFunction>>,
+    zone_rule: Option<Arc<ScriptFunction>>,
+}
+
+impl Functions {
+    fn get(&self, part: Part) -> &ScriptFunction {
+        let function = match part {
+            Part::Condition(index) => self.conditions.get(index),
+            Part::Block => self.block_rule.as_ref(),
+            Part::Site(SiteRule::Start, _) => self.start_rule.as_ref(),
+            Part::Site(SiteRule::Zone, _) => self.zone_rule.as_ref(),
+        };
+        function.expect("the engine asks only for what the definition has")
+    }
+}
+
+fn as_site_rule(function: Arc<ScriptFunction>) -> Function<Site> {
+    Arc::new(move |site| function.site_rule(site))
 }
 
 fn colours(field: &Field) -> Result<Vec<String>> {

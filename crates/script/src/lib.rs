@@ -8,12 +8,14 @@ mod field;
 mod instance;
 mod keys;
 mod maths;
+mod matrices;
 mod sandbox;
 mod script;
 mod syntax;
 mod task;
 #[cfg(test)]
 mod tests;
+mod translate;
 
 pub use sandbox::serve_if_asked;
 pub use script::Script;

@@ -1,34 +1,17 @@
 //! Maths for scripts: it takes integers as well as floats, and comes from `libm`, so it is the same on every platform.
 
+use cellweave_engine::Maths;
 use rhai::{Dynamic, Engine, EvalAltResult};
 
-type Unary = fn(f64) -> f64;
 type Binary = fn(f64, f64) -> f64;
 
-const FUNCTIONS: [(&str, Unary); 18] = [
-    ("sqrt", libm::sqrt),
-    ("cbrt", libm::cbrt),
-    ("exp", libm::exp),
-    ("ln", libm::log),
-    ("log", libm::log10),
-    ("erf", libm::erf),
-    ("sin", libm::sin),
-    ("cos", libm::cos),
-    ("tan", libm::tan),
-    ("asin", libm::asin),
-    ("acos", libm::acos),
-    ("atan", libm::atan),
-    ("sinh", libm::sinh),
-    ("cosh", libm::cosh),
-    ("tanh", libm::tanh),
-    ("asinh", libm::asinh),
-    ("acosh", libm::acosh),
-    ("atanh", libm::atanh),
-];
+/// Of these functions Rhai has its own, which are exact and keep an integer an integer.
+const EXACT: [&str; 7] = ["-", "abs", "floor", "ceiling", "round", "int", "fraction"];
 
 /// The functions that are worth suggesting for a misspelt one.
 pub fn names() -> impl Iterator<Item = &'static str> {
-    FUNCTIONS.into_iter().map(|(name, _)| name).chain(["clamp", "modulo", "pow"])
+    let of_one_float = Maths::NAMED.iter().map(|&(name, _)| name).filter(|&name| name != "-");
+    of_one_float.chain(["clamp", "modulo", "pow", "min", "max", "hypot", "atan2", "sign", "to_int", "to_float"])
 }
 
 pub fn number(value: &Dynamic) -> Option<f64> {
@@ -36,8 +19,9 @@ pub fn number(value: &Dynamic) -> Option<f64> {
 }
 
 pub fn register(engine: &mut Engine) {
-    for (name, function) in FUNCTIONS {
-        engine.register_fn(name, function).register_fn(name, move |x: i64| function(x as f64));
+    for &(name, function) in Maths::NAMED.iter().filter(|(name, _)| !EXACT.contains(name)) {
+        engine.register_fn(name, move |x: f64| function.apply(x));
+        engine.register_fn(name, move |x: i64| function.apply(x as f64));
     }
     let pairs: [(&str, Binary); 6] = [
         ("atan", libm::atan2),
@@ -57,8 +41,6 @@ pub fn register(engine: &mut Engine) {
         engine.register_fn(name, |x: i64| x);
     }
     engine.register_fn("ceil", f64::ceil).register_fn("fraction", |_: i64| 0i64).register_fn("is_nan", |_: i64| false);
-    engine.register_fn("to_radians", |x: i64| (x as f64).to_radians());
-    engine.register_fn("to_degrees", |x: i64| (x as f64).to_degrees());
     engine.register_fn("to_int", |yes: bool| i64::from(yes));
     engine.register_fn("pow", |a: i64, b: i64| {
         let whole = u32::try_from(b).ok().and_then(|b| a.checked_pow(b));

@@ -7,13 +7,23 @@ use rhai::{AST, ASTNode, BinaryExpr, Expr, FlowControl, FnCallExpr, ScriptFuncDe
 
 /// Whether the body of one of a script's functions may read a variable. Where that cannot be told, it may.
 pub fn mentions(script: &AST, function: &ScriptFuncDef, variable: &str) -> bool {
-    let alone = script
-        .clone_functions_only_filtered(|_, _, _, name, arity| function.name == name && function.params.len() == arity);
-    // Walking is the only way to a function's statements. It goes on for as long as none has the variable.
-    !alone.walk(&mut |path: &[ASTNode]| match path {
-        [ASTNode::Stmt(outermost)] => !Search(variable).statement(outermost),
-        _ => true,
-    })
+    statements(script, function).iter().any(|statement| Search(variable).statement(statement))
+}
+
+/// The body of one of a script's functions.
+pub fn statements(script: &AST, function: &ScriptFuncDef) -> Vec<Stmt> {
+    // Rhai's `clone_functions_only_filtered` does not apply its filter.
+    let mut alone = script.clone_functions_only();
+    alone.retain_functions(|_, _, name, arity| function.name == name && function.params.len() == arity);
+    let mut statements = Vec::new();
+    // Walking is the only way to them.
+    alone.walk(&mut |path: &[ASTNode]| {
+        if let [ASTNode::Stmt(outermost)] = path {
+            statements.push((*outermost).clone());
+        }
+        true
+    });
+    statements
 }
 
 struct Search<'a>(&'a str);

@@ -3,7 +3,7 @@
 use crate::keys;
 use crate::script::Script;
 use cellweave_diagnostic::Result;
-use cellweave_engine::{self as engine, Branch, ConditionReport, Definition, Info, Inputs, Param, Progress, Rule};
+use cellweave_engine::{self as engine, Branch, Definition, Info, Inputs, Param, Progress, Report, Rule};
 use cellweave_engine::{SiteContext, SiteRule, TakeRows};
 use serde::{Deserialize, Serialize};
 
@@ -25,7 +25,7 @@ pub enum Answer {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Compiled {
     pub rule: Rule,
-    pub conditions: Vec<ConditionReport>,
+    pub report: Report,
     pub info: Info,
     pub params: Vec<Param>,
     pub has_start_rule: bool,
@@ -42,10 +42,10 @@ impl Task {
     ) -> Result<Answer> {
         match self {
             Self::Compile => {
-                let (rule, conditions) = engine::compile(definition, progress)?;
+                let (rule, report) = engine::compile(definition, progress)?;
                 Ok(Answer::Compiled(Box::new(Compiled {
                     rule,
-                    conditions,
+                    report,
                     info: definition.info.clone(),
                     params,
                     has_start_rule: definition.start_rule.is_some(),

@@ -1,19 +1,22 @@
 //! A world with a border: two buffers of padded rows, which take turns.
 
+mod blocks;
 mod schedule;
 mod shape;
 
 pub(crate) use shape::Shape;
 
 use crate::block_sums::BlockRow;
-use crate::chance::{RowDraws, absorb};
+use crate::chance::absorb;
 use crate::geometry::Rect;
 use crate::ground::{Ground, Map};
 use crate::kernel::Kernel;
 use crate::layout::{Buffer, Layout};
+use crate::plain::Plain;
 use crate::run::Run;
 use crate::simd::best_level;
 use crate::storage::Tally;
+use blocks::Partition;
 use rayon::prelude::*;
 use schedule::Stepper;
 use shape::Rows;
@@ -30,6 +33,8 @@ pub(crate) struct Bounded {
     /// The ground as kernels read it: their form of the zones, and a mask of the land.
     zones: Arc<Vec<Buffer>>,
     land: Option<Arc<Buffer>>,
+    /// Under a block rule.
+    partitions: Option<Arc<[Partition; 2]>>,
     now: Rows,
     spare: Spare,
     /// Cells have been written since the halo was last filled.
@@ -50,7 +55,17 @@ impl Bounded {
         let zones = ground.zones.as_ref().map(|zones| kernel.arrange_zones(&shape.layout, zones));
         let land = ground.map.as_ref().map(|map| Arc::new(land_mask(&shape, map)));
         let zones = Arc::new(zones.unwrap_or_default());
-        Self { shape, ground, zones, land, now: shape.empty_rows(), spare: Spare(None), halo_is_stale: true }
+        let partitions = kernel.has_blocks().then(|| Arc::new(Partition::both(&shape, ground.map.as_deref())));
+        Self {
+            shape,
+            ground,
+            zones,
+            land,
+            partitions,
+            now: shape.empty_rows(),
+            spare: Spare(None),
+            halo_is_stale: true,
+        }
     }
 
     pub fn step(&mut self, run: &mut Run) {
@@ -65,28 +80,31 @@ impl Bounded {
             self.halo_is_stale = false;
         }
         let next = self.spare.0.get_or_insert_with(|| shape.empty_rows());
-        Stepper::new(shape, run, &self.zones, self.land.as_deref()).step(&mut self.now, next, run);
+        let stepper = Stepper::new(shape, run, &self.zones, self.land.as_deref(), self.partitions.as_deref());
+        stepper.step(&mut self.now, next, run);
     }
 
     /// The plain stepper that the kernels are tested against. It finds neighbours by coordinates, so it checks the
     /// halo too.
     pub fn step_plainly(&mut self, run: &mut Run) {
         let old = self.clone();
-        let Rect { width, height, .. } = self.shape.rect();
-        for y in 0..height {
+        let rect = self.shape.rect();
+        let plain = Plain {
+            rule: run.rule,
+            seed: run.seed,
+            generation: run.generation,
+            edges: self.shape.edges,
+            rect,
+            habitat: self.shape.habitat(),
+            ground: &old.ground,
+            get: |x, y| old.get(x, y),
+        };
+        for y in 0..rect.height {
             if run.is_stopped() {
                 *self = old;
                 return;
             }
-            let draws = RowDraws::new(run.seed, run.generation, y);
-            let next = |x: i64| {
-                let at = |dx: i32, dy: i32| {
-                    let cell = old.shape.edges.resolve(x + i64::from(dx), y + i64::from(dy), width, height);
-                    cell.map_or(0, |(x, y)| old.get(x, y))
-                };
-                run.rule.outcome(old.ground.zone(x, y), &at).settle(|| draws.at(x as u32))
-            };
-            self.write_row(0, y, &(0..width).map(next).collect::<Vec<u8>>());
+            self.write_row(0, y, &(0..rect.width).map(|x| plain.next_state((x, y))).collect::<Vec<u8>>());
         }
         run.generation += 1;
     }

@@ -1,12 +1,13 @@
 //! Decides which rows are stepped when, and on which thread.
 //!
-//! Rows are stepped in short batches. Without chance, a batch whose surroundings did not change in the last generation
-//! is skipped: the other buffer holds its cells already.
+//! Rows are stepped in short batches. Without chance, time or blocks, a batch whose surroundings did not change in the
+//! last generation is skipped: the other buffer holds its cells already.
 //!
 //! The light kernels outrun memory, and a generation takes them about as long as waking a thread. So each band of rows
 //! goes several generations at once, while it is in cache, losing a row at each end every time. The wedges that this
 //! leaves between the bands are stepped afterwards, growing by a row each way.
 
+use super::blocks::Partition;
 use super::shape::{Rows, Shape};
 use crate::kernel::{Band, Kernel};
 use crate::layout::{Buffer, Layout};
@@ -67,6 +68,7 @@ pub(super) struct Stepper<'a> {
     kernel: &'a Kernel,
     zones: &'a [Buffer],
     land: Option<&'a Buffer>,
+    partitions: Option<&'a [Partition; 2]>,
     seed: u64,
     may_skip: bool,
     /// Rows in a batch. A kernel reads `radius` more on each side, so a large radius needs long ones.
@@ -77,7 +79,13 @@ pub(super) struct Stepper<'a> {
 }
 
 impl<'a> Stepper<'a> {
-    pub fn new(shape: Shape, run: &Run<'a>, zones: &'a [Buffer], land: Option<&'a Buffer>) -> Self {
+    pub fn new(
+        shape: Shape,
+        run: &Run<'a>,
+        zones: &'a [Buffer],
+        land: Option<&'a Buffer>,
+        partitions: Option<&'a [Partition; 2]>,
+    ) -> Self {
         let Layout { width, radius, words, stride, .. } = shape.layout;
         let kernel = run.kernel;
         let wanted = if kernel.is_light() { (BATCH_WORDS / stride).clamp(8, 32) } else { (16 * radius).clamp(32, 512) };
@@ -88,8 +96,9 @@ impl<'a> Stepper<'a> {
             kernel,
             zones,
             land,
+            partitions,
             seed: run.seed,
-            may_skip: !run.rule.has_chance(),
+            may_skip: run.rule.repeats_after(1),
             batch: wanted.min(affordable),
             is_large,
             threads: if is_large { rayon::current_num_threads() } else { 1 },
@@ -151,6 +160,9 @@ impl<'a> Stepper<'a> {
         }
         if stopped.into_inner() {
             return false;
+        }
+        if let Some(partitions) = self.partitions {
+            partitions[(run.generation % 2) as usize].step(&self.shape, next, run, self.threads > 1);
         }
         self.shape.fill_rest(next);
         std::mem::swap(now, next);

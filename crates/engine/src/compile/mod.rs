@@ -1,101 +1,188 @@
-//! Runs a ruleset's conditions over their whole domain, and keeps the table.
+//! Turns a ruleset's functions into data: a table where they ask only about a few sums, and else a formula.
 //!
-//! Nothing is known at first about what the conditions ask. A state's block is filled with the digits found so far,
-//! and begun again whenever a condition asks for another.
+//! A table draws once for each cell and a formula once for each call, so the choice decides what a seed gives. Where
+//! there is chance, it follows from the ruleset alone, and may never change.
 
-mod evaluate;
-mod fill;
-mod plan;
-mod reach;
-mod simplify;
-mod trace;
+mod audit;
+mod report;
+mod table;
+mod tabulate;
 
-pub use evaluate::{Clamp, ConditionReport};
-pub use trace::{Branch, trace};
+pub use report::{Clamp, ConditionReport, Excess, Report};
+pub use table::{Branch, trace};
 
+use crate::cell::{Cell, Results};
+use crate::formula::{Builder, Formula, Linked};
 use crate::frame::Frame;
-use crate::outcome::Prize;
+use crate::geometry::Size;
+use crate::neighbourhood::MAX_RADIUS;
 use crate::progress::Progress;
-use crate::rule::Rule;
-use crate::ruleset::Definition;
-use crate::table::{FIRST_LOTTERY, Table};
+use crate::rule::{Closures, Form, Rule};
+use crate::ruleset::{Definition, Function, Part, SiteRule, Translation};
+use crate::table::TABLE_LIMIT;
+use audit::Audit;
 use cellweave_diagnostic::{Error, Result};
-use evaluate::Halt;
-use fill::Filler;
-use plan::{PIECE, Planner};
-use rayon::prelude::*;
-use reach::UNREACHABLE;
-use rustc_hash::FxHashMap;
 use std::sync::Arc;
+use table::Attempt;
 
-/// The rule, and what was noticed about each condition.
-pub fn compile(definition: &Definition, progress: &Progress) -> Result<(Rule, Vec<ConditionReport>)> {
-    let mut table = Table::new(Arc::new(Frame::new(definition)?));
-    if definition.conditions.is_empty() {
-        return Err(Error::new("the ruleset has no conditions").cure("add at least one, such as |n, s| n == 3"));
+/// A larger table takes longer to fill than anyone should wait, so a formula that can do without one does.
+const QUICK_TABLE: u64 = 1 << 19;
+/// A formula works out every branch, so one with more operations is no quicker than Rhai for a single cell.
+pub(crate) const QUICK_FORMULA: usize = 2000;
+/// The world that start rules and zone rules are read for, to find their traps.
+const SOME_WORLD: Size = Size::new(160, 100);
+
+/// The rule, and what was noticed about it.
+pub fn compile(definition: &Definition, progress: &Progress) -> Result<(Rule, Report)> {
+    let mut compiler = Compiler::new(definition, progress)?;
+    let conditions = compiler.conditions()?;
+    let blocks = definition.block_rule.clone().map(|function| compiler.blocks(function)).transpose()?;
+    for which in [SiteRule::Start, SiteRule::Zone].into_iter().filter(|&which| definition.site_rule(which).is_some()) {
+        compiler.translate(&[Part::Site(which, SOME_WORLD)]);
     }
-    let max_state = definition.max_state;
-    if let Some(brush) = definition.info.brush.filter(|brush| !(1..=max_state).contains(brush)) {
-        return Err(Error::new(format!("brush is {brush}")).cure(format!("choose a state from 1 to {max_state}")));
-    }
-    let mut reports = vec![ConditionReport::default(); definition.conditions.len()];
-    let mut lotteries = Lotteries::default();
-    // Each state's entries, zone after zone.
-    let mut entries: Vec<Vec<u32>> = vec![Vec::new(); table.states()];
-    let mut pending: Vec<u8> = (0..=table.frame.max_state).collect();
-    let mut planner = Planner::new(definition);
-    let filler = Filler::new(definition, progress);
-    while !pending.is_empty() {
-        let pieces = planner.plan(&mut table, &pending)?;
-        let work: usize = pieces.iter().map(|piece| piece.range.len()).sum();
-        progress.expect(work as u64);
-        let fill = |piece| filler.fill(&table, piece);
-        // Each further thread has to load a script for itself, which a small table does not repay.
-        let results: Vec<_> =
-            if work < 4 * PIECE { pieces.iter().map(fill).collect() } else { pieces.par_iter().map(fill).collect() };
-        pending.clear();
-        for (piece, result) in pieces.iter().zip(results) {
-            match result {
-                Ok(filled) => {
-                    let renumbered = filled.entries.iter().map(|&entry| match entry {
-                        UNREACHABLE | 0..FIRST_LOTTERY => entry,
-                        _ => lotteries.entry_for(&filled.lotteries[(entry - FIRST_LOTTERY) as usize]),
-                    });
-                    entries[usize::from(piece.s)].extend(renumbered);
-                    reports.iter_mut().zip(filled.reports).for_each(|(report, more)| report.merge(more));
-                }
-                Err(Halt::Fault(error)) => return Err(error),
-                Err(Halt::Skipped) => {}
-                Err(Halt::Needs(digit)) => {
-                    table.add_digit(piece.s, digit);
-                    pending.push(piece.s);
-                }
-            }
-        }
-        pending.dedup();
-        pending.iter().for_each(|&s| entries[usize::from(s)].clear());
-    }
-    simplify::assemble(&mut table, entries, lotteries.in_order());
-    Ok((Rule { table: Arc::new(table) }, reports))
+    Ok((Rule::new(conditions, blocks), compiler.report))
 }
 
-/// The distinct lotteries, each with the entry that stands for it.
-#[derive(Default)]
-struct Lotteries(FxHashMap<Vec<Prize>, u32>);
+/// The rule that calls a ruleset's own functions for each cell, which is what its formula is tested against.
+pub fn uncompiled(definition: &Definition) -> Result<Rule> {
+    let progress = Progress::default();
+    let compiler = Compiler::new(definition, &progress)?;
+    let conditions = compiler.closures(&compiler.condition_functions());
+    let blocks = definition.block_rule.clone().map(|function| compiler.closures(&[function]));
+    Ok(Rule::new(Form::Closures(conditions), blocks.map(Form::Closures)))
+}
 
-impl Lotteries {
-    fn entry_for(&mut self, prizes: &[Prize]) -> u32 {
-        if let Some(&entry) = self.0.get(prizes) {
-            return entry;
+struct Compiler<'a> {
+    definition: &'a Definition,
+    frame: Arc<Frame>,
+    progress: &'a Progress,
+    report: Report,
+}
+
+impl<'a> Compiler<'a> {
+    fn new(definition: &'a Definition, progress: &'a Progress) -> Result<Self> {
+        let frame = Arc::new(Frame::new(definition)?);
+        if definition.conditions.is_empty() && definition.block_rule.is_none() {
+            return Err(Error::new("the ruleset has no conditions").cure("add at least one, such as |n, s| n == 3"));
         }
-        let entry = FIRST_LOTTERY + self.0.len() as u32;
-        self.0.insert(prizes.to_vec(), entry);
-        entry
+        let max_state = frame.max_state;
+        if let Some(brush) = definition.info.brush.filter(|brush| !(1..=max_state).contains(brush)) {
+            return Err(Error::new(format!("brush is {brush}")).cure(format!("choose a state from 1 to {max_state}")));
+        }
+        if definition.reach > MAX_RADIUS {
+            let error = Error::new(format!("reach is {}", definition.reach));
+            return Err(error.cure(format!("choose a reach of up to {MAX_RADIUS}")));
+        }
+        Ok(Self { definition, frame, progress, report: Report::default() })
     }
 
-    fn in_order(self) -> Vec<Vec<Prize>> {
-        let mut numbered: Vec<_> = self.0.into_iter().collect();
-        numbered.sort_by_key(|(_, entry)| *entry);
-        numbered.into_iter().map(|(prizes, _)| prizes).collect()
+    fn conditions(&mut self) -> Result<Form> {
+        let functions = self.condition_functions();
+        if functions.is_empty() {
+            return Ok(Form::Formula(Arc::new(Linked::new(self.frame.clone(), Vec::new()))));
+        }
+        let parts: Vec<Part> = (0..functions.len()).map(Part::Condition).collect();
+        let audit = Audit::new(self.frame.clone(), &parts, &functions, self.progress);
+        let formulas = self.translate(&parts);
+        match self.try_a_table(&audit, formulas.as_ref().and_then(|formulas| formulas.as_deref().ok()))? {
+            Attempt::Filled(table, reports) => {
+                self.report.conditions = reports;
+                Ok(Form::Table(Arc::new(table)))
+            }
+            Attempt::Unfit(excess) => {
+                self.report.excess = Some(excess);
+                self.without_a_table(&audit, formulas)
+            }
+        }
+    }
+
+    fn blocks(&mut self, function: Function<Cell, Results>) -> Result<Form> {
+        let functions = [function];
+        let audit = Audit::new(self.frame.clone(), &[Part::Block], &functions, self.progress);
+        let formulas = self.translate(&[Part::Block]);
+        self.without_a_table(&audit, formulas)
+    }
+
+    fn condition_functions(&self) -> Vec<Function<Cell, Results>> {
+        let widened = |condition: Function<Cell>| -> Function<Cell, Results> {
+            Arc::new(move |cell| Ok([condition(cell)?, 0, 0, 0]))
+        };
+        self.definition.conditions.iter().cloned().map(widened).collect()
+    }
+
+    /// The formulas of some of a script's functions; `None` where the ruleset is Rust.
+    fn translate(&mut self, parts: &[Part]) -> Option<Result<Vec<Formula>>> {
+        let translator = self.definition.translator.as_ref()?;
+        let translate = |&part: &Part| {
+            self.progress.expect(1);
+            let Translation { formula, traps } = translator(part, Builder::new(self.frame.clone()));
+            for trap in traps {
+                push_once(&mut self.report.traps, trap);
+            }
+            self.progress.advance(1).and(formula)
+        };
+        Some(parts.iter().map(translate).collect())
+    }
+
+    /// Fills it from the formulas where there are any, and leaves to the script only the inputs that meet a hazard.
+    fn try_a_table(&self, audit: &Audit, formulas: Option<&[Formula]>) -> Result<Attempt> {
+        let needs_no_table = |formula: &Formula| !formula.has_draws() && formula.hazards.is_empty();
+        let is_quick = |formula: &Formula| formula.ops.len() <= QUICK_FORMULA && !formula.prints();
+        let limit = match formulas {
+            Some(formulas) if formulas.iter().all(needs_no_table) => {
+                let operations: usize = formulas.iter().map(|formula| formula.ops.len()).sum();
+                QUICK_TABLE.min(64 * QUICK_TABLE / operations as u64).max(1 << 10)
+            }
+            _ => TABLE_LIMIT,
+        };
+        let mut definition = self.definition.clone();
+        if let Some(formulas) = formulas.filter(|formulas| formulas.iter().all(is_quick))
+            && audit.compare(formulas).is_ok()
+        {
+            let conditions = self.definition.conditions.iter().cloned();
+            definition.conditions = formulas.iter().cloned().zip(conditions).map(|(a, b)| standing_in(a, b)).collect();
+        }
+        table::fill(&definition, &self.frame, limit, self.progress)
+    }
+
+    fn without_a_table(&mut self, audit: &Audit, formulas: Option<Result<Vec<Formula>>>) -> Result<Form> {
+        let formulas = match formulas {
+            Some(translated) => Some(translated?),
+            None => audit.functions.iter().map(|function| tabulate::formula_of(function, &self.frame)).collect(),
+        };
+        let Some(formulas) = formulas else {
+            let closures = self.closures(audit.functions);
+            self.report.conditions.extend(audit.try_closures(closures.reach)?);
+            return Ok(Form::Closures(closures));
+        };
+        audit.examine(&formulas, &mut self.report)?;
+        audit.compare(&formulas)?;
+        let linked = Linked::new(self.frame.clone(), formulas);
+        linked.check_size()?;
+        Ok(Form::Formula(Arc::new(linked)))
+    }
+
+    fn closures(&self, functions: &[Function<Cell, Results>]) -> Arc<Closures> {
+        let reach = self.frame.stencil.radius.max(self.definition.reach as usize);
+        Arc::new(Closures { frame: self.frame.clone(), reach, functions: functions.to_vec() })
+    }
+}
+
+/// A condition that runs its formula, and calls the script only to hear what it says of a hazard.
+fn standing_in(formula: Formula, condition: Function<Cell>) -> Function<Cell> {
+    Arc::new(move |cell| {
+        let result = cell.attempt(|cell| {
+            let ran = formula.run_on_cell(cell);
+            ran.hazard.is_none().then_some(ran.results[0])
+        });
+        result.map_or_else(|| condition(cell), Ok)
+    })
+}
+
+/// A loop or a function meets the same line many times.
+fn push_once(warnings: &mut Vec<Error>, warning: Error) {
+    const MAX_WARNINGS: usize = 20;
+    if warnings.len() < MAX_WARNINGS && !warnings.contains(&warning) {
+        warnings.push(warning);
     }
 }

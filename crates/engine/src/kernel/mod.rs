@@ -16,23 +16,29 @@ macro_rules! inlined {
 mod adder;
 mod band;
 mod bits;
+mod blocks;
 mod circuit;
+mod closures;
 mod compact;
+mod formula;
 mod lookup;
+mod packing;
 mod shuffle;
 mod sums;
 
 pub(crate) use band::Band;
 pub(crate) use bits::Logic;
+pub(crate) use blocks::RowOfBlocks;
 
 use crate::grid::Grid;
 use crate::layout::{Buffer, Layout};
-use crate::rule::Rule;
+use crate::rule::{Closures, Form, Rule};
 use crate::simd::best_level;
 use crate::storage::Storage;
 use cellweave_diagnostic::{Cure, Error, Result};
 use fearless_simd::Level;
 use std::fmt;
+use std::sync::Arc;
 
 /// A way to step: one of the kernels, the plain stepper, or one of the two engines of the infinite plane.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,6 +47,8 @@ pub enum KernelName {
     Circuit,
     Shuffle,
     Sums,
+    Formula,
+    Closures,
     Reference,
     Tiles,
     HashLife,
@@ -48,7 +56,8 @@ pub enum KernelName {
 
 impl KernelName {
     /// The kernels proper, from the most special to the most general.
-    pub(crate) const KERNELS: [Self; 4] = [Self::Adder, Self::Circuit, Self::Shuffle, Self::Sums];
+    pub(crate) const KERNELS: [Self; 6] =
+        [Self::Adder, Self::Circuit, Self::Shuffle, Self::Sums, Self::Formula, Self::Closures];
 
     pub fn as_str(self) -> &'static str {
         match self {
@@ -56,6 +65,8 @@ impl KernelName {
             Self::Circuit => "circuit",
             Self::Shuffle => "shuffle",
             Self::Sums => "sums",
+            Self::Formula => "formula",
+            Self::Closures => "closures",
             Self::Reference => "reference",
             Self::Tiles => "tiles",
             Self::HashLife => "hashlife",
@@ -81,6 +92,7 @@ pub(crate) struct Kernel {
     pub storage: Storage,
     pub level: Level,
     kind: Kind,
+    blocks: Option<blocks::Blocks>,
 }
 
 enum Kind {
@@ -88,44 +100,58 @@ enum Kind {
     Bits(Vec<Logic>),
     Shuffle(Box<shuffle::Shuffle>),
     Sums(Box<sums::Sums>),
+    Formula(Box<formula::Program>),
+    Closures(Arc<Closures>),
 }
 
 impl Kernel {
     /// The fastest kernel for a rule.
     pub fn best(rule: &Rule) -> Self {
-        KernelName::KERNELS.into_iter().find_map(|name| Self::named(name, rule)).expect("the last takes every rule")
+        KernelName::KERNELS.into_iter().find_map(|name| Self::named(name, rule)).expect("each form has a kernel")
     }
 
     /// The kernel of this name, unless it declines the rule.
     pub fn named(name: KernelName, rule: &Rule) -> Option<Self> {
-        let (kind, storage) = match name {
-            KernelName::Adder => (Kind::Bits(Logic::for_zones(rule, Logic::adder)?), Storage::Bits),
-            KernelName::Circuit => (Kind::Bits(Logic::for_zones(rule, Logic::circuit)?), Storage::Bits),
-            KernelName::Shuffle => (Kind::Shuffle(shuffle::Shuffle::new(&rule.table)?.into()), Storage::Bytes),
-            // It works on bytes, but unpacks bits as it goes, so that two states take an eighth of the memory.
-            KernelName::Sums => (Kind::Sums(sums::Sums::new(&rule.table).into()), Storage::narrowest(rule.max_state())),
-            KernelName::Reference | KernelName::Tiles | KernelName::HashLife => return None,
+        let kind = match (name, &rule.conditions) {
+            (KernelName::Adder, _) => Kind::Bits(Logic::for_zones(rule, Logic::adder)?),
+            (KernelName::Circuit, _) => Kind::Bits(Logic::for_zones(rule, Logic::circuit)?),
+            (KernelName::Shuffle, Form::Table(table)) => Kind::Shuffle(shuffle::Shuffle::new(table)?.into()),
+            (KernelName::Sums, Form::Table(table)) => Kind::Sums(sums::Sums::new(table).into()),
+            (KernelName::Formula, Form::Formula(linked)) => Kind::Formula(formula::Program::new(linked, 1).into()),
+            (KernelName::Closures, Form::Closures(closures)) => Kind::Closures(closures.clone()),
+            _ => return None,
         };
-        Some(Self { name, storage, level: best_level(), kind })
+        let blocks = rule.blocks.as_ref().map(blocks::Blocks::new);
+        Some(Self { name, storage: rule.storage(), level: best_level(), kind, blocks })
+    }
+
+    pub fn has_blocks(&self) -> bool {
+        self.blocks.is_some()
     }
 
     /// Whether it outruns memory, so that several generations on one band pay. Such kernels all have radius 1.
     pub fn is_light(&self) -> bool {
-        !matches!(self.kind, Kind::Sums(_))
+        matches!(self.kind, Kind::Bits(_) | Kind::Shuffle(_)) && !self.has_blocks()
     }
 
     /// About how many additions one cell takes.
     pub fn additions(&self) -> usize {
-        if let Kind::Sums(sums) = &self.kind { sums.additions().max(1) } else { 1 }
+        match &self.kind {
+            Kind::Bits(_) | Kind::Shuffle(_) => 1,
+            Kind::Sums(sums) => sums.additions().max(1),
+            Kind::Formula(program) => program.cost.max(1),
+            Kind::Closures(closures) => closures::COST_OF_A_NEIGHBOUR * (2 * closures.reach + 1).pow(2),
+        }
     }
 
     /// About how many times as long a word takes as in a light kernel.
     pub fn word_cost(&self) -> usize {
-        match (self.is_light(), self.storage) {
-            (true, _) => 1,
-            (false, Storage::Bytes) => 4,
-            (false, Storage::Bits) => 16,
-        }
+        let of_bytes = match self.kind {
+            _ if self.is_light() => return 1,
+            Kind::Formula(_) | Kind::Closures(_) => (self.additions() / 8).max(4),
+            _ => 4,
+        };
+        if self.storage == Storage::Bits { 4 * of_bytes } else { of_bytes }
     }
 
     /// Each cell's zone in the form that this kernel reads: a mask for each zone past the first, or one byte a cell.
@@ -146,12 +172,21 @@ impl Kernel {
         }
     }
 
-    /// Steps a band, and says whether any of its cells may have changed.
+    /// Applies the conditions to a band, and says whether any of its cells may have changed.
     pub fn step(&self, band: Band) -> bool {
         match &self.kind {
             Kind::Bits(zones) => bits::step(self.level, zones, band),
             Kind::Shuffle(kernel) => kernel.step(self.level, band),
-            Kind::Sums(kernel) => kernel.step(self.level, band),
+            Kind::Sums(kernel) => packing::as_bytes(self.level, band, |band| kernel.step(self.level, band)),
+            Kind::Formula(program) => packing::as_bytes(self.level, band, |band| program.step(self.level, band)),
+            Kind::Closures(closures) => packing::as_bytes(self.level, band, |band| closures::step(closures, band)),
+        }
+    }
+
+    /// Applies the block rule, in place.
+    pub fn step_blocks(&self, rows: &mut dyn Iterator<Item = RowOfBlocks>, seed: u64, generation: u64) {
+        if let Some(blocks) = &self.blocks {
+            blocks.step(self.level, rows, seed, generation);
         }
     }
 }

@@ -1,10 +1,11 @@
-//! Gosper's HashLife, over a compiled table.
+//! Gosper's HashLife, for any local rule.
 //!
 //! The middle of a square of side 2^k is decided for 2^(k−2) generations by the square alone, so it is worked out once
 //! and remembered in the node. A jump that runs out of room or is stopped just gives up: all that it learnt is kept.
 
 use super::store::{Id, Leaf, Store};
 use super::tree::Tree;
+use crate::cell::Moment;
 use crate::geometry::{Rect, past_the_plane};
 use crate::kernel::Logic;
 use crate::run::Run;
@@ -124,7 +125,7 @@ impl Jump<'_> {
             let old = cells;
             for (x, y) in (2 - left..6 + left).flat_map(|y| (2 - left..6 + left).map(move |x| (x, y))) {
                 let at = |dx: i32, dy: i32| old[(y as i32 + dy) as usize][(x as i32 + dx) as usize];
-                cells[y][x] = self.run.rule.outcome(0, &at).likeliest();
+                cells[y][x] = self.run.rule.next(Moment::default(), &at);
             }
         }
         self.store.join_bytes(std::array::from_fn(|i| cells[2 + i / 4][2 + i % 4]))

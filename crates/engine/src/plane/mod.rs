@@ -17,10 +17,12 @@ mod trial;
 pub(crate) use tree::Tree;
 
 use crate::block_sums::BlockRow;
-use crate::chance::RowDraws;
+use crate::edges::Edges;
 use crate::geometry::{Point, Rect};
+use crate::ground::Ground;
 use crate::kernel::{KernelName, Logic};
-use crate::rule::Rule;
+use crate::plain::Plain;
+
 use crate::run::Run;
 use crate::storage::Storage;
 use cellweave_diagnostic::{Error, Result, Setting};
@@ -60,10 +62,6 @@ pub(crate) struct Plane {
     trial: Option<Trial>,
     /// Generations for tiles to run before HashLife is tried again.
     wait: u64,
-}
-
-pub(crate) fn suits_hashlife(rule: &Rule) -> bool {
-    rule.reach() == 1 && !rule.has_chance()
 }
 
 impl Plane {
@@ -240,7 +238,7 @@ impl Plane {
                 || (self.wait == 0 && self.ahead(run) >= SHORT_RUN)
                 || !self.tiles_fit(self.tile_count())
         };
-        suits_hashlife(run.rule) && self.forced.map_or_else(worth_trying, |forced| forced == KernelName::HashLife)
+        run.rule.is_local() && self.forced.map_or_else(worth_trying, |forced| forced == KernelName::HashLife)
     }
 
     /// Runs HashLife until the run ends or is stopped, or until HashLife has failed its trial.
@@ -300,11 +298,17 @@ impl Plane {
         });
         let around = |&(x, y): &Point| Rect::new(x, y, 1, 1).grown(run.rule.reach() as i64).cells();
         let reached: FxHashSet<Point> = live.keys().flat_map(around).collect();
-        let next = |(x, y): Point| {
-            let at = |dx: i32, dy: i32| live.get(&(x + i64::from(dx), y + i64::from(dy))).copied().unwrap_or(0);
-            let state = run.rule.outcome(0, &at).settle(|| RowDraws::new(run.seed, run.generation, y).at(x as u32));
-            (!run.is_stopped()).then_some((x, y, state))
+        let plain = Plain {
+            rule: run.rule,
+            seed: run.seed,
+            generation: run.generation,
+            edges: Edges::Infinite,
+            rect: Rect::PLANE,
+            habitat: Rect::PLANE,
+            ground: &Ground::default(),
+            get: |x, y| live.get(&(x, y)).copied().unwrap_or(0),
         };
+        let next = |(x, y): Point| (!run.is_stopped()).then(|| (x, y, plain.next_state((x, y))));
         let Some(cells) = reached.into_iter().map(next).collect::<Option<Vec<_>>>() else { return };
         for (x, y, state) in cells {
             self.write(Rect::new(x, y, 1, 1), &[state]);

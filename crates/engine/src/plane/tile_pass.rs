@@ -5,13 +5,14 @@
 
 use super::tiles::{HEIGHT, Key, LastPass, Tile, Tiles, WIDTH};
 use crate::geometry::{Rect, past_the_plane};
-use crate::kernel::Band;
+use crate::kernel::{Band, RowOfBlocks};
 use crate::layout::{Buffer, Layout};
 use crate::run::Run;
 use cellweave_diagnostic::Result;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use std::cell::RefCell;
+use std::ops::Range;
 
 /// The most generations in one pass. Tiles of ash whose period divides it are left alone.
 const DEPTH: usize = 24;
@@ -29,6 +30,27 @@ struct Block {
 impl Block {
     fn words(&self, cells: i64) -> usize {
         cells as usize / self.layout.storage.cells_per_word()
+    }
+
+    /// The block rule's own blocks that lie within some rows.
+    fn rows_of_blocks<'a>(
+        &self,
+        words: &'a mut [u64],
+        rows: Range<usize>,
+        generation: u64,
+    ) -> impl Iterator<Item = RowOfBlocks<'a>> {
+        let Layout { width, pad, stride, .. } = self.layout;
+        let parity = (generation % 2) as i64;
+        let first_row = rows.start + ((self.rect.y + rows.start as i64 + parity) & 1) as usize;
+        let left = pad * 8 + parity as usize;
+        let width = width - 2 * parity as usize;
+        let cells: &mut [u8] = bytemuck::cast_slice_mut(&mut words[first_row * stride..rows.end * stride]);
+        let ys = (self.rect.y + first_row as i64..).step_by(2);
+        ys.zip(cells.chunks_exact_mut(2 * stride * 8)).map(move |(y, pair)| {
+            let (top, bottom) = pair.split_at_mut(stride * 8);
+            let x = self.rect.x + parity;
+            RowOfBlocks { top: &mut top[left..][..width], bottom: &mut bottom[left..][..width], x, y, movable: None }
+        })
     }
 
     /// The word that begins with a cell of the plane.
@@ -65,21 +87,22 @@ impl Tiles {
             }
         }
         // Where nothing changes any more, all whole passes are done at once.
-        let settled = self.tiles.is_empty() || (changes.is_empty() && !run.rule.has_chance());
+        let settled = self.tiles.is_empty() || (changes.is_empty() && run.rule.repeats_after(generations as u64));
         let passes = if settled { run.left() / generations as u64 } else { 1 };
         run.generation += passes * generations as u64;
-        self.last_pass = Some(LastPass { generations, changes });
+        self.last_pass = Some(LastPass { generations, end: run.generation, changes });
         Ok(())
     }
 
-    /// The same cells give the same result again, so without chance only what is near a change needs stepping.
+    /// Where the same cells give the same result again, only what is near a change needs stepping.
     fn to_step(&self, run: &Run, generations: usize) -> Vec<Key> {
         let reach = (generations * run.rule.reach()) as i64;
         let near = |rect: &Rect| Key::under(rect.grown(reach));
+        let repeats = |last: &LastPass| {
+            last.generations == generations && last.end == run.generation && run.rule.repeats_after(generations as u64)
+        };
         let keys: FxHashSet<Key> = match &self.last_pass {
-            Some(last) if last.generations == generations && !run.rule.has_chance() => {
-                last.changes.iter().flat_map(near).collect()
-            }
+            Some(last) if repeats(last) => last.changes.iter().flat_map(near).collect(),
             _ => self.tiles.values().map(|tile| &tile.live).flat_map(near).collect(),
         };
         keys.into_iter().collect()
@@ -88,8 +111,9 @@ impl Tiles {
     /// A tile some generations on, unless it is empty then.
     fn advance(&self, key: Key, run: &Run, generations: usize) -> Option<Tile> {
         thread_local!(static BUFFERS: RefCell<[Buffer; 2]> = RefCell::default());
-        let radius = run.rule.reach();
-        let reach = generations * radius;
+        let radius = run.rule.halo;
+        let speed = run.rule.reach();
+        let reach = generations * speed;
         let tile = key.rect();
         // Whole words at the sides, so that rows are copied without shifting.
         let margin = reach.next_multiple_of(64) as i64;
@@ -104,9 +128,11 @@ impl Tiles {
             let live = self.gather(tile, &block, now)?.moved(-rect.x, -rect.y);
             for done in 0..generations {
                 // Only rows that are still exact, and that life can have reached.
-                let spread = (done + 1) * radius;
-                let top = (live.y as usize).saturating_sub(spread).max(spread);
-                let bottom = (live.bottom() as usize + spread).min(rect.height as usize - spread);
+                let spread = (done + 1) * speed;
+                let inexact = done * speed + radius;
+                let top = (live.y as usize).saturating_sub(spread).max(inexact);
+                let bottom = (live.bottom() as usize + spread).min(rect.height as usize - inexact);
+                let generation = run.generation + done as u64;
                 if top >= bottom {
                     return None;
                 }
@@ -116,10 +142,17 @@ impl Tiles {
                     dst: &mut next[top * stride..bottom * stride],
                     x: rect.x,
                     y: rect.y + top as i64,
-                    generation: run.generation + done as u64,
+                    generation,
                     seed: run.seed,
                     zones: &[],
                 });
+                if run.rule.has_blocks() {
+                    run.kernel.step_blocks(
+                        &mut block.rows_of_blocks(next, top..bottom, generation),
+                        run.seed,
+                        generation,
+                    );
+                }
                 std::mem::swap(&mut now, &mut next);
             }
             let mut words = Vec::with_capacity(self.stride() * HEIGHT as usize);

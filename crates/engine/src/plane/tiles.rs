@@ -43,6 +43,8 @@ pub(super) struct Tile {
 #[derive(Clone)]
 pub(super) struct LastPass {
     pub generations: usize,
+    /// The generation that it reached.
+    pub end: u64,
     /// Rectangles that hold all the cells which it changed.
     pub changes: Vec<Rect>,
 }

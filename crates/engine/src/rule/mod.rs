@@ -1,15 +1,23 @@
 //! A compiled ruleset, and the questions that it answers. How it is held is the engine's own affair.
 
+mod account;
 mod decision_tree;
 mod fingerprint;
+mod form;
+mod futures;
 
+pub use account::{Account, Reading};
 pub use decision_tree::DecisionTree;
+pub(crate) use form::{Closures, Form};
 
+use crate::cell::Moment;
+use crate::frame::Frame;
 use crate::geometry::Offset;
 use crate::inputs::{Digit, Inputs};
-use crate::neighbourhood::{Lattice, Neighbourhood};
+use crate::neighbourhood::{Lattice, Neighbourhood, reach_of};
 use crate::outcome::Outcome;
-use crate::table::{FIRST_LOTTERY, Table};
+use crate::storage::Storage;
+use crate::table::{FIRST_LOTTERY, Table, gcd};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -17,60 +25,126 @@ use std::sync::Arc;
 /// A compiled ruleset. Its copies share their data.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rule {
-    pub(crate) table: Arc<Table>,
-}
-
-/// Something that the rule reads of a cell's surroundings, such as `count(2)`, and its value.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Reading {
-    pub name: String,
-    pub value: i64,
+    pub(crate) conditions: Form,
+    pub(crate) blocks: Option<Form>,
+    /// How far the conditions look, and so how wide a halo they need.
+    pub(crate) halo: usize,
+    has_chance: bool,
+    period: Option<u64>,
+    gives_birth_in_empty_space: bool,
 }
 
 impl Rule {
+    pub(crate) fn new(conditions: Form, blocks: Option<Form>) -> Self {
+        let forms = || std::iter::once(&conditions).chain(&blocks);
+        // Blocks lie in two ways, which take turns.
+        let partitions = if blocks.is_some() { 2 } else { 1 };
+        let common_period = |a: u64, form: &Form| {
+            let b = form.period()?;
+            a.checked_mul(b / gcd(a as i64, b as i64) as u64)
+        };
+        Self {
+            halo: match &conditions {
+                Form::Table(table) => table.frame.stencil.radius,
+                other => reach_of(other.cells()),
+            },
+            has_chance: forms().any(Form::has_chance),
+            period: forms().try_fold(partitions, common_period),
+            gives_birth_in_empty_space: forms().any(Form::gives_birth_in_empty_space),
+            conditions,
+            blocks,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn frame(&self) -> &Frame {
+        self.conditions.frame()
+    }
+
+    /// That of its conditions, if they became one.
+    #[inline]
+    pub(crate) fn table(&self) -> Option<&Arc<Table>> {
+        if let Form::Table(table) = &self.conditions { Some(table) } else { None }
+    }
+
+    /// The table, if it is all of the rule.
+    fn whole_table(&self) -> Option<&Table> {
+        self.table().filter(|_| !self.has_blocks()).map(Arc::as_ref)
+    }
+
+    /// The narrowest that it can be stepped in. Blocks are moved as bytes.
+    pub(crate) fn storage(&self) -> Storage {
+        if self.has_blocks() { Storage::Bytes } else { Storage::narrowest(self.max_state()) }
+    }
+
     #[inline]
     pub fn max_state(&self) -> u8 {
-        self.table.frame.max_state
+        self.frame().max_state
     }
 
     pub fn states(&self) -> usize {
-        self.table.states()
+        self.frame().states()
     }
 
     pub fn max_zone(&self) -> u8 {
-        self.table.frame.max_zone
+        self.frame().max_zone
     }
 
     /// How far away a cell can be, along either axis, and still matter in one generation.
     pub fn reach(&self) -> usize {
-        self.table.frame.stencil.radius
+        self.halo + usize::from(self.has_blocks())
+    }
+
+    /// Of the neighbourhood that `n` is summed over.
+    pub fn radius(&self) -> usize {
+        self.frame().stencil.radius
     }
 
     pub fn lattice(&self) -> Lattice {
-        self.table.frame.stencil.lattice
+        self.frame().stencil.lattice
     }
 
-    /// The offsets of the cells that it reads, in reading order.
-    pub fn neighbours(&self) -> impl ExactSizeIterator<Item = Offset> {
-        self.table.frame.stencil.terms.iter().map(|term| (term.dx, term.dy))
+    /// The offsets of the cells that its conditions may read, in reading order.
+    pub fn neighbours(&self) -> Vec<Offset> {
+        self.conditions.cells()
     }
 
-    /// The named neighbourhood, of radius [`reach`](Self::reach), whose cells it counts alike, if there is one.
+    /// The named neighbourhood, of this [`radius`](Self::radius), whose cells `n` counts alike, if there is one.
     pub fn neighbourhood(&self) -> Option<Neighbourhood> {
-        self.table.frame.stencil.named()
+        self.frame().stencil.named()
+    }
+
+    pub fn has_blocks(&self) -> bool {
+        self.blocks.is_some()
+    }
+
+    /// Whether some of it is Rust that is called for each cell. That may draw, or read the time, for all that is known.
+    pub fn calls_closures(&self) -> bool {
+        std::iter::once(&self.conditions).chain(&self.blocks).any(|form| matches!(form, Form::Closures(_)))
     }
 
     pub fn has_chance(&self) -> bool {
-        self.table.has_chance()
+        self.has_chance
     }
 
+    /// The generations after which it does the same again, if that is known. It is 1 where time is ignored.
+    pub fn period(&self) -> Option<u64> {
+        self.period
+    }
+
+    /// Whether the same cells, this many generations later, have the same future.
+    pub fn repeats_after(&self, generations: u64) -> bool {
+        !self.has_chance && self.period.is_some_and(|period| generations.is_multiple_of(period))
+    }
+
+    /// Whether a cell's next state follows from its 3 x 3 block alone, given its zone.
+    pub fn is_local(&self) -> bool {
+        self.reach() == 1 && self.repeats_after(1)
+    }
+
+    /// Whether it may, in some generation.
     pub fn gives_birth_in_empty_space(&self) -> bool {
-        (0..=self.max_zone())
-            .any(|zone| self.table.look_up(zone, 0, |digit| self.sum_of_zeros(digit)) != Outcome::Certain(0))
-    }
-
-    fn sum_of_zeros(&self, digit: Digit) -> i64 {
-        self.table.frame.stencil.total() * self.table.frame.weight(digit, 0)
+        self.gives_birth_in_empty_space
     }
 
     /// Why it cannot run on the infinite plane, if it cannot.
@@ -84,39 +158,42 @@ impl Rule {
         }
     }
 
-    /// What becomes of a cell whose surroundings `at(dx, dy)` gives. This is the meaning of a rule.
+    /// What the conditions make of a cell whose surroundings `at(dx, dy)` gives. This is their meaning.
     #[inline]
-    pub fn outcome(&self, zone: u8, at: &impl Fn(i32, i32) -> u8) -> Outcome<'_> {
-        self.table.look_up(zone, at(0, 0), |digit| self.table.frame.sum(digit, at))
+    pub(crate) fn next(&self, moment: Moment, at: &impl Fn(i32, i32) -> u8) -> u8 {
+        self.conditions.next(moment, at)[0]
     }
 
-    /// The same for a cell in zone 0 with `live` neighbours in state 1 and the others in state 0. It takes no longer
-    /// for a large neighbourhood, which must be a [named](Self::neighbourhood) one.
-    pub fn outcome_by_count(&self, s: u8, live: usize) -> Outcome<'_> {
-        let dead = self.neighbours().len() - live;
-        let sum =
-            |digit| live as i64 * self.table.frame.weight(digit, 1) + dead as i64 * self.table.frame.weight(digit, 0);
-        self.table.look_up(0, s, sum)
+    /// What a rule that is a table of sums makes of a cell in zone 0, with `live` neighbours in state 1 and the others
+    /// in state 0. It takes no longer for a large neighbourhood, which must be a [named](Self::neighbourhood) one.
+    pub fn outcome_by_count(&self, s: u8, live: usize) -> Option<Outcome<'_>> {
+        let table = self.whole_table()?;
+        let frame = &table.frame;
+        let dead = frame.stencil.terms.len() - live;
+        let sum = |digit| live as i64 * frame.weight(digit, 1) + dead as i64 * frame.weight(digit, 0);
+        Some(table.look_up(0, s, sum))
     }
 
-    /// For a rule of radius 1 without chance, the next state for each 3 x 3 block of states 0 and 1. The block is
-    /// read row by row, from the index's highest bit down.
+    /// For a [local](Self::is_local) rule, the next state for each 3 x 3 block of states 0 and 1. The block is read row
+    /// by row, from the index's highest bit down.
     pub fn truth_table(&self, zone: u8) -> Option<[u8; 512]> {
-        let next = |block: usize| self.outcome(zone, &|dx, dy| (block >> (4 - 3 * dy - dx) & 1) as u8).likeliest();
-        (self.reach() == 1 && !self.has_chance()).then(|| std::array::from_fn(next))
+        let moment = Moment { zone, ..Moment::default() };
+        let next = |block: usize| self.next(moment, &|dx, dy| (block >> (4 - 3 * dy - dx) & 1) as u8);
+        self.is_local().then(|| std::array::from_fn(next))
     }
 
     /// Whether it may matter in which of two states a neighbour is.
     pub fn tells_apart(&self, one: u8, other: u8) -> bool {
-        let differs = |&digit: &Digit| self.table.frame.weight(digit, one) != self.table.frame.weight(digit, other);
-        self.table.blocks.iter().flat_map(|block| &block.digits).any(differs)
+        let differs = |&digit: &Digit| self.frame().weight(digit, one) != self.frame().weight(digit, other);
+        self.whole_table().is_none_or(|table| table.blocks.iter().flat_map(|block| &block.digits).any(differs))
     }
 
     /// The states that may follow `s`.
     pub fn successors(&self, s: u8) -> BTreeSet<u8> {
+        let Some(table) = self.whole_table() else { return (0..=self.max_state()).collect() };
         let mut states = BTreeSet::new();
-        for &entry in (0..=self.max_zone()).flat_map(|zone| self.table.block_entries(zone, s)) {
-            match self.table.decode(entry) {
+        for &entry in (0..=self.max_zone()).flat_map(|zone| table.block_entries(zone, s)) {
+            match table.decode(entry) {
                 Outcome::Certain(state) => states.extend([state]),
                 Outcome::Lottery(prizes) => states.extend(prizes.iter().map(|prize| prize.state)),
             }
@@ -124,58 +201,50 @@ impl Rule {
         states
     }
 
-    /// All that any condition could ask about a cell whose surroundings `at(dx, dy)` gives.
-    pub fn inputs(&self, zone: u8, at: &impl Fn(i32, i32) -> u8) -> Inputs {
+    /// Where the conditions became a table: all that they could ask about a cell whose surroundings `at(dx, dy)` gives.
+    pub fn inputs(&self, zone: u8, at: &impl Fn(i32, i32) -> u8) -> Option<Inputs> {
+        let frame = &self.table()?.frame;
         let mut counts = vec![0; self.states()];
-        for term in &self.table.frame.stencil.terms {
+        for term in &frame.stencil.terms {
             counts[usize::from(at(term.dx, term.dy))] += i64::from(term.times);
         }
-        let n = counts.iter().zip(&self.table.frame.weights).map(|(count, weight)| count * weight).sum();
+        let n = counts.iter().zip(&frame.weights).map(|(count, weight)| count * weight).sum();
         let counts = (0..=u8::MAX).map(Digit::Count).zip(counts);
-        Inputs { zone, s: at(0, 0), sums: std::iter::once((Digit::N, n)).chain(counts).collect() }
+        Some(Inputs { zone, s: at(0, 0), sums: std::iter::once((Digit::N, n)).chain(counts).collect() })
     }
 
-    /// Those of a cell's inputs that explain its next state, beside its own state.
+    /// Those of a cell's inputs that explain its next state, beside its own state and zone.
     pub fn readings(&self, inputs: &Inputs) -> Vec<Reading> {
-        let matters = |digit: &Digit| *digit == Digit::N || self.table.digits(inputs.s).contains(digit);
-        let sums = inputs.sums.iter().filter(|(digit, _)| matters(digit));
-        let mut readings: Vec<_> = sums.map(|&(digit, value)| Reading { name: digit.to_string(), value }).collect();
-        if self.max_zone() > 0 {
-            readings.push(Reading { name: "zone".into(), value: inputs.zone.into() });
-        }
-        readings
+        let digits = self.table().map_or(&[][..], |table| table.digits(inputs.s));
+        let sums = inputs.sums.iter().filter(|(digit, _)| *digit == Digit::N || digits.contains(digit));
+        sums.map(|(digit, value)| Reading { name: digit.to_string(), value: value.to_string() }).collect()
     }
 
-    /// What it was compiled to, in words.
+    /// What its conditions were compiled to, in words.
     pub fn form(&self) -> String {
-        const LISTED: usize = 6;
-        let mut inputs = vec!["s".to_string()];
-        inputs.extend(self.table.all_digits().iter().map(Digit::to_string));
-        if self.has_chance() {
-            inputs.push("chance".into());
-        }
-        let inputs = if inputs.len() > LISTED + 2 {
-            format!("{} and {} more", inputs[..LISTED].join(", "), inputs.len() - LISTED)
-        } else {
-            inputs.join(", ")
-        };
-        format!("a table of {} entries, over {inputs}", self.table.entries.len())
+        self.conditions.in_words()
+    }
+
+    /// The same for its block rule.
+    pub fn form_of_blocks(&self) -> Option<String> {
+        self.blocks.as_ref().map(Form::in_words)
     }
 
     /// About how much memory it takes, with its kernel.
     pub fn bytes(&self) -> usize {
-        8 * self.table.entries.len()
+        std::iter::once(&self.conditions).chain(&self.blocks).map(Form::bytes).sum()
     }
 
-    /// The rule that gives 1 wherever this one has a draw, and 0 elsewhere.
-    pub(crate) fn marking_draws(&self) -> Self {
-        let entries = self.table.entries.iter().map(|&entry| u32::from(entry >= FIRST_LOTTERY)).collect();
-        Self { table: Arc::new(Table { entries, lotteries: Vec::new(), ..Table::clone(&self.table) }) }
+    /// For a rule that is a table, the rule that gives 1 wherever this one has a draw, and 0 elsewhere.
+    pub(crate) fn marking_draws(&self) -> Option<Self> {
+        let table = self.whole_table()?;
+        let entries = table.entries.iter().map(|&entry| u32::from(entry >= FIRST_LOTTERY)).collect();
+        Some(Self::new(Form::Table(Arc::new(Table { entries, lotteries: Vec::new(), ..table.clone() })), None))
     }
 
     /// See [`DecisionTree`]. It is `None` where it would be too large.
     pub fn decision_tree(&self, order: &[Offset]) -> Option<DecisionTree> {
-        DecisionTree::of(&self.table, order)
+        DecisionTree::of(self, order)
     }
 
     /// A hash of what the rule does, whatever it was compiled to. Saved files hold it.
@@ -185,6 +254,7 @@ impl Rule {
 
     /// Whether a saved file's hash, from this release or an earlier one, is of this rule.
     pub fn has_fingerprint(&self, saved: u64) -> bool {
-        saved == fingerprint::of_first_layout(&self.table) || saved == self.fingerprint()
+        self.whole_table().is_some_and(|table| saved == fingerprint::of_first_layout(table))
+            || saved == self.fingerprint()
     }
 }

@@ -43,13 +43,13 @@ proptest! {
             let s = cell.s();
             next(cell.n(), s, cell.count(s + 1))
         }));
-        prop_assert!(rule.table.digits(3).is_empty() && rule.table.digits(0).len() <= 1);
+        prop_assert!(rule.table().unwrap().digits(3).is_empty() && rule.table().unwrap().digits(0).len() <= 1);
         for _ in 0..300 {
             let block = Grid::from_fn(3, 3, |_, _| random.between(0, 3) as u8);
             let sum = |weight: &dyn Fn(u8) -> i64| matrix.concat().iter().zip(&block.cells).map(|(m, &s)| m * weight(s)).sum();
             let s = block.get(1, 1);
             let wanted = next(sum(&|s| weights[usize::from(s)]), s.into(), sum(&|other| (other == s + 1).into()));
-            let outcome = rule.outcome(0, &|dx, dy| block.get((dx + 1) as usize, (dy + 1) as usize));
+            let outcome = rule.table().unwrap().outcome(0, &|dx, dy| block.get((dx + 1) as usize, (dy + 1) as usize));
             prop_assert_eq!(outcome, Outcome::Certain(wanted as u8));
         }
     }
@@ -61,7 +61,7 @@ proptest! {
         let mut world = random_world(random, &rule, 8, 6);
         world.write(0, 0, &soup(random, 8, 6, 1));
         let has_draw = |(x, y): Point| {
-            world.is_habitable(x, y) && matches!(rule.outcome(0, &world.around(x, y)), Outcome::Lottery(_))
+            world.is_habitable(x, y) && matches!(rule.table().unwrap().outcome(0, &world.around(x, y)), Outcome::Lottery(_))
         };
         let found = DrawDetector::new(&world).unwrap().finds_a_draw(&world, &|_| false);
         prop_assert_eq!(found, world.rect().unwrap().cells().any(has_draw));

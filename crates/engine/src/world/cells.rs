@@ -3,15 +3,16 @@
 use super::{Space, World};
 use crate::block_sums::{BlockRow, Weights};
 use crate::bounded::Bounded;
-use crate::chance::RowDraws;
 use crate::edges::Edges;
 use crate::geometry::{Point, Rect, Size};
 use crate::grid::Grid;
 use crate::ground::Ground;
 use crate::kernel::KernelName;
 use crate::pattern::overlay;
+use crate::plain::{BlockAccount, Plain};
 use crate::plane::{Plane, Tree};
 use crate::quadtree::Quadtree;
+use crate::rule::Account;
 use rayon::prelude::*;
 
 /// Rows that are copied at a time from the plane to a bounded world.
@@ -81,13 +82,32 @@ impl World {
         move |dx, dy| self.resolve(x + i64::from(dx), y + i64::from(dy)).map_or(0, |(x, y)| self.get(x, y))
     }
 
+    pub(crate) fn plain(&self) -> Plain<'_, impl Fn(i64, i64) -> u8> {
+        Plain {
+            rule: &self.rule,
+            seed: self.seed,
+            generation: self.generation,
+            edges: self.edges(),
+            rect: self.rect().unwrap_or(Rect::PLANE),
+            habitat: self.habitat(),
+            ground: self.ground(),
+            get: |x, y| self.get(x, y),
+        }
+    }
+
     /// The state that a cell will have in the next generation.
     pub fn next_state(&self, x: i64, y: i64) -> u8 {
-        if !self.is_habitable(x, y) {
-            return 0;
-        }
-        let outcome = self.rule.outcome(self.ground().zone(x, y), &self.around(x, y));
-        outcome.settle(|| RowDraws::new(self.seed, self.generation, y).at(x as u32))
+        self.plain().next_state((x, y))
+    }
+
+    /// What each condition will read at a cell, and make of it. A table keeps no conditions, and gives none.
+    pub fn accounts(&self, x: i64, y: i64) -> Vec<Account> {
+        self.plain().accounts((x, y))
+    }
+
+    /// What the block rule will then do, if there is one and the cell's block is free to change.
+    pub fn block_account(&self, x: i64, y: i64) -> Option<BlockAccount> {
+        self.plain().block_account((x, y))
     }
 
     /// A cell's state; 0 outside a bounded world.

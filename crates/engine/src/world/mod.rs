@@ -9,12 +9,12 @@ use crate::edges::Edges;
 use crate::geometry::Size;
 use crate::ground::Ground;
 use crate::kernel::{Kernel, KernelName};
-use crate::plane::{Plane, Tree, suits_hashlife};
+use crate::plane::{Plane, Tree};
 use crate::progress::Stop;
 use crate::quadtree::Quadtree;
 use crate::rule::Rule;
 use crate::run::Run;
-use crate::storage::Storage;
+
 use cellweave_diagnostic::{Error, Result, Setting};
 use std::sync::Arc;
 
@@ -46,7 +46,10 @@ impl World {
             let error = Error::new(format!("the world cannot be infinite: {why}"));
             return Err(error.adjust(Setting::Edges, "choose other edges, such as torus"));
         }
-        Shape::new(Storage::narrowest(rule.max_state()), rule.reach(), size, edges).map(drop)
+        if rule.has_blocks() {
+            edges.check_for_blocks(size)?;
+        }
+        Shape::new(rule.storage(), rule.halo, size, edges).map(drop)
     }
 
     /// A world with no live cells, at generation 0 and with seed 0.
@@ -62,7 +65,7 @@ impl World {
         }
         let space = match edges {
             Edges::Infinite => Space::Plane(Plane::new(kernel.storage, rule.max_state())),
-            _ => Space::Bounded(Bounded::new(Shape::new(kernel.storage, rule.reach(), size, edges)?, ground, &kernel)),
+            _ => Space::Bounded(Bounded::new(Shape::new(kernel.storage, rule.halo, size, edges)?, ground, &kernel)),
         };
         Ok(Self { rule, kernel: Arc::new(kernel), plainly: false, space, generation: 0, seed: 0 })
     }
@@ -114,8 +117,8 @@ impl World {
             (KernelName::Tiles | KernelName::HashLife, Space::Bounded(_)) => {
                 return Err(refusal("needs infinite edges"));
             }
-            (KernelName::HashLife, _) if !suits_hashlife(&self.rule) => {
-                return Err(refusal("needs a rule of radius 1 without chance"));
+            (KernelName::HashLife, _) if !self.rule.is_local() => {
+                return Err(refusal("needs a rule of radius 1 without chance, time or blocks"));
             }
             (KernelName::Tiles | KernelName::HashLife, Space::Plane(plane)) => plane.forced = Some(name),
             _ => {

@@ -88,14 +88,17 @@ fn list(alive: &[bool; 512], centre: usize, classify: &dyn Fn(usize) -> Class) -
 fn wide(rule: &Rule) -> Option<String> {
     let neighbourhood = rule.neighbourhood()?;
     let (letter, _) = WIDE_SHAPES.into_iter().find(|(_, shape)| *shape == neighbourhood)?;
-    let ranges = |s: u8| -> Vec<RangeInclusive<usize>> {
-        let is_alive = |&live: &usize| rule.outcome_by_count(s, live) == Outcome::Certain(1);
-        let counts: Vec<usize> = (0..=rule.neighbours().len()).filter(is_alive).collect();
-        counts.chunk_by(|a, b| a + 1 == *b).map(|run| run[0]..=run[run.len() - 1]).collect()
+    let neighbours = rule.neighbours().len();
+    let ranges = |s: u8| -> Option<Vec<RangeInclusive<usize>>> {
+        let mut counts = Vec::new();
+        for live in 0..=neighbours {
+            counts.extend((rule.outcome_by_count(s, live)? == Outcome::Certain(1)).then_some(live));
+        }
+        Some(counts.chunk_by(|a, b| a + 1 == *b).map(|run| run[0]..=run[run.len() - 1]).collect())
     };
-    let birth = ranges(0);
-    let survival = ranges(1);
-    let radius = rule.reach();
+    let birth = ranges(0)?;
+    let survival = ranges(1)?;
+    let radius = rule.radius();
     let states = rule.states();
     if let ([birth], [survival], "M" | "N" | "C") = (&birth[..], &survival[..], letter) {
         let states = if states == 2 { 0 } else { states };

@@ -2,6 +2,7 @@
 
 mod bars;
 mod canvas;
+mod chart;
 mod help;
 mod library;
 mod notices;

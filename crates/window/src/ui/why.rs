@@ -1,19 +1,20 @@
 //! The Why page: what the rule makes of one cell, and of all.
 
+use super::chart;
 use super::theme;
 use super::widgets::{Page, heading};
 use cellweave_editor::{Neighbour, Probe, Why};
-use cellweave_engine::{Branch, Chart, Lattice};
-use egui::{Align2, Color32, FontId, Mesh, Pos2, Rect, RichText, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
+use cellweave_engine::{Account, BlockAccount, Branch, Lattice, Offset, Reading};
+use egui::{Align2, Color32, FontId, Rect, RichText, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
 
 const MAX_BRANCHES: usize = 6;
-/// Beside and below the chart, for its numbers.
-const AXES: Vec2 = vec2(26.0, 16.0);
+/// Of one condition.
+const MAX_READINGS: usize = 12;
 
 pub fn show(ui: &mut Ui, page: &Page) {
-    heading(ui, "The rule as a map");
     if let Some(chart) = &page.status.chart {
-        show_chart(ui, page, chart);
+        heading(ui, "The rule as a map");
+        chart::show(ui, page, chart);
     }
     if let Some(probe @ Probe { why: Some(why), .. }) = &page.status.probe {
         cell(ui, page, probe, why);
@@ -27,12 +28,14 @@ fn cell(ui: &mut Ui, page: &Page, probe: &Probe, why: &Why) {
     let (x, y) = probe.place;
     heading(ui, &format!("The cell at ({x}, {y})"));
     ui.horizontal_top(|ui| {
-        neighbours(ui, page, &why.around);
+        let is_read =
+            |offset| why.accounts.is_empty() || why.accounts.iter().any(|account| account.cells.contains(&offset));
+        neighbours(ui, page, &why.around, 126.0, is_read);
         ui.vertical(|ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
-            ui.label(format!("s = {}", page.name(why.inputs.state())));
-            for reading in &why.readings {
-                ui.label(format!("{} = {}", reading.name, reading.value));
+            ui.label(format!("s = {}", page.name(why.state)));
+            for Reading { name, value } in &why.readings {
+                ui.label(format!("{name} = {value}"));
             }
         });
     });
@@ -49,135 +52,95 @@ fn cell(ui: &mut Ui, page: &Page, probe: &Probe, why: &Why) {
         if branches.len() > 1 {
             ui.weak(format!("With a chance of {}%:", (100.0 * branch.probability) as f32));
         }
-        conditions(ui, page, why.inputs.state(), branch);
+        conditions(ui, page, why.state, branch);
     }
+    let mut before = why.state;
+    for (number, account) in (1..).zip(&why.accounts) {
+        ui.add_space(4.0);
+        verdict(ui, page, number, before, account.state);
+        what_was_read(ui, page, why, account);
+        before = account.state;
+    }
+    if page.status.ruleset.rule.has_blocks() {
+        heading(ui, "Its block");
+        match &why.block {
+            Some(account) => block(ui, page, account),
+            None => _ = ui.label("It would cross a border or hold water, so it stays as it is."),
+        }
+    }
+}
+
+fn what_was_read(ui: &mut Ui, page: &Page, why: &Why, account: &Account) {
+    ui.horizontal_top(|ui| {
+        // With one condition, the picture above says it all.
+        if why.accounts.len() > 1 && !account.cells.is_empty() {
+            neighbours(ui, page, &why.around, 54.0, |offset| account.cells.contains(&offset));
+        }
+        ui.vertical(|ui| {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            for Reading { name, value } in account.readings.iter().take(MAX_READINGS) {
+                ui.label(RichText::new(format!("{name} = {value}")).small().monospace());
+            }
+            if account.readings.len() > MAX_READINGS {
+                ui.weak("and more");
+            }
+        });
+    });
+}
+
+fn block(ui: &mut Ui, page: &Page, &BlockAccount { corner, before, after }: &BlockAccount) {
+    const SIDE: f32 = 26.0;
+    let four = |ui: &mut Ui, states: [u8; 4]| {
+        let (rect, _) = ui.allocate_exact_size(Vec2::splat(2.0 * SIDE), Sense::hover());
+        for (place, state) in states.into_iter().enumerate() {
+            let centre = rect.min + SIDE * vec2((place % 2) as f32 + 0.5, (place / 2) as f32 + 0.5);
+            square(ui, Rect::from_center_size(centre, Vec2::splat(SIDE)), state, page.colour(state), place == corner);
+        }
+    };
+    ui.horizontal(|ui| {
+        four(ui, before);
+        ui.weak(if before == after { "stays" } else { "becomes" });
+        four(ui, after);
+    });
 }
 
 fn conditions(ui: &mut Ui, page: &Page, mut before: u8, branch: &Branch) {
     for (number, &after) in (1..).zip(&branch.states) {
-        ui.horizontal(|ui| {
-            ui.weak(format!("Condition {number} {}", if before == after { "keeps" } else { "makes it" }));
-            page.state(ui, after);
-        });
+        verdict(ui, page, number, before, after);
         before = after;
     }
 }
 
-fn neighbours(ui: &mut Ui, page: &Page, around: &[Neighbour]) {
+fn verdict(ui: &mut Ui, page: &Page, number: usize, before: u8, after: u8) {
+    ui.horizontal(|ui| {
+        ui.weak(format!("Condition {number} {}", if before == after { "keeps" } else { "makes it" }));
+        page.state(ui, after);
+    });
+}
+
+/// At most `width` across. The cells that were not read are faint.
+fn neighbours(ui: &mut Ui, page: &Page, around: &[Neighbour], width: f32, is_read: impl Fn(Offset) -> bool) {
     let radius = around.iter().map(|Neighbour { offset: (dx, dy), .. }| dx.abs().max(dy.abs())).max().unwrap_or(0);
     let across = (2 * radius + 1) as f32;
-    let side = (126.0 / across).min(30.0);
+    let side = (width / across).min(30.0);
     let shear = if page.status.ruleset.rule.lattice() == Lattice::Hex { 0.5 } else { 0.0 };
     let (rect, _) = ui.allocate_exact_size(Vec2::splat(side * across), Sense::hover());
     for &Neighbour { offset: (dx, dy), state } in around {
         let centre = rect.center() + side * vec2(dx as f32 - shear * dy as f32, dy as f32);
         let is_the_cell = dx == 0 && dy == 0;
-        let stroke =
-            if is_the_cell { Stroke::new(2.0, Color32::WHITE) } else { Stroke::new(1.0, Color32::from_gray(70)) };
-        let colour = page.colour(state);
-        ui.painter().rect(
-            Rect::from_center_size(centre, Vec2::splat(side - 1.5)),
-            2,
-            colour,
-            stroke,
-            StrokeKind::Inside,
-        );
-        if side >= 18.0 {
-            ui.painter().text(centre, Align2::CENTER_CENTER, state, FontId::proportional(12.0), theme::ink(colour));
+        let rect = Rect::from_center_size(centre, Vec2::splat(side));
+        if is_the_cell || is_read((dx, dy)) {
+            square(ui, rect, state, page.colour(state), is_the_cell);
+        } else {
+            ui.painter().rect_filled(rect.shrink(side / 3.0), 1, page.colour(state).gamma_multiply(0.6));
         }
     }
 }
 
-/// A chart at its place on the page.
-struct PlacedChart<'a> {
-    chart: &'a Chart,
-    rect: Rect,
-    /// The size of one spot.
-    step: Vec2,
-}
-
-fn show_chart(ui: &mut Ui, page: &Page, chart: &Chart) {
-    let rows = chart.axes.len() as f32;
-    let size = vec2(ui.available_width() - AXES.x, (24.0 * rows).min(168.0));
-    let (whole, response) = ui.allocate_exact_size(size + AXES, Sense::hover());
-    let rect = Rect::from_min_size(whole.min + vec2(AXES.x, 0.0), size);
-    let placed = PlacedChart { chart, rect, step: size / vec2(chart.columns as f32, rows) };
-    placed.paint_spots(ui, page);
-    placed.paint_axes(ui);
-    if let Some(i) = chart.pointed {
-        ui.painter().rect_stroke(placed.spot(i).expand(1.0), 1, Stroke::new(2.0, Color32::WHITE), StrokeKind::Outside);
+fn square(ui: &Ui, rect: Rect, state: u8, colour: Color32, is_the_cell: bool) {
+    let stroke = if is_the_cell { Stroke::new(2.0, Color32::WHITE) } else { Stroke::new(1.0, Color32::from_gray(70)) };
+    ui.painter().rect(rect.shrink(0.75), 2, colour, stroke, StrokeKind::Inside);
+    if rect.width() >= 18.0 {
+        ui.painter().text(rect.center(), Align2::CENTER_CENTER, state, FontId::proportional(12.0), theme::ink(colour));
     }
-    if let Some(text) = response.hover_pos().and_then(|at| placed.spot_in_words(page, at)) {
-        response.on_hover_text_at_pointer(text);
-    }
-    let across = if chart.axes.iter().all(|axis| *axis == chart.axes[0]) { &chart.axes[0] } else { "its sum" };
-    let zone = if page.status.ruleset.rule.max_zone() > 0 { format!(" in zone {}", chart.zone) } else { String::new() };
-    let marks = if placed.has_room_for_dots() { "Dots mark" } else { "Bright is" };
-    let caption = format!("The next state{zone}, by s (down) and {across} (across). {marks} what the board uses now.");
-    ui.label(RichText::new(caption).small().weak());
-}
-
-impl PlacedChart<'_> {
-    fn spot(&self, i: usize) -> Rect {
-        let place = vec2((i % self.chart.columns) as f32, (i / self.chart.columns) as f32);
-        Rect::from_min_size(self.rect.min + self.step * place, self.step)
-    }
-
-    fn has_room_for_dots(&self) -> bool {
-        self.step.min_elem() >= 6.0
-    }
-
-    fn paint_spots(&self, ui: &Ui, page: &Page) {
-        let mut mesh = Mesh::default();
-        if self.has_room_for_dots() {
-            mesh.add_colored_rect(self.rect, Color32::from_gray(60));
-        }
-        for (i, spot) in self.chart.spots.iter().enumerate() {
-            let colour = page.colour(spot.next);
-            if self.has_room_for_dots() {
-                mesh.add_colored_rect(self.spot(i).shrink(0.5), colour);
-                if spot.in_use {
-                    mesh.add_colored_rect(
-                        Rect::from_center_size(self.spot(i).center(), Vec2::splat(3.5)),
-                        theme::ink(colour),
-                    );
-                }
-            } else {
-                let fading = if spot.in_use { 0.0 } else { 0.72 };
-                mesh.add_colored_rect(self.spot(i), colour.lerp_to_gamma(ui.visuals().panel_fill, fading));
-            }
-        }
-        ui.painter().add(mesh);
-        if self.step.min_elem() >= 16.0 {
-            for (i, spot) in self.chart.spots.iter().enumerate().filter(|(_, spot)| spot.by_chance) {
-                let corner = self.spot(i).right_top() - vec2(2.0, 0.0);
-                write(ui, corner, Align2::RIGHT_TOP, "?", theme::ink(page.colour(spot.next)));
-            }
-        }
-    }
-
-    /// As many numbers as have room.
-    fn paint_axes(&self, ui: &Ui) {
-        let Chart { spots, columns, axes, .. } = self.chart;
-        for s in (0..axes.len()).step_by((14.0 / self.step.y).ceil() as usize) {
-            write(ui, self.spot(s * columns).left_center() - vec2(4.0, 0.0), Align2::RIGHT_CENTER, s, theme::QUIET);
-        }
-        let digits = spots.last().map_or(1, |spot| spot.value.to_string().len());
-        let label_width = 10.0 + 8.0 * digits as f32;
-        for i in (spots.len() - columns..spots.len()).step_by((label_width / self.step.x).ceil() as usize) {
-            write(ui, self.spot(i).center_bottom() + vec2(0.0, 2.0), Align2::CENTER_TOP, spots[i].value, theme::QUIET);
-        }
-    }
-
-    fn spot_in_words(&self, page: &Page, at: Pos2) -> Option<String> {
-        let i = (0..self.chart.spots.len()).find(|&i| self.spot(i).contains(at))?;
-        let s = i / self.chart.columns;
-        let spot = &self.chart.spots[i];
-        let verb = if spot.by_chance { "most likely gives" } else { "gives" };
-        Some(format!("s = {s}, {} = {} {verb} {}", self.chart.axes[s], spot.value, page.name(spot.next)))
-    }
-}
-
-fn write(ui: &Ui, at: Pos2, align: Align2, text: impl ToString, colour: Color32) {
-    ui.painter().text(at, align, text, FontId::proportional(11.0), colour);
 }

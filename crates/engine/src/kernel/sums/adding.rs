@@ -7,21 +7,21 @@
 use super::stages::{self, Addend, Stages};
 use crate::inputs::Digit;
 use crate::kernel::lookup::Lookup;
+use crate::neighbourhood::Stencil;
 use crate::table::{Table, Units};
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
 
 /// What a further ring costs beside its stages, in additions.
 const RING_COST: usize = 4;
 
-pub(super) struct Adding {
-    /// The largest value of any sum.
-    pub largest: u64,
+pub(in crate::kernel) struct Adding {
     pub radius: usize,
-    pub stages: Stages,
+    pub(super) stages: Stages,
     /// The stencil as it is, for comparing states.
-    pub plain: Vec<Addend>,
-    pub rings: Vec<Ring>,
-    pub slots: Vec<Slot>,
+    pub(super) plain: Vec<Addend>,
+    pub(super) rings: Vec<Ring>,
+    pub(super) slots: Vec<Slot>,
 }
 
 pub(super) struct Ring {
@@ -71,7 +71,7 @@ impl Adding {
             let distinct: BTreeSet<Digit> = digits.iter().flatten().copied().collect();
             let method = if distinct.len() == 1 {
                 Method::Sum { ring: rings.number(distinct.first().copied()) }
-            } else if distinct.len() * (stages.additions() + RING_COST) < plain.len() {
+            } else if picking_pays(distinct.len(), &stages, &plain) {
                 let counter = |digit| Counter { target: target(Some(digit)), ring: rings.number(Some(digit)) };
                 Method::Pick(distinct.into_iter().map(counter).collect())
             } else {
@@ -79,8 +79,32 @@ impl Adding {
             };
             slots.push(Slot { targets: digits.iter().copied().map(target).collect(), digits, method });
         }
-        let largest = table.all_digits().iter().map(|&digit| table.scale(digit).size - 1).max().unwrap_or(0);
-        Self { largest, radius: table.frame.stencil.radius, stages, plain, rings: rings.rings, slots }
+        Self { radius: table.frame.stencil.radius, stages, plain, rings: rings.rings, slots }
+    }
+
+    /// One sum alone, which wraps around in its lanes. `weights` has what a neighbour in each state adds.
+    pub fn of_weights(stencil: &Stencil, weights: Vec<i64>) -> Self {
+        let stages = Stages::new(stencil);
+        let rings = vec![Ring { weights: Weights::new(weights), offset: 0, running: stages.running }];
+        let slot = Slot { digits: Vec::new(), targets: Lookup::from_iter([]), method: Method::Sum { ring: 0 } };
+        Self { radius: stencil.radius, stages, plain: Vec::new(), rings, slots: vec![slot] }
+    }
+
+    /// One count alone. The strip is given the state to count in place of each cell's own.
+    pub fn of_counts(stencil: &Stencil, counted: RangeInclusive<u8>, max_state: u8) -> Self {
+        let stages = Stages::new(stencil);
+        let plain = stages::plain(stencil);
+        let targets = (0..=*counted.end()).collect();
+        let (rings, method) = if picking_pays(counted.len(), &stages, &plain) {
+            let weights = |target| Weights::new((0..=max_state).map(|state| (state == target).into()).collect());
+            let rings =
+                counted.clone().map(|target| Ring { weights: weights(target), offset: 0, running: stages.running });
+            let counters = counted.enumerate().map(|(ring, target)| Counter { target, ring });
+            (rings.collect(), Method::Pick(counters.collect()))
+        } else {
+            (vec![Ring { weights: Weights::States, offset: 0, running: false }], Method::Compare { ring: 0 })
+        };
+        Self { radius: stencil.radius, stages, plain, rings, slots: vec![Slot { digits: Vec::new(), targets, method }] }
     }
 
     /// For one cell.
@@ -92,6 +116,11 @@ impl Adding {
         };
         self.slots.iter().map(additions).sum()
     }
+}
+
+/// Whether to sum a ring for each of some states, rather than compare every neighbour.
+fn picking_pays(states: usize, stages: &Stages, plain: &[Addend]) -> bool {
+    states * (stages.additions() + RING_COST) < plain.len()
 }
 
 /// `n` has a slot if any state looks at it. Then each state's first count shares a slot, each state's second, and so on.
@@ -139,7 +168,7 @@ impl Weights {
     fn new(weights: Vec<i64>) -> Self {
         if (0..).zip(&weights).all(|(state, &weight)| state == weight) {
             Self::States
-        } else if weights.iter().all(|&weight| weight < 256) {
+        } else if weights.iter().all(|weight| (0..256).contains(weight)) {
             Self::Bytes(Box::new(weights.iter().map(|&weight| weight as u8).collect()))
         } else {
             Self::Wide(weights)

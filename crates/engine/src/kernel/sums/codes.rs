@@ -78,7 +78,7 @@ impl Indexing {
     }
 
     #[inline(always)]
-    pub fn find<T: Lane>(&self, inputs: &RowInputs<T>, indices: &mut [u32]) {
+    pub fn find<T: Lane + Into<u32>>(&self, inputs: &RowInputs<T>, indices: &mut [u32]) {
         let RowInputs { cells, sums, pitch, zones } = *inputs;
         if let (&ByState::Linear { constant: 0, slope }, [ByState::Linear { constant: 1, slope: 0 }]) =
             (&self.starts, &self.strides[..])
@@ -154,7 +154,12 @@ pub(super) fn gather(codes: &[u8], indices: &[u32], out: &mut [u8]) {
 }
 
 #[inline(always)]
-pub(super) fn look_up_compact<S: Simd, T: Lane>(simd: S, compact: &Compact, inputs: &RowInputs<T>, out: &mut [u8]) {
+pub(super) fn look_up_compact<S: Simd, T: Lane + Into<u32>>(
+    simd: S,
+    compact: &Compact,
+    inputs: &RowInputs<T>,
+    out: &mut [u8],
+) {
     let Compact { classes, table, keep } = compact;
     let RowInputs { cells, pitch, zones, .. } = *inputs;
     // No input of a compact table has more than 256 values, so the lanes are bytes.

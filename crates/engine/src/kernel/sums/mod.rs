@@ -1,8 +1,8 @@
-//! The kernel that takes every rule: any neighbourhood, several sums, zones and chance.
+//! The kernel that takes every table: any neighbourhood, several sums, zones and chance.
 //!
 //! It works one row at a time, at one byte a cell, in a few vector passes over buffers that stay in the first-level
 //! cache: each sum of the row (`adding`), the table's codes for those sums (`codes`), then the draws (`lottery`). Wide
-//! rows are cut into strips, and rows of bits are unpacked on the way in and packed on the way out.
+//! rows are cut into strips.
 
 mod adding;
 mod codes;
@@ -10,24 +10,26 @@ mod lottery;
 mod stages;
 mod strip;
 
+pub(super) use adding::Adding;
+pub(super) use strip::{Lane, Strip, StripBuffers};
+
 use super::band::Band;
 use crate::chance::RowDraws;
 use crate::layout::{Buffer, Layout};
-use crate::storage::Storage;
 use crate::table::Table;
-use adding::Adding;
 use codes::{Codes, RowInputs};
 use fearless_simd::{Level, dispatch, prelude::*};
 use lottery::Lotteries;
 use std::cell::RefCell;
 use std::sync::Arc;
-use strip::{Lane, Strip, StripBuffers};
 
 /// Cells in a strip.
 const STRIP: usize = 2048;
 
 pub(super) struct Sums {
     table: Arc<Table>,
+    /// The largest value of any sum.
+    largest: u64,
     adding: Adding,
     codes: Codes,
     lotteries: Lotteries,
@@ -39,49 +41,41 @@ struct Scratch {
     strip: StripBuffers,
     /// A number for each cell of a row: its index into the table, and then its draw.
     numbers: Buffer,
-    unpacked_src: Buffer,
-    unpacked_dst: Buffer,
 }
 
 impl Sums {
     pub fn new(table: &Arc<Table>) -> Self {
         let adding = Adding::new(table);
         let codes = Codes::new(table, &adding.slots);
-        Self { table: table.clone(), adding, codes, lotteries: Lotteries::new(table) }
+        let largest = table.all_digits().iter().map(|&digit| table.scale(digit).size - 1).max().unwrap_or(0);
+        Self { table: table.clone(), largest, adding, codes, lotteries: Lotteries::new(table) }
     }
 
     pub fn additions(&self) -> usize {
         self.adding.additions()
     }
 
-    pub fn step(&self, level: Level, mut band: Band) -> bool {
+    /// Steps a band of bytes, with sums in the narrowest lanes that hold the largest.
+    pub fn step(&self, level: Level, band: &mut Band) {
         thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
-        SCRATCH.with_borrow_mut(|Scratch { strip, numbers, unpacked_src, unpacked_dst }| {
+        SCRATCH.with_borrow_mut(|Scratch { strip, numbers }| {
             let numbers = bytemuck::cast_slice_mut(numbers.reserve(STRIP / 2, 0));
-            if band.layout.storage == Storage::Bytes {
-                return self.step_bytes(level, &mut band, strip, numbers);
+            match self.largest {
+                0..=0xff => dispatch!(level, simd => self.strips::<_, u8>(simd, band, strip, numbers)),
+                0x100..=0xffff => dispatch!(level, simd => self.strips::<_, u16>(simd, band, strip, numbers)),
+                _ => dispatch!(level, simd => self.strips::<_, u32>(simd, band, strip, numbers)),
             }
-            let layout = &band.layout.as_bytes();
-            let src = unpacked_src.reserve(band.src.len() * 8, 0);
-            let dst = unpacked_dst.reserve(band.dst.len() * 8, 0);
-            dispatch!(level, simd => unpack(simd, band.src, bytemuck::cast_slice_mut(src)));
-            self.step_bytes(level, &mut Band { layout, src, dst, ..band }, strip, numbers);
-            dispatch!(level, simd => pack(simd, band.layout, bytemuck::cast_slice(dst), band.dst));
         });
-        band.has_changed()
-    }
-
-    /// Sums in the narrowest lanes that hold the largest.
-    fn step_bytes(&self, level: Level, band: &mut Band, buffers: &mut StripBuffers, numbers: &mut [u32]) {
-        match self.adding.largest {
-            0..=0xff => dispatch!(level, simd => self.strips::<_, u8>(simd, band, buffers, numbers)),
-            0x100..=0xffff => dispatch!(level, simd => self.strips::<_, u16>(simd, band, buffers, numbers)),
-            _ => dispatch!(level, simd => self.strips::<_, u32>(simd, band, buffers, numbers)),
-        }
     }
 
     #[inline(always)]
-    fn strips<S: Simd, T: Lane>(&self, simd: S, band: &mut Band, buffers: &mut StripBuffers, numbers: &mut [u32]) {
+    fn strips<S: Simd, T: Lane + Into<u32>>(
+        &self,
+        simd: S,
+        band: &mut Band,
+        buffers: &mut StripBuffers,
+        numbers: &mut [u32],
+    ) {
         let Layout { width, radius, .. } = *band.layout;
         let rows = band.rows();
         // From here on, all is in bytes.
@@ -122,31 +116,6 @@ impl Sums {
                 if self.table.has_chance() {
                     self.lotteries.settle(&self.table, &mut out[..len], draws(), x, numbers);
                 }
-            }
-        }
-    }
-}
-
-#[inline(always)]
-fn unpack<S: Simd>(simd: S, words: &[u64], cells: &mut [u8]) {
-    let len = S::u8s::LEN;
-    let zero = S::u8s::splat(simd, 0);
-    let one = S::u8s::splat(simd, 1);
-    for (word, cells) in words.iter().zip(cells.as_chunks_mut::<64>().0) {
-        for at in (0..64).step_by(len) {
-            S::mask8s::from_bitmask(simd, word >> at).select(one, zero).store_slice(&mut cells[at..at + len]);
-        }
-    }
-}
-
-#[inline(always)]
-fn pack<S: Simd>(simd: S, layout: &Layout, cells: &[u8], words: &mut [u64]) {
-    let len = S::u8s::LEN;
-    for (words, cells) in words.chunks_mut(layout.stride).zip(cells.as_chunks::<64>().0.chunks(layout.stride)) {
-        for (word, cells) in words[layout.pad..][..layout.words].iter_mut().zip(&cells[layout.pad..]) {
-            *word = 0;
-            for at in (0..64).step_by(len) {
-                *word |= S::u8s::from_slice(simd, &cells[at..at + len]).simd_eq(1).to_bitmask() << at;
             }
         }
     }

@@ -21,7 +21,7 @@ use std::ops::Range;
 const UNROLL: usize = 8;
 
 /// An integer type that sums are held in.
-pub(super) trait Lane: SimdIntElement + bytemuck::Pod + From<u8> + Into<u32> {
+pub(in crate::kernel) trait Lane: SimdIntElement + bytemuck::Pod + From<u8> {
     type Vector<S: Simd>: SimdInt<S, Element = Self>;
     fn wrap(value: i64) -> Self;
     fn plus(self, other: Self) -> Self;
@@ -42,10 +42,10 @@ macro_rules! lanes {
         }
     )*};
 }
-lanes!(u8 u8s, u16 u16s, u32 u32s);
+lanes!(u8 u8s, u16 u16s, u32 u32s, u64 u64s);
 
 #[derive(Default)]
-pub(super) struct StripBuffers {
+pub(in crate::kernel) struct StripBuffers {
     lanes: Buffer,
     bytes: Buffer,
     located: Vec<Located>,
@@ -66,7 +66,7 @@ struct Pass {
     offset: i64,
 }
 
-pub(super) struct Strip<'a, T> {
+pub(in crate::kernel) struct Strip<'a, T> {
     adding: &'a Adding,
     lanes: &'a mut [T],
     /// A row for what is looked up by state.

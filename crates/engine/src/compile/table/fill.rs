@@ -1,16 +1,17 @@
 //! Works out the entries of one piece of the table. Pieces are filled on several threads.
 
-use super::evaluate::{ConditionReport, Evaluator, Halt};
+use super::evaluate::{Evaluator, Halt, Subject};
 use super::plan::{Piece, too_large};
 use super::reach::UNREACHABLE;
+use crate::compile::report::ConditionReport;
 use crate::outcome::Prize;
 use crate::progress::Progress;
-use crate::ruleset::Definition;
+
 use crate::table::{FIRST_LOTTERY, TABLE_LIMIT, Table};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 pub(super) struct Filler<'a> {
-    definition: &'a Definition,
+    subject: &'a Subject<'a>,
     progress: &'a Progress,
     /// The random branches that all pieces have taken.
     branches: AtomicU64,
@@ -26,8 +27,8 @@ pub(super) struct Filled {
 }
 
 impl<'a> Filler<'a> {
-    pub fn new(definition: &'a Definition, progress: &'a Progress) -> Self {
-        Self { definition, progress, branches: 0.into(), first_fault: u64::MAX.into() }
+    pub fn new(subject: &'a Subject, progress: &'a Progress) -> Self {
+        Self { subject, progress, branches: 0.into(), first_fault: u64::MAX.into() }
     }
 
     pub fn fill(&self, table: &Table, piece: &Piece) -> Result<Filled, Halt> {
@@ -37,14 +38,14 @@ impl<'a> Filler<'a> {
             return Err(Halt::Skipped);
         }
         let filled = self.evaluate(table, piece);
-        if let Err(Halt::Fault(_)) = filled {
+        if let Err(Halt::Fault(_) | Halt::Unfit(_)) = filled {
             self.first_fault.fetch_min(rank, Relaxed);
         }
         filled
     }
 
     fn evaluate(&self, table: &Table, piece: &Piece) -> Result<Filled, Halt> {
-        let mut evaluator = Evaluator::new(self.definition);
+        let mut evaluator = Evaluator::new(self.subject);
         let mut entries = Vec::with_capacity(piece.range.len());
         let mut lotteries: Vec<Vec<Prize>> = Vec::new();
         for index in piece.range.clone() {
@@ -61,7 +62,7 @@ impl<'a> Filler<'a> {
             }
             let branches = evaluator.entry(piece.zone, piece.s)?;
             if branches > 1 && self.branches.fetch_add(branches, Relaxed) > TABLE_LIMIT {
-                return Err(Halt::Fault(too_large(table, piece.s, branches)));
+                return Err(too_large(table, piece.s, branches));
             }
             match evaluator.prizes() {
                 [only] => entries.push(only.state.into()),

@@ -1,11 +1,10 @@
-//! Finds the digits that a few calls reveal, refuses a table that is too large, and cuts the work into pieces.
+//! Finds the digits that a few calls reveal, gives up on a table that is too large, and cuts the work into pieces.
 
-use super::evaluate::{Evaluator, Halt};
+use super::evaluate::{Evaluator, Halt, Subject};
 use super::reach::Reach;
+use crate::compile::Excess;
 use crate::inputs::Digit;
-use crate::ruleset::Definition;
-use crate::table::{TABLE_LIMIT, Table};
-use cellweave_diagnostic::{Error, Result};
+use crate::table::Table;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 use std::sync::Arc;
@@ -22,28 +21,30 @@ pub(super) struct Piece {
 }
 
 pub(super) struct Planner<'a> {
-    definition: &'a Definition,
+    subject: &'a Subject<'a>,
+    /// On the entries, each counted once for every random branch.
+    limit: u64,
     /// By a block's digits, and by its state where the cell is its own neighbour.
     reaches: FxHashMap<(Vec<Digit>, u8), Arc<Reach>>,
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(definition: &'a Definition) -> Self {
-        Self { definition, reaches: FxHashMap::default() }
+    pub fn new(subject: &'a Subject, limit: u64) -> Self {
+        Self { subject, limit, reaches: FxHashMap::default() }
     }
 
     /// The pieces of the blocks of some states.
-    pub fn plan(&mut self, table: &mut Table, states: &[u8]) -> Result<Vec<Piece>> {
+    pub fn plan(&mut self, table: &mut Table, states: &[u8]) -> Result<Vec<Piece>, Halt> {
         let centre = table.frame.stencil.multiplier((0, 0));
         let around = table.frame.stencil.total() - centre;
-        let mut evaluator = Evaluator::new(self.definition);
+        let mut evaluator = Evaluator::new(self.subject);
         let mut branches = vec![1; table.states()];
         for &s in states {
             let fewest = sample(table, &mut evaluator, s, around, centre)?;
             branches[usize::from(s)] = fewest;
             let sizes =
                 (0..=table.frame.max_state).map(|s| block_size(table, s).saturating_mul(branches[usize::from(s)]));
-            if sizes.fold(0, u64::saturating_add).saturating_mul(table.zones() as u64) > TABLE_LIMIT {
+            if sizes.fold(0, u64::saturating_add).saturating_mul(table.zones() as u64) > self.limit {
                 return Err(too_large(table, s, fewest));
             }
         }
@@ -63,7 +64,7 @@ impl<'a> Planner<'a> {
 
 /// Tries a state in a few surroundings, adds the digits that are asked for, and returns the fewest random branches
 /// that any took. `around` and `centre` are the multipliers of the neighbours together, and of the cell itself.
-fn sample(table: &mut Table, evaluator: &mut Evaluator, s: u8, around: i64, centre: i64) -> Result<u64> {
+fn sample(table: &mut Table, evaluator: &mut Evaluator, s: u8, around: i64, centre: i64) -> Result<u64, Halt> {
     // Surroundings of one state throughout can always occur, so a fault in them is a real one.
     let mut surroundings = vec![0, 1, table.frame.max_state / 2, table.frame.max_state];
     surroundings.sort_unstable();
@@ -76,8 +77,7 @@ fn sample(table: &mut Table, evaluator: &mut Evaluator, s: u8, around: i64, cent
             match evaluator.entry(0, s) {
                 Ok(branches) => break branches,
                 Err(Halt::Needs(digit)) => table.add_digit(s, digit),
-                Err(Halt::Fault(error)) => return Err(error),
-                Err(Halt::Skipped) => unreachable!("only pieces are skipped"),
+                Err(halt) => return Err(halt),
             }
         };
         fewest = fewest.min(branches);
@@ -89,7 +89,7 @@ fn block_size(table: &Table, s: u8) -> u64 {
     table.digits(s).iter().fold(1, |size, &digit| size.saturating_mul(table.scale(digit).size))
 }
 
-pub(super) fn too_large(table: &Table, s: u8, branches: u64) -> Error {
+pub(super) fn too_large(table: &Table, s: u8, branches: u64) -> Halt {
     let mut factors = vec![format!("{} states", table.states())];
     factors.extend(table.digits(s).iter().map(|&digit| format!("{} values of {digit}", table.scale(digit).size)));
     if table.frame.max_zone > 0 {
@@ -98,8 +98,5 @@ pub(super) fn too_large(table: &Table, s: u8, branches: u64) -> Error {
     if branches > 1 {
         factors.push(format!("{branches} random branches"));
     }
-    Error::limit(format!("the table would pass the limit of {TABLE_LIMIT} entries: {}", factors.join(" x "))).cure(
-        "use fewer states, a smaller radius, a `weight` with a narrower range, count() of fewer different states, \
-         or fewer random draws",
-    )
+    Halt::Unfit(Excess::Entries(factors))
 }

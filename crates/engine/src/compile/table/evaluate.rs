@@ -1,31 +1,39 @@
 //! Passes one cell through the conditions, down every random branch.
 
-use crate::cell::Cell;
-use crate::inputs::{Digit, Inputs};
+use crate::cell::{Cell, Need};
+use crate::compile::Excess;
+use crate::compile::report::{Clamp, ConditionReport};
+use crate::frame::Frame;
+use crate::inputs::Digit;
 use crate::outcome::{DRAWS, Prize};
 use crate::ruleset::Definition;
 use crate::table::TABLE_LIMIT;
 use cellweave_diagnostic::Error;
-use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// What compiling noticed about a condition.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct ConditionReport {
-    pub ever_changes: bool,
-    pub clamp: Option<Clamp>,
+/// A call with more branches than this is a long one.
+const SHORT_CALL: u64 = 1 << 12;
+/// In a long call, each draw of a branch past this many counts as another branch.
+const FREE_DRAWS: usize = 3;
+
+/// The conditions that a table is made of, with what all the threads that evaluate them share.
+pub(super) struct Subject<'a> {
+    pub definition: &'a Definition,
+    pub frame: Arc<Frame>,
+    /// The branches of a script's long calls. Rhai could never follow more of them than the table's limit within a
+    /// script's time, so past that no seed has been released that a table would have to keep.
+    long_branches: AtomicU64,
 }
 
-/// A result that had to be clamped, and the inputs that gave it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Clamp {
-    pub result: i64,
-    pub inputs: Inputs,
-}
+impl<'a> Subject<'a> {
+    pub fn new(definition: &'a Definition, frame: Arc<Frame>) -> Self {
+        Self { definition, frame, long_branches: 0.into() }
+    }
 
-impl ConditionReport {
-    pub(super) fn merge(&mut self, other: Self) {
-        self.ever_changes |= other.ever_changes;
-        self.clamp = self.clamp.take().or(other.clamp);
+    fn can_afford_a_long_branch(&self, draws: usize) -> bool {
+        let cost = draws.saturating_sub(FREE_DRAWS).max(1) as u64;
+        self.definition.translator.is_none() || self.long_branches.fetch_add(cost, Relaxed) < TABLE_LIMIT
     }
 }
 
@@ -34,6 +42,8 @@ pub(super) enum Halt {
     /// A condition asked for a digit that the block lacks.
     Needs(Digit),
     Fault(Error),
+    /// No table can hold the conditions.
+    Unfit(Excess),
     Skipped,
 }
 
@@ -48,7 +58,7 @@ fn add(odds: &mut Odds, state: u8, probability: f64) {
 }
 
 pub(super) struct Evaluator<'a> {
-    definition: &'a Definition,
+    subject: &'a Subject<'a>,
     pub cell: Cell,
     pub reports: Vec<ConditionReport>,
     /// For each condition, its latest `s` and results where it did not look at the neighbours.
@@ -62,11 +72,11 @@ pub(super) struct Evaluator<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(definition: &'a Definition) -> Self {
-        let conditions = definition.conditions.len();
+    pub fn new(subject: &'a Subject) -> Self {
+        let conditions = subject.definition.conditions.len();
         Self {
-            definition,
-            cell: Cell::new(definition.max_state),
+            subject,
+            cell: Cell::new(subject.frame.clone()),
             reports: vec![ConditionReport::default(); conditions],
             known: vec![None; conditions],
             odds: Vec::new(),
@@ -116,30 +126,36 @@ impl<'a> Evaluator<'a> {
         self.results.clear();
         self.cell.begin(s);
         for taken in 1..=TABLE_LIMIT {
-            let returned = self.definition.conditions[condition](&mut self.cell);
+            let returned = self.subject.definition.conditions[condition](&mut self.cell);
             let fault = self.cell.fault.take();
-            if let Some(digit) = self.cell.missing.take() {
-                return Err(Halt::Needs(digit));
+            match self.cell.missing.take() {
+                Some(Need::Sum(digit)) => return Err(Halt::Needs(digit)),
+                Some(Need::Place(_)) => return Err(Halt::Unfit(Excess::Places)),
+                Some(Need::Time) => return Err(Halt::Unfit(Excess::Time)),
+                Some(Need::Draws) => return Err(Halt::Unfit(Excess::Draws)),
+                None => {}
             }
             let result = fault.map_or(returned, Err).map_err(|error| self.fault(condition, error))?;
-            let state = result.clamp(0, self.definition.max_state.into()) as u8;
+            let state = self.subject.frame.clamp(result);
             let report = &mut self.reports[condition];
             report.ever_changes |= state != s;
             if result != i64::from(state) && report.clamp.is_none() {
-                report.clamp = Some(Clamp { result, inputs: self.cell.inputs.clone() });
+                report.clamp = Some(Clamp { result, inputs: self.cell.inputs.to_string() });
             }
-            add(&mut self.results, state, self.cell.probability);
-            if !self.cell.next_branch() {
+            add(&mut self.results, state, self.cell.dice.probability);
+            if taken > SHORT_CALL && !self.subject.can_afford_a_long_branch(self.cell.dice.made) {
+                break;
+            }
+            if !self.cell.dice.next_branch() {
                 return Ok(taken);
             }
         }
-        let error = Error::limit(format!("its random branches pass the table limit of {TABLE_LIMIT}"));
-        Err(self.fault(condition, error.cure("make fewer draws")))
+        Err(Halt::Unfit(Excess::Draws))
     }
 
     fn fault(&self, condition: usize, error: Error) -> Halt {
         let mut inputs = self.cell.inputs.to_string();
-        if self.definition.max_zone > 0 && self.cell.inputs.zone == 0 {
+        if self.subject.frame.max_zone > 0 && self.cell.inputs.zone == 0 {
             inputs += ", zone = 0";
         }
         Halt::Fault(error.during(format!("condition {} fails at {inputs}", condition + 1)))

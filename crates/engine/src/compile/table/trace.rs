@@ -1,6 +1,7 @@
 //! What each condition makes of one cell in turn.
 
-use super::evaluate::{Evaluator, Halt};
+use super::evaluate::{Evaluator, Halt, Subject};
+use crate::frame::Frame;
 use crate::inputs::Inputs;
 use crate::ruleset::Definition;
 use cellweave_diagnostic::{Error, Result};
@@ -16,7 +17,8 @@ pub struct Branch {
 
 /// The likeliest way to each state that the cell can end in.
 pub fn trace(definition: &Definition, inputs: &Inputs) -> Result<Vec<Branch>> {
-    let mut evaluator = Evaluator::new(definition);
+    let subject = Subject::new(definition, Frame::new(definition)?.into());
+    let mut evaluator = Evaluator::new(&subject);
     evaluator.cell.inputs = inputs.clone();
     let mut branches = vec![Branch { probability: 1.0, states: Vec::new() }];
     for condition in 0..definition.conditions.len() {

@@ -1,0 +1,236 @@
+//! Tries functions that no table was made of on made-up surroundings: for faults, and against their formulas.
+
+use super::push_once;
+use super::report::{Clamp, ConditionReport, Report};
+use crate::cell::{Cell, Results};
+use crate::formula::{Formula, Gravity, Hazard, Input};
+use crate::frame::Frame;
+use crate::geometry::Offset;
+use crate::progress::Progress;
+use crate::rule::Account;
+use crate::ruleset::{Function, Part};
+use crate::surroundings::{Probe, Surroundings};
+use cellweave_diagnostic::{Error, Result};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+/// Probes that a formula is held to its script on, and that are searched for faults, unless they take too much work.
+const COMPARISONS: u64 = 256;
+const SEARCHES: u64 = 4096;
+/// Cells read and operations worked out, in each of those.
+const COMPARING_WORK: u64 = 1 << 19;
+const SEARCHING_WORK: u64 = 1 << 22;
+/// With no more inputs than this, all are tried, and any hazard that is met is a fault.
+const FEW_INPUTS: u64 = 1 << 20;
+/// Readings that a message gives.
+const LISTED: usize = 9;
+
+/// The conditions, or the block rule.
+pub(super) struct Audit<'a> {
+    frame: Arc<Frame>,
+    parts: &'a [Part],
+    pub functions: &'a [Function<Cell, Results>],
+    progress: &'a Progress,
+}
+
+/// Surroundings to try: a probe, in which the number also spells the states of some places.
+#[derive(Clone, Copy)]
+struct Case<'a> {
+    number: u64,
+    places: &'a [Offset],
+}
+
+impl<'a> Audit<'a> {
+    pub fn new(
+        frame: Arc<Frame>,
+        parts: &'a [Part],
+        functions: &'a [Function<Cell, Results>],
+        progress: &'a Progress,
+    ) -> Self {
+        Self { frame, parts, functions, progress }
+    }
+
+    /// Fails where a formula that meets no hazard gives anything else than its function, so that a wrong translation
+    /// is never stepped.
+    pub fn compare(&self, formulas: &[Formula]) -> Result<()> {
+        for number in 0..self.affordable(formulas, COMPARING_WORK, COMPARISONS) {
+            let case = Case { number, places: &[] };
+            let mut ours = self.cell(case);
+            let mut theirs = self.cell(case);
+            for (index, formula) in formulas.iter().enumerate() {
+                let ran = formula.run_on_cell(&mut ours);
+                if ran.hazard.is_some() {
+                    break;
+                }
+                let wanted = self.call(index, &mut theirs).map_err(|error| self.blame(error, index, case, formulas))?;
+                if ran.results != wanted || ours.dice.made != theirs.dice.made {
+                    let error = Error::new("cellweave has misread it, and its formula gives another result than Rhai");
+                    return Err(self.blame(
+                        error.cure("write it another way, and report this as a bug"),
+                        index,
+                        case,
+                        formulas,
+                    ));
+                }
+                ours.inputs.s = self.frame.clamp(wanted[0]);
+                theirs.inputs.s = ours.inputs.s;
+            }
+        }
+        Ok(())
+    }
+
+    /// Fails at a hazard that is a fault, and reports the others.
+    pub fn examine(&self, formulas: &[Formula], report: &mut Report) -> Result<()> {
+        let hazards = || formulas.iter().flat_map(|formula| &formula.hazards);
+        let few = self.few_inputs(formulas).filter(|_| hazards().next().is_some());
+        let places = few.as_deref().unwrap_or_default();
+        let all_places = (self.frame.states() as u64).pow(places.len() as u32);
+        let cases = self.affordable(formulas, SEARCHING_WORK, SEARCHES).max(all_places);
+        let changes = |formula: &Formula| formula.inputs().all(|input| input != (formula.results[0], Input::State));
+        let mut reports: Vec<_> =
+            formulas.iter().map(|f| ConditionReport { ever_changes: changes(f), clamp: None }).collect();
+        self.progress.expect(cases);
+        for number in 0..cases {
+            self.examine_case(Case { number, places }, formulas, few.is_some(), &mut reports)?;
+            self.progress.advance(1)?;
+        }
+        for (part, formula) in self.parts.iter().zip(formulas) {
+            for Hazard { gravity, error, .. } in &formula.hazards {
+                match gravity {
+                    Gravity::Fatal => return Err(error.clone().during(format!("{} cannot be compiled", name(*part)))),
+                    Gravity::Defined => push_once(&mut report.hazards, error.clone()),
+                    Gravity::Overflow | Gravity::Print => {}
+                }
+            }
+        }
+        if self.parts != [Part::Block] {
+            report.conditions = reports;
+        }
+        Ok(())
+    }
+
+    fn examine_case(
+        &self,
+        case: Case,
+        formulas: &[Formula],
+        are_few: bool,
+        reports: &mut [ConditionReport],
+    ) -> Result<()> {
+        let mut cell = self.cell(case);
+        for (index, formula) in formulas.iter().enumerate() {
+            let ran = formula.run_on_cell(&mut cell);
+            if ran.hazard.is_some_and(|hazard| are_few || hazard.gravity != Gravity::Defined) {
+                // The function's own words are better than the hazard's, and it may turn out to have no fault.
+                let mut again = self.cell_before(index, case, formulas);
+                self.call(index, &mut again).map_err(|error| self.blame(error, index, case, formulas))?;
+            }
+            let result = ran.results[0];
+            cell.inputs.s = self.frame.clamp(result);
+            if result != cell.s() && reports[index].clamp.is_none() {
+                reports[index].clamp = Some(Clamp { result, inputs: self.inputs_in_words(index, case, formulas) });
+            }
+        }
+        Ok(())
+    }
+
+    /// Fails where a closure panics, or looks further than it may.
+    pub fn try_closures(&self, reach: usize) -> Result<Vec<ConditionReport>> {
+        let side = 2 * reach as u64 + 1;
+        for number in 0..(SEARCHING_WORK / (side * side)).clamp(4, SEARCHES) {
+            let case = Case { number, places: &[] };
+            let mut cell = self.cell(case);
+            cell.reach = reach;
+            for index in 0..self.functions.len() {
+                let results = self.call(index, &mut cell).map_err(|error| self.blame(error, index, case, &[]))?;
+                cell.inputs.s = self.frame.clamp(results[0]);
+            }
+        }
+        let conditions = self.parts.iter().filter(|&&part| part != Part::Block);
+        Ok(conditions.map(|_| ConditionReport { ever_changes: true, clamp: None }).collect())
+    }
+
+    /// The cells that the formulas read by place, if all their inputs together have few values.
+    fn few_inputs(&self, formulas: &[Formula]) -> Option<Vec<Offset>> {
+        let mut places = BTreeSet::from([(0, 0)]);
+        let mut others = self.frame.zones() as u64;
+        for formula in formulas {
+            places.extend(formula.places());
+            for (node, input) in formula.inputs() {
+                if !matches!(input, Input::State | Input::Zone | Input::Cell(_) | Input::At) {
+                    others = others.checked_mul(formula.span(node).size())?;
+                }
+            }
+        }
+        let inputs = (self.frame.states() as u64).checked_pow(places.len() as u32)?.checked_mul(others)?;
+        (inputs <= FEW_INPUTS).then(|| places.into_iter().collect())
+    }
+
+    /// How many cases some work pays for.
+    fn affordable(&self, formulas: &[Formula], work: u64, most: u64) -> u64 {
+        let cost_of = |formula: &Formula| {
+            let sums = formula.inputs().filter(|(_, input)| matches!(input, Input::N | Input::Count)).count();
+            let under_matrices: usize = formula.matrices.iter().map(|matrix| matrix.offsets().count()).sum();
+            formula.ops.len() + sums * self.frame.stencil.terms.len() + 2 * under_matrices
+        };
+        (work / formulas.iter().map(cost_of).sum::<usize>() as u64).clamp(2, most)
+    }
+
+    fn cell(&self, Case { number, places }: Case) -> Cell {
+        let mut cell = Cell::new(self.frame.clone());
+        let states = self.frame.states() as u64;
+        let digit = |position: u32| (number / states.pow(position) % states) as u8;
+        cell.places = places.iter().copied().zip((0..).map(digit)).collect();
+        let probe = Probe::new(number, &self.frame);
+        let moment = probe.moment;
+        cell.surroundings = Surroundings::Probe(probe);
+        cell.arrive(moment);
+        cell
+    }
+
+    /// The cell as one of the functions finds it. Without formulas, those before it are called.
+    fn cell_before(&self, index: usize, case: Case, formulas: &[Formula]) -> Cell {
+        let mut cell = self.cell(case);
+        for earlier in 0..index {
+            let results = match formulas.get(earlier) {
+                Some(formula) => formula.run_on_cell(&mut cell).results,
+                None => self.call(earlier, &mut cell).unwrap_or_default(),
+            };
+            cell.inputs.s = self.frame.clamp(results[0]);
+        }
+        cell.fault = None;
+        cell
+    }
+
+    fn call(&self, index: usize, cell: &mut Cell) -> Result<Results> {
+        let returned = self.functions[index](cell);
+        cell.fault.take().map_or(returned, Err)
+    }
+
+    fn blame(&self, error: Error, index: usize, case: Case, formulas: &[Formula]) -> Error {
+        error.during(format!("{} fails at {}", name(self.parts[index]), self.inputs_in_words(index, case, formulas)))
+    }
+
+    /// What one of the functions reads in a case, as in `s = 0, at(1, 0) = 2`.
+    fn inputs_in_words(&self, index: usize, case: Case, formulas: &[Formula]) -> String {
+        let mut cell = self.cell_before(index, case, formulas);
+        if self.parts[index] == Part::Block {
+            return format!("the block {:?}", crate::cell::Block(&mut cell).cells());
+        }
+        let mut words = vec![format!("s = {}", cell.s())];
+        words.extend((self.frame.max_zone > 0).then(|| format!("zone = {}", cell.zone())));
+        cell.account = Some(Account::default());
+        self.call(index, &mut cell).ok();
+        words.extend(cell.account.unwrap_or_default().in_words());
+        if words.len() > LISTED {
+            words.splice(LISTED.., ["…".into()]);
+        }
+        words.join(", ")
+    }
+}
+
+fn name(part: Part) -> String {
+    match part {
+        Part::Condition(index) => format!("condition {}", index + 1),
+        _ => "block_rule".into(),
+    }
+}
