@@ -9,10 +9,11 @@ const LAND: [Rgb; 6] = [[46, 84, 58], [72, 102, 60], [112, 114, 68], [124, 100, 
 const SHALLOW: Rgb = [30, 66, 104];
 const DEEP: Rgb = [12, 26, 54];
 
-pub(crate) fn paint(world: &World, dead: Rgb) -> Option<Vec<Rgb>> {
+pub(crate) fn paint(world: &World, dead: Rgb, tints_zones: bool) -> Option<Vec<Rgb>> {
     let ground = world.ground();
     let rect = world.rect()?;
-    if ground.map.is_none() && ground.zones.is_none() {
+    let has_tints = tints_zones && ground.zones.is_some();
+    if ground.map.is_none() && !has_tints {
         return None;
     }
     let relief = ground.map.as_deref().map(Relief::new);
@@ -23,7 +24,7 @@ pub(crate) fn paint(world: &World, dead: Rgb) -> Option<Vec<Rgb>> {
         let (x, y) = (i % rect.width, i / rect.width);
         let colour = relief.as_ref().map_or(dead, |relief| relief.colour(x, y));
         match ground.zone(x, y) {
-            zone if zone == 0 || ground.is_water(x, y) => colour,
+            zone if zone == 0 || !has_tints || ground.is_water(x, y) => colour,
             zone => mix(colour, tints[usize::from(zone)], 0.14),
         }
     };

@@ -48,6 +48,7 @@ pub struct Look {
     /// Spread evenly over the states.
     pub stops: Vec<Rgb>,
     pub states: Vec<Rgb>,
+    pub tints_zones: bool,
     /// What shows where a cell is dead, for each cell, in a world with a map or zones.
     backdrop: OnceLock<Option<Vec<Rgb>>>,
 }
@@ -66,11 +67,12 @@ impl Look {
                 ((2 * sum + max_state) / (2 * max_state)) as u8
             })
         };
-        Self { states: (0..=max_state).map(colour).collect(), style, stops, backdrop: OnceLock::new() }
+        let states = (0..=max_state).map(colour).collect();
+        Self { states, style, stops, tints_zones: true, backdrop: OnceLock::new() }
     }
 
     /// It is painted when it is first needed, since most runs draw nothing.
     pub(crate) fn backdrop(&self, world: &World) -> Option<&[Rgb]> {
-        self.backdrop.get_or_init(|| backdrop::paint(world, self.states[0])).as_deref()
+        self.backdrop.get_or_init(|| backdrop::paint(world, self.states[0], self.tints_zones)).as_deref()
     }
 }

@@ -65,7 +65,9 @@ impl Colouring {
 
 fn look(ruleset: &LoadedRuleset, style: Style) -> Arc<Look> {
     let stops = style.stops(&ruleset.source.name, &ruleset.stops);
-    Arc::new(Look::new(style, stops, ruleset.rule.max_state()))
+    let mut look = Look::new(style, stops, ruleset.rule.max_state());
+    look.tints_zones = !ruleset.info.hides_zones;
+    Arc::new(look)
 }
 
 impl Scene {
