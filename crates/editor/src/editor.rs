@@ -56,13 +56,15 @@ pub struct Editor {
 
 impl Editor {
     pub fn new(scene: Scene, settings: &WindowSettings, policy: NamedPolicy) -> Result<Self> {
+        let mut notices = Notices::default();
+        notices.set_warnings(&scene.ruleset.report.traps);
         Ok(Self {
             player: Player::new(!settings.paused, settings.update_ms / 1000.0),
             camera: Camera::new(&scene.world),
             tools: Tools::new(Brush::new(&scene.ruleset), policy),
             counts: Counts::new(&scene, 0),
             inspector: Inspector::default(),
-            notices: Notices::default(),
+            notices,
             options: Options { panel: true, ..Options::default() },
             keymap: Keymap::new(settings)?.into(),
             pending: None,
@@ -230,10 +232,7 @@ impl Editor {
             Command::Panel => options.panel = !options.panel,
             Command::Tab(tab) => *options = Options { panel: true, tab, ..*options },
             Command::Help => options.help = !options.help,
-            Command::Dismiss => {
-                notices.clear();
-                notices.set_fault(None);
-            }
+            Command::Dismiss => notices.dismiss_all(),
         }
         Ok(())
     }
@@ -248,6 +247,9 @@ impl Editor {
         if !Arc::ptr_eq(&old_ruleset, &scene.ruleset) {
             self.tools.brush.suit(&old_ruleset, &scene.ruleset);
             self.inspector.forget_rule();
+        }
+        if old_ruleset.report.traps != scene.ruleset.report.traps {
+            self.notices.set_warnings(&scene.ruleset.report.traps);
         }
         if old_geometry != Geometry::of(scene) {
             self.inspector.forget_place();
@@ -499,6 +501,7 @@ impl Editor {
             chart: self.inspector.chart().cloned(),
             notices: self.notices.shown().to_vec(),
             fault: self.notices.fault().cloned(),
+            warnings: self.notices.warnings().to_vec(),
         }
     }
 

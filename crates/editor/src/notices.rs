@@ -5,6 +5,8 @@ use cellweave_diagnostic::{Error, Note};
 use std::time::Duration;
 
 const MAX_NOTICES: usize = 4;
+/// Of a script's warnings. The others come up as these are mended.
+const MAX_WARNINGS: usize = 2;
 const BRIEFLY: Duration = Duration::from_secs(6);
 /// For a notice that asks something of the user.
 const AT_LENGTH: Duration = Duration::from_secs(20);
@@ -21,6 +23,7 @@ pub struct Notice {
 #[derive(Clone, PartialEq)]
 pub enum Message {
     Note(Note),
+    Warning(Error),
     Error(Error),
 }
 
@@ -36,6 +39,8 @@ pub struct Notices {
     shown: Vec<Notice>,
     /// A mistake in a script or the config, which is shown until it is mended.
     fault: Option<Error>,
+    /// What looks like a mistake in the script that runs, until it is mended.
+    warnings: Vec<Error>,
     has_changed: bool,
 }
 
@@ -94,12 +99,23 @@ impl Notices {
         self.has_changed = true;
     }
 
+    pub(crate) fn set_warnings(&mut self, warnings: &[Error]) {
+        self.warnings = warnings.iter().take(MAX_WARNINGS).cloned().collect();
+        self.has_changed = true;
+    }
+
     /// Drops the notices that offer what has just been asked for.
     pub fn accept(&mut self, request: &Request) {
         self.keep(|notice| notice.offer.as_ref().is_none_or(|offer| offer.request != *request));
     }
 
-    /// Leaves only the fault.
+    pub(crate) fn dismiss_all(&mut self) {
+        self.clear();
+        self.set_fault(None);
+        self.set_warnings(&[]);
+    }
+
+    /// Leaves only the fault and the warnings.
     pub(crate) fn clear(&mut self) {
         self.keep(|_| false);
     }
@@ -128,6 +144,10 @@ impl Notices {
 
     pub(crate) fn fault(&self) -> Option<&Error> {
         self.fault.as_ref()
+    }
+
+    pub(crate) fn warnings(&self) -> &[Error] {
+        &self.warnings
     }
 
     pub(crate) fn has_changed(&self) -> bool {

@@ -64,4 +64,5 @@ pub struct Status {
     pub notices: Vec<Notice>,
     /// A mistake in a script or the config, until it is mended.
     pub fault: Option<Error>,
+    pub warnings: Vec<Error>,
 }

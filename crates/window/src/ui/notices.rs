@@ -1,6 +1,6 @@
 //! The cards at the foot of the canvas: notes, errors and offers.
 
-use super::theme::ALARM;
+use super::theme::{ACCENT, ALARM};
 use super::widgets::Page;
 use cellweave_diagnostic::Setting;
 use cellweave_editor::{Command, Message, Offer};
@@ -19,7 +19,7 @@ fn wording(setting: Setting) -> Option<&'static str> {
 
 pub fn show(context: &Context, page: &mut Page, canvas: Rect) {
     let status = page.status;
-    if status.fault.is_none() && status.notices.is_empty() {
+    if status.fault.is_none() && status.warnings.is_empty() && status.notices.is_empty() {
         return;
     }
     let corner = canvas.left_bottom() + vec2(10.0, -10.0);
@@ -29,6 +29,11 @@ pub fn show(context: &Context, page: &mut Page, canvas: Rect) {
         ui.set_max_width((canvas.width() - 40.0).clamp(60.0, 760.0));
         if let Some(fault) = &status.fault {
             card(ui, page, &Message::Error(fault.clone()), None);
+        } else {
+            // They quote the script that runs, which is no longer the text with the fault.
+            for warning in &status.warnings {
+                card(ui, page, &Message::Warning(warning.clone()), None);
+            }
         }
         for notice in &status.notices {
             card(ui, page, &notice.message, notice.offer.as_ref());
@@ -41,17 +46,24 @@ pub fn show(context: &Context, page: &mut Page, canvas: Rect) {
 }
 
 fn card(ui: &mut Ui, page: &mut Page, message: &Message, offer: Option<&Offer>) {
-    let is_error = matches!(message, Message::Error(_));
+    let outline = match message {
+        Message::Note(_) => None,
+        Message::Warning(_) => Some(ACCENT),
+        Message::Error(_) => Some(ALARM),
+    };
     let frame = Frame::popup(ui.style()).inner_margin(8);
-    let frame = if is_error { frame.stroke(Stroke::new(1.0, ALARM)) } else { frame };
+    let frame = outline.map_or(frame, |colour| frame.stroke(Stroke::new(1.0, colour)));
     frame.show(ui, |ui| {
         let text = match message {
             Message::Note(note) => RichText::new(note.render(wording)),
             // A line of source that wrapped would leave its caret pointing wrongly.
             Message::Error(error) => RichText::new(error.render(wording, characters_across(ui))).monospace(),
+            Message::Warning(warning) => {
+                RichText::new(format!("warning: {}", warning.render(wording, characters_across(ui)))).monospace()
+            }
         };
         ui.add(Label::new(text).wrap());
-        if is_error || offer.is_some() {
+        if outline.is_some() || offer.is_some() {
             ui.horizontal(|ui| {
                 if let Some(Offer { label, request }) = offer {
                     page.button(ui, label, request.clone());
