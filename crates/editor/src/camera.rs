@@ -2,7 +2,7 @@
 
 use crate::notices::Notices;
 use cellweave_engine::{Edges, Point, Rect, Size, World};
-use cellweave_picture::{Ball, Tiling, View};
+use cellweave_picture::{Ball, Tiling, Trail, View};
 use cellweave_scene::Scene;
 
 /// A bounded world is never zoomed out to fewer pixels across than about this.
@@ -17,6 +17,8 @@ pub struct Camera {
     /// It shows the whole world, and goes on doing so as the canvas changes, until the user moves the view.
     is_fitted: bool,
     follows: bool,
+    /// The world is one row, with its past above it.
+    has_trail: bool,
 }
 
 /// The world's rectangle, if it can be seen as a ball.
@@ -26,7 +28,8 @@ fn globe(world: &World) -> Option<Rect> {
 
 impl Camera {
     pub fn new(world: &World) -> Self {
-        Self { view: View::new(0, 0, Tiling::of(world)), pointer: None, is_fitted: true, follows: false }
+        let view = View::new(0, 0, Tiling::of(world));
+        Self { view, pointer: None, is_fitted: true, follows: false, has_trail: Trail::suits(world) }
     }
 
     pub fn view(&self) -> &View {
@@ -49,21 +52,32 @@ impl Camera {
         self.pointer = pointer;
     }
 
-    /// The cell under the pointer. It may lie outside a bounded world.
+    /// The cell under the pointer. It may lie outside a bounded world. Anywhere on a trail, it is that column's.
     pub fn pointed(&self) -> Option<Point> {
         let (x, y) = self.pointer?;
-        self.view.cell_at(x, y).filter(|&(x, y)| Rect::PLANE.contains(x, y))
+        let (column, row) = self.view.cell_at(x, y).filter(|&(x, y)| Rect::PLANE.contains(x, y))?;
+        Some((column, if self.has_trail { 0 } else { row }))
     }
 
     pub fn fit(&mut self, scene: &Scene) {
         self.view.tiling = Tiling::of(&scene.world);
         self.view.ball = self.view.ball.zip(globe(&scene.world)).map(|(ball, world)| Ball { world, ..ball });
+        self.has_trail = Trail::suits(&scene.world);
         if self.view.width > 0 && self.view.height > 0 {
             let extent = scene.extent();
             let margin = (extent.width.max(extent.height) / 16).clamp(16, 1 << 18);
             self.view.fit(scene.world.rect().unwrap_or(extent.grown(margin)));
+            self.put_the_present_at_the_foot();
         }
         self.is_fitted = true;
+    }
+
+    /// For a view that has a world of one row in its middle.
+    fn put_the_present_at_the_foot(&mut self) {
+        if self.has_trail && self.view.ball.is_none() {
+            let half_the_canvas = self.view.height as f64 / 2.0;
+            self.view.pan(0.0, half_the_canvas - self.view.scale.max(1.0) / 2.0);
+        }
     }
 
     /// Fits again, unless the user has moved the view.
@@ -126,12 +140,14 @@ impl Camera {
             self.view.zoom(FOLLOWED_SHARE * fitting_scale / self.view.scale, (0.0, 0.0));
         }
         self.view.centre_on(bounds);
+        self.put_the_present_at_the_foot();
         self.is_fitted = false;
     }
 
     /// What is in sight, without the margin around a world that is in sight whole.
     pub fn picture_view(&self, world: &World) -> View {
         match world.rect() {
+            _ if self.has_trail => self.view,
             Some(rect) if self.view.ball.is_none() && (self.is_fitted || self.view.visible().encloses(rect)) => {
                 View::of(rect, self.view.scale, self.view.tiling)
             }

@@ -4,7 +4,7 @@ use crate::history::{Change, History, Lineage, Origin, Snapshot};
 use crate::timeline::{Replay, Timeline};
 use cellweave_diagnostic::{Note, Result};
 use cellweave_engine::{Edges, Rect, Stop};
-use cellweave_picture::{Style, Tiling};
+use cellweave_picture::{Style, Tiling, Trail};
 use cellweave_scene::{Provenance, Scene};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -151,6 +151,7 @@ impl Document {
     pub fn clear(&mut self) {
         let scene = self.change(Change::Edit);
         scene.world.clear();
+        scene.trail = Trail::default();
         scene.world.resume(scene.world.seed(), 0);
         scene.provenance = Provenance { handmade: scene.has_organisms(), ..Provenance::default() };
         self.origin.generation = 0;
@@ -239,7 +240,7 @@ impl Document {
     pub fn step(&mut self, generations: u64, stop: Stop) -> Result<()> {
         self.leave_keyframe();
         let before = self.scene.world.generation();
-        let result = self.scene.step(generations, stop);
+        let result = self.scene.step_watched(generations, stop);
         let after = self.scene.world.generation();
         self.timeline.reach(after);
         if after > before {
@@ -290,7 +291,7 @@ impl Document {
     /// Steps the replay as far as `stop` allows. At its goal it is shown, in the colours of the present.
     pub fn replay(&mut self, stop: Stop) -> Result<()> {
         let Some(Replay { mut scene, goal }) = self.replay.take() else { return Ok(()) };
-        scene.step(goal - scene.world.generation(), stop)?;
+        scene.step_watched(goal - scene.world.generation(), stop)?;
         if scene.world.generation() < goal {
             self.replay = Some(Replay { scene, goal });
             return Ok(());

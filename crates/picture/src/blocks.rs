@@ -2,6 +2,7 @@
 
 use crate::colour::{Pixel, Rgb, pixel};
 use crate::look::Look;
+use crate::trail::Trail;
 use crate::view::View;
 use cellweave_engine::{Rect, World};
 use fearless_simd::{Level, dispatch};
@@ -17,6 +18,7 @@ pub(crate) const BAND: usize = 32;
 /// What is drawn.
 pub struct Subject<'a> {
     pub world: &'a World,
+    pub trail: &'a Trail,
     pub look: &'a Look,
     pub marks: Vec<Mark>,
 }
@@ -39,7 +41,8 @@ pub(crate) struct Blocks {
 impl Blocks {
     pub fn of(subject: &Subject, view: &View) -> Self {
         let visible = view.visible();
-        let Some(cells) = visible.intersection(subject.world.rect().unwrap_or(visible)) else {
+        let whole = subject.world.rect().map_or(visible, |world| subject.trail.added_to(world));
+        let Some(cells) = visible.intersection(whole) else {
             return Self { rect: Rect::default(), shift: 0, colours: Vec::new() };
         };
         // Blocks are no smaller than pixels, so every cell shows in some pixel.
@@ -50,7 +53,7 @@ impl Blocks {
         let first = (cells.x >> shift, cells.y >> shift);
         let last = ((cells.right() - 1) >> shift, (cells.bottom() - 1) >> shift);
         let rect = Rect::spanning(first, last);
-        let mut colours = if shift == 0 { subject.cell_colours(rect) } else { subject.block_colours(rect, shift) };
+        let mut colours = subject.colours(rect, shift);
         for mark in subject.marks.iter().filter(|mark| cells.contains(mark.x, mark.y)) {
             let index = ((mark.y >> shift) - rect.y) * rect.width + (mark.x >> shift) - rect.x;
             colours[index as usize] = pixel(mark.colour);
@@ -65,6 +68,19 @@ impl Subject<'_> {
         let width = self.world.rect()?.width;
         let backdrop = self.look.backdrop(self.world)?;
         Some(move |x: i64, y: i64| backdrop[(y * width + x) as usize])
+    }
+
+    /// Of some blocks of the world and of its trail.
+    fn colours(&self, blocks: Rect, shift: u32) -> Vec<Pixel> {
+        if blocks.y < 0 && self.world.rect().is_some() {
+            let past = Rect { height: blocks.height.min(-blocks.y), ..blocks };
+            let mut colours = self.trail.colours(past, shift, &self.look.states);
+            if blocks.bottom() > 0 {
+                colours.extend(self.colours(blocks.row(0), shift));
+            }
+            return colours;
+        }
+        if shift == 0 { self.cell_colours(blocks) } else { self.block_colours(blocks, shift) }
     }
 
     fn cell_colours(&self, rect: Rect) -> Vec<Pixel> {

@@ -6,6 +6,7 @@ mod colour;
 mod export;
 mod look;
 mod raster;
+mod trail;
 mod view;
 
 pub use blocks::{Mark, Subject};
@@ -13,4 +14,5 @@ pub use colour::{Pixel, Rgb, hex, mix, parse_colour, wheel};
 pub use export::{Animation, Medium, write_png};
 pub use look::{Look, Style};
 pub use raster::{draw, draw_over};
+pub use trail::Trail;
 pub use view::{Ball, Tiling, View};

@@ -7,7 +7,7 @@ use cellweave_engine::{Rect, Size, Stop, World};
 use cellweave_formats::Comment;
 use cellweave_formats::suffix::Bounds;
 use cellweave_organisms::{Colony, Organism};
-use cellweave_picture::{Look, Mark, Medium, Rgb, Style, Subject, Tiling, View, wheel};
+use cellweave_picture::{Look, Mark, Medium, Rgb, Style, Subject, Tiling, Trail, View, wheel};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -19,6 +19,8 @@ pub struct Scene {
     pub size: Size,
     pub map: Option<Arc<PlacedMap>>,
     pub look: Arc<Look>,
+    /// It is empty unless the scene is stepped to be watched. No file but a picture holds it.
+    pub trail: Trail,
     pub colony: Option<Colony>,
     pub provenance: Provenance,
 }
@@ -80,6 +82,7 @@ impl Scene {
             world,
             size,
             map,
+            trail: Trail::default(),
             colony: None,
             provenance: Provenance::default(),
         })
@@ -128,6 +131,9 @@ impl Scene {
     pub fn moved_to(&self, setup: Setup, notes: &mut Vec<Note>) -> Result<Self> {
         let mut new = Self::empty(setup, self.look.style.clone())?;
         new.provenance = self.provenance.clone();
+        if new.world.rect() == self.world.rect() && Trail::suits(&new.world) {
+            new.trail = self.trail.clone();
+        }
         let (old_x, old_y) = self.world.middle();
         let (new_x, new_y) = new.world.middle();
         let (dx, dy) = (new_x - old_x, new_y - old_y);
@@ -165,13 +171,30 @@ impl Scene {
         Ok(())
     }
 
+    /// Steps as `step` does, and a world that is one cell high leaves its trail.
+    pub fn step_watched(&mut self, generations: u64, stop: Stop) -> Result<()> {
+        if !Trail::suits(&self.world) {
+            return self.step(generations, stop);
+        }
+        for _ in 0..generations {
+            let before = self.world.generation();
+            let row = self.world.read(self.home());
+            self.step(1, stop)?;
+            if self.world.generation() == before {
+                break;
+            }
+            self.trail.push(row.cells);
+        }
+        Ok(())
+    }
+
     pub fn subject(&self, colouring: Colouring) -> Subject<'_> {
         let organisms = self.colony.iter().flat_map(Colony::organisms);
         let marks = organisms.flat_map(|organism| {
             let colour = colouring.of(organism);
             organism.cells(&self.world).map(move |(x, y)| Mark { x, y, colour })
         });
-        Subject { world: &self.world, look: &self.look, marks: marks.collect() }
+        Subject { world: &self.world, trail: &self.trail, look: &self.look, marks: marks.collect() }
     }
 
     /// A view of exactly `rect`. Without a scale, it is made to suit the medium.
@@ -188,6 +211,6 @@ impl Scene {
 
     /// About how much memory a copy takes.
     pub fn bytes(&self) -> usize {
-        self.world.bytes() + self.colony.as_ref().map_or(0, Colony::bytes) + size_of::<Self>()
+        self.world.bytes() + self.trail.bytes() + self.colony.as_ref().map_or(0, Colony::bytes) + size_of::<Self>()
     }
 }
