@@ -73,7 +73,31 @@ fn a_strangers_script_can_do_no_harm() {
         folder.write("other.rhai", "1").write("rule.rhai", format!("{harm}\n#{{ conditions: [|n, s| s] }}"));
         assert_has(&folder.refused("check rule.rhai"), &["rule.rhai", refusal]);
     }
+}
+
+#[test]
+fn translating_a_strangers_script_is_bounded() {
+    for (body, refusal) in [
+        ("let total = 0; for i in 0..1000000000 { total += at(i % 3, 1) * i } total", "too long"),
+        (
+            "let total = at(1, 0); loop { total = total * 3 % 1000003 + at(0, 1); if total == 7 { break } } total",
+            "help:",
+        ),
+        ("deep(at(1, 0))", "help:"),
+        ("wide(at(1, 0), 60)", "too long"),
+    ] {
+        let functions = "fn deep(x) { if x == 99 { 0 } else { deep(x * 3 + at(0, 1)) } }
+            fn wide(x, k) { if k == 0 { x } else { wide(x + 1, k - 1) % 7 + wide(x * 2, k - 1) % 5 } }";
+        let folder = Folder::new();
+        folder.write("rule.rhai", format!("{functions}\n#{{ max_state: 255, conditions: [|n, s| {{ {body} }}] }}"));
+        assert_has(&folder.refused("check rule.rhai"), &["rule.rhai", refusal]);
+    }
+}
+
+#[test]
+fn no_rule_is_refused_for_the_size_of_its_table() {
     let folder = Folder::new();
-    folder.write("large.rhai", "#{ max_state: 255, radius: 50, conditions: [|n, s| n + s] }");
-    assert_has(&folder.refused("check large.rhai"), &["limit", "help:"]);
+    folder.write("large.rhai", "#{ max_state: 255, radius: 50, conditions: [|n, s| (n + s) / 10201] }");
+    assert_has(&folder.ok("check large.rhai"), &["formula", "a table would be too large"]);
+    assert_eq!(folder.json("-r large.rhai --edges torus --fill -n 3")["states"][255], 160 * 100);
 }

@@ -53,6 +53,29 @@ fn a_map_gives_the_size_the_values_and_the_water() {
 }
 
 #[test]
+fn closures_read_places_and_time_however_many_their_inputs() {
+    let marked = || Ruleset::new().max_state(200).start_rule(|x, y| if (x, y) == (0, 0) { 200 } else { 0 });
+    let few_inputs = marked().condition_with(|cell| cell.at(-3, 0));
+    let by_time = marked().reach(3).condition_with(|cell| {
+        let distance = cell.generation() % 4;
+        cell.at(-distance, 0)
+    });
+    let by_matrix = marked().condition_with(|cell| cell.sum(&[[1, 1, 1]]) - cell.neighbours()[4] - cell.s());
+    for (ruleset, x) in [(few_inputs, 12), (by_time, 6), (by_matrix, 4)] {
+        let mut world = World::new(&ruleset, 20, 2, Edges::Torus, 0).unwrap();
+        world.step(4).unwrap();
+        assert_eq!((world.bounds(), world.get(x, 0)), (Some(square(x, 0, 1)), 200));
+    }
+}
+
+#[test]
+fn a_closure_that_looks_past_its_reach_is_told_how_to_widen_it() {
+    let ruleset = Ruleset::new().condition_with(|cell| cell.generation() + cell.at(7, 0));
+    let error = Rule::new(&ruleset).err().unwrap();
+    assert!(error.to_string().contains(".reach(7)"), "{error}");
+}
+
+#[test]
 fn chosen_params_are_checked() {
     let make = |params: &mut Params| {
         let level = params.integer("level", 1, 1, 3);

@@ -8,6 +8,14 @@ use crate::surroundings::Surroundings;
 
 /// With more branches than this, a result is taken to be left to chance.
 const MAX_BRANCHES: usize = 1 << 12;
+/// Generations in which closures are tried on empty space.
+const TRIED_GENERATIONS: u64 = 256;
+
+/// The result that every branch of chance gives.
+struct Certain {
+    states: [u8; 4],
+    reads_time: bool,
+}
 
 impl Form {
     pub(super) fn gives_birth_in_empty_space(&self) -> bool {
@@ -16,8 +24,19 @@ impl Form {
         }
         (0..=self.frame().max_zone).any(|zone| match self {
             Self::Table(table) => table.outcome(zone, &|_, _| 0) != Outcome::Certain(0),
-            _ => self.certain_result(Moment { zone, ..Moment::default() }, Surroundings::Empty) != Some([0; 4]),
+            _ => !self.leaves_empty_space_empty(zone),
         })
+    }
+
+    fn leaves_empty_space_empty(&self, zone: u8) -> bool {
+        for generation in 0..TRIED_GENERATIONS {
+            match self.certain_result(Moment { zone, generation, ..Moment::default() }, Surroundings::Empty) {
+                Some(Certain { states: [0, 0, 0, 0], reads_time: true }) => {}
+                Some(Certain { states: [0, 0, 0, 0], reads_time: false }) => return true,
+                _ => return false,
+            }
+        }
+        true
     }
 
     /// Whether the draws matter to a cell whose surroundings `at(dx, dy)` gives. For closures, which have no known
@@ -26,12 +45,14 @@ impl Form {
         match self {
             _ if !self.has_chance() => false,
             Self::Table(table) => matches!(table.outcome(moment.zone, at), Outcome::Lottery(_)),
-            _ => self.certain_result(moment, Surroundings::copy(reach, self.cells(), at)).is_none(),
+            _ => {
+                let certain = self.certain_result(moment, Surroundings::copy(reach, self.cells(), at));
+                certain.is_none_or(|certain| certain.reads_time && matches!(self, Self::Closures(_)))
+            }
         }
     }
 
-    /// The result that every branch of chance gives, if they agree.
-    fn certain_result(&self, moment: Moment, surroundings: Surroundings) -> Option<[u8; 4]> {
+    fn certain_result(&self, moment: Moment, surroundings: Surroundings) -> Option<Certain> {
         let mut cell = Cell::new(self.frame().clone());
         cell.surroundings = surroundings;
         cell.arrive(moment);
@@ -41,12 +62,11 @@ impl Form {
         for _ in 0..MAX_BRANCHES {
             cell.inputs.s = own_state;
             let states = self.call(&mut cell, |_| {});
-            let hangs_on_time = cell.asked_time && matches!(self, Self::Closures(_));
-            if hangs_on_time || cell.dice.has_overflowed() || *first.get_or_insert(states) != states {
+            if cell.dice.has_overflowed() || *first.get_or_insert(states) != states {
                 return None;
             }
             if !cell.dice.next_branch() {
-                return first;
+                return Some(Certain { states, reads_time: cell.asked_time });
             }
         }
         None

@@ -16,7 +16,7 @@ proptest! {
         let mut world = random_world(random, &rule, width, height);
         world.write(0, 0, &soup(random, width, height, rule.max_state()));
         let mut expected = plain(&world);
-        let mut worlds = variants(&world);
+        let mut worlds = world.on_every_kernel();
         let rect = world.rect().unwrap();
         for generations in [1, 3, 2] {
             let (x, y) = (random.between(-2, rect.width), random.between(-2, rect.height));
@@ -92,7 +92,7 @@ fn large_radii_match_the_reference_on_each_side_of_every_stage() {
         // The reference would take minutes over every cell, so it is asked about a diagonal of them.
         let probes: Vec<Point> = (0..side as i64).step_by(side / 30).map(|i| (i, (7 * i) % side as i64)).collect();
         let expected: Vec<u8> = probes.iter().map(|&(x, y)| world.next_state(x, y)).collect();
-        for (name, mut world) in variants(&world) {
+        for (name, mut world) in world.on_every_kernel() {
             world.step(1).unwrap();
             let stepped: Vec<u8> = probes.iter().map(|&(x, y)| world.get(x, y)).collect();
             assert_eq!(stepped, expected, "{shape:?} of radius {radius}, {name}");
@@ -115,7 +115,7 @@ fn a_glider_crosses_every_seam_at_every_offset_on_every_kernel() {
                 world.step(40).unwrap();
                 assert_eq!(world.read(glider().rect_at(x, y)), glider(), "a glider laps a torus of 10 in 40");
             }
-            for (name, mut world) in variants(&world) {
+            for (name, mut world) in world.on_every_kernel() {
                 world.step(44 - world.generation()).unwrap();
                 assert_eq!(live_cells(&world, 0), live_cells(&expected, 0), "{name} from ({x}, {y})");
             }

@@ -1,6 +1,7 @@
 //! Random rules and worlds, for the tests that hold each part of the engine to a plainer one.
 
 mod kernels;
+mod places;
 mod plane;
 mod questions;
 
@@ -134,6 +135,7 @@ fn soup(random: &mut Random, width: usize, height: usize, max_state: u8) -> Grid
 fn random_world(random: &mut Random, rule: &Rule, width: usize, height: usize) -> World {
     let edges = pick(random, &EDGES);
     let size = match edges {
+        Edges::Torus | Edges::Cylinder if rule.has_blocks() => Size::new(width + width % 2, height + height % 2),
         Edges::Globe => Size::new(width + width % 2, height),
         Edges::Golly(Join::Sphere) => Size::new(width.min(70), width.min(70)),
         _ => Size::new(width, height),
@@ -149,19 +151,6 @@ fn random_world(random: &mut Random, rule: &Rule, width: usize, height: usize) -
 fn on_kernel(world: &World, name: KernelName) -> Option<World> {
     let mut world = world.clone();
     world.use_kernel(name).ok().map(|()| world)
-}
-
-/// The world once for each kernel that takes its rule, at each SIMD level.
-fn variants(world: &World) -> Vec<(String, World)> {
-    let mut variants = Vec::new();
-    for world in KernelName::KERNELS.into_iter().filter_map(|name| on_kernel(world, name)) {
-        for (level_name, level) in levels() {
-            let mut world = world.clone();
-            world.use_level(level);
-            variants.push((format!("{} on {level_name} with {:?}", world.kernel(), world.edges()), world));
-        }
-    }
-    variants
 }
 
 fn plain(world: &World) -> World {

@@ -14,6 +14,7 @@ use crate::progress::Stop;
 use crate::quadtree::Quadtree;
 use crate::rule::Rule;
 use crate::run::Run;
+use crate::simd::levels;
 
 use cellweave_diagnostic::{Error, Result, Setting};
 use std::sync::Arc;
@@ -141,11 +142,18 @@ impl World {
         Ok(world)
     }
 
-    #[cfg(test)]
-    pub(crate) fn use_level(&mut self, level: fearless_simd::Level) {
-        let mut kernel = Kernel::named(self.kernel.name, &self.rule).expect("it has taken this rule before");
-        kernel.level = level;
-        self.kernel = Arc::new(kernel);
+    /// For tests: a copy on each kernel that takes its rule, at each instruction set of this machine, with its name.
+    pub fn on_every_kernel(&self) -> Vec<(String, Self)> {
+        let mut copies = Vec::new();
+        for name in KernelName::KERNELS {
+            for (level_name, level) in levels() {
+                let Some(mut kernel) = Kernel::named(name, &self.rule) else { break };
+                kernel.level = level;
+                let copy = self.moved_to(kernel).expect("it fits as it did before");
+                copies.push((format!("{name} on {level_name} with {:?}", self.edges()), copy));
+            }
+        }
+        copies
     }
 
     /// Sets how many bytes the infinite plane may take.

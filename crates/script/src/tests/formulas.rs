@@ -1,0 +1,103 @@
+//! Formulas, on every kernel and instruction set, against Rhai itself called for each cell.
+
+use super::random_script::RandomScript;
+use super::{compiled, script};
+use crate::keys;
+use cellweave_engine::{Edges, Grid, Ground, KernelName, Random, Rule, Size, Stream, World, uncompiled};
+use std::sync::Arc;
+
+/// `CELLWEAVE_SCRIPTS` asks for another number, for a long hunt.
+const SCRIPTS: u64 = 250;
+/// Wider than a group of lanes.
+const SIZE: Size = Size::new(70, 4);
+const GENERATIONS: u64 = 2;
+/// No script here looks further.
+const REACH: u32 = 9;
+
+fn soup(rule: Rule, seed: u64) -> World {
+    let mut random = Random::new(seed, Stream::Tools, 1, 0);
+    let edges = [Edges::Torus, Edges::Dead, Edges::Mirror, Edges::Klein][random.index(4)];
+    let mut up_to = |most: u8| Grid::from_fn(SIZE.width, SIZE.height, |_, _| random.between(0, most.into()) as u8);
+    let ground = Ground { zones: Some(Arc::new(up_to(rule.max_zone()))), map: None };
+    let cells = up_to(rule.max_state());
+    let mut world = World::empty(rule, SIZE, edges, ground).unwrap();
+    world.write(0, 0, &cells);
+    world.resume(seed, seed % 1000);
+    world
+}
+
+fn stepped(mut world: World) -> Grid {
+    world.step(GENERATIONS).unwrap();
+    world.read(SIZE.at(0, 0))
+}
+
+/// `meaning` is the same rule, written so that Rhai meets no fault in it.
+fn assert_agrees_with_rhai(rule: Rule, meaning: &str, seed: u64) {
+    let (mut definition, _) = keys::read(&script(meaning), false).unwrap();
+    definition.reach = REACH;
+    let expected = stepped(soup(uncompiled(&definition).unwrap(), seed));
+    let world = soup(rule, seed);
+    let mut plain = world.clone();
+    plain.use_kernel(KernelName::Reference).unwrap();
+    for (name, world) in world.on_every_kernel().into_iter().chain([("the reference".into(), plain)]) {
+        assert!(stepped(world) == expected, "{name} differs from Rhai, with seed {seed}:\n{meaning}");
+    }
+}
+
+#[test]
+fn random_scripts_step_as_rhai_does() {
+    let scripts = std::env::var("CELLWEAVE_SCRIPTS").map_or(SCRIPTS, |number| number.parse().unwrap());
+    let mut formulas = 0;
+    for seed in 0..scripts {
+        let RandomScript { careless, careful } = RandomScript::new(seed);
+        // Where its inputs are few, a division by zero is a fault at load, as it should be.
+        let loaded = compiled(&careless).or_else(|error| {
+            assert!(["zero", "index"].iter().any(|word| error.cause().contains(word)), "{error}\n{careless}");
+            compiled(&careful)
+        });
+        let rule = loaded.unwrap_or_else(|error| panic!("{error}\n{careful}")).rule;
+        formulas += u64::from(rule.form().contains("formula"));
+        assert_agrees_with_rhai(rule, &careful, seed);
+    }
+    assert!(formulas > scripts / 2);
+}
+
+/// What the random scripts have no words for.
+#[test]
+fn idioms_step_as_rhai_does() {
+    for body in [
+        "neighbours().reduce(|most, state| max(most, state), 0)",
+        "neighbours().filter(|state| state > s).len()",
+        "neighbours().map(|state| state % 3).index_of(2) + 1",
+        "neighbours().contains(s)",
+        "neighbours().some(|state| state == 3) || neighbours().all(|state| state > 1)",
+        "{ let around = neighbours(); around.sort(); around[4] }",
+        "{ let around = neighbours(); around.reverse(); around[-2] }",
+        "{ let votes = []; votes.pad(10, 0); for state in neighbours() { votes[state] += 1; } votes[s] }",
+        "{ let total = 0; for (state, i) in neighbours() { total += i * state; } total % 10 }",
+        "{ let k = 0; while k < 5 && at(k, 0) > 2 { k += 1; } k }",
+        "{ let here = #{ x: at(1, 0), y: at(0, 1) }; here.x -= 1; here.x + here[\"y\"] }",
+        "{ let step = [[0, -1], [1, 0], [0, 1], [-1, 0]][s % 4]; at(step[0], step[1]) }",
+        "switch [s % 2, at(1, 0) % 2] { [0, 0] => 4, [1, 0] => 7, _ => 2 }",
+        "switch at(1, 0) > 4 { true => 3, false => 8 }",
+        "switch [\"sea\", \"land\"][at(1, 0) % 2] { \"sea\" => 1, _ => 2 }",
+        "switch at(1, 0) * 0.5 { 0.5 => 1, 2.0 => 2, _ => 3 }",
+        "((at(1, 0) - 4.5) ** 3.0 / 20 + 5).to_int()",
+        "get_bit(110, at(-1, 0) % 2 * 4 + s % 2 * 2 + at(1, 0) % 2)",
+        "at(1, 0).is_odd() ^ at(0, 1).is_even()",
+    ] {
+        let text = format!("#{{ max_state: 9, conditions: [|n, s| {body}] }}");
+        let loaded = compiled(&text).unwrap_or_else(|error| panic!("{error}\n{body}"));
+        assert_agrees_with_rhai(loaded.rule, &text, 1);
+    }
+}
+
+#[test]
+fn a_trap_is_a_warning_at_its_line() {
+    for (body, word) in [("s == true", "bool"), ("chance(n / 4)", "integer"), ("chance(50.0)", "past 1")] {
+        let traps = compiled(&format!("#{{\n    conditions: [|n, s| {body}],\n}}")).unwrap().report.traps;
+        let message = traps.iter().map(ToString::to_string).collect::<String>();
+        assert!(traps.len() == 1 && message.contains("line 2") && message.contains(word), "{message}");
+    }
+    assert!(compiled("#{ conditions: [|n, s| chance(n / 8.0) == true] }").unwrap().report.traps.is_empty());
+}

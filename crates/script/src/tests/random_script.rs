@@ -1,0 +1,228 @@
+//! Writes scripts that nobody has seen, from a grammar of well-typed Rhai.
+//!
+//! In a template, a capital after `$` is a hole: I for an integer, F for a float, B for a bool, S for a statement, V for
+//! a variable, K for a small constant and L for a large one.
+
+use cellweave_engine::{Random, Stream};
+
+const CONSTANTS: &str = "
+const LIST = [3, -7, 200, 0, 70000, 1];
+const REALS = [0.5, -1.25, 3.0];
+const GRID = [[1, 2, 3], [40, 50, 60]];
+const MAP = #{ low: -2, high: 9 };
+const RING = matrix(2, |dx, dy| dx * dx + dy * dy - 3);
+const BLUR = [[0.1, 0.2, 0.1], [0.3, -0.5, 0.3], [0.0, 0.25, 0.1]];
+fn fold(a, b) { if a > b { return a - b; } b % 7 }
+";
+const CARELESS: &str = "
+fn quotient(a, b) { a / b }
+fn remainder(a, b) { a % b }
+fn item(list, i) { list[i] }
+";
+/// The same, with the results that the manual promises for faults.
+const CAREFUL: &str = "
+fn quotient(a, b) { if b == 0 { 0 } else { a / b } }
+fn remainder(a, b) { if b == 0 { 0 } else { a % b } }
+fn item(list, i) { if i >= list.len() { list[-1] } else if i < -list.len() { list[0] } else { list[i] } }
+";
+
+/// Products are cut down where they are made, so that no integer overflows.
+const INTEGERS: &[&str] = &[
+    "($I + $I)",
+    "($I - $I)",
+    "($I * $K)",
+    "($I % 1000 * ($I % 70000))",
+    "($I % 100000 * $L / 7 % 1000000007)",
+    "(-($I))",
+    "($I / 3)",
+    "($I / -4)",
+    "($I / 16)",
+    "($I % 5)",
+    "modulo($I, 6)",
+    "quotient($I, $I)",
+    "remainder($I, $I)",
+    "($I & $I)",
+    "($I | $I)",
+    "($I ^ $I)",
+    "($I >> 2)",
+    "($I >> modulo($I, 9))",
+    "($I % 4096 << modulo($I, 9))",
+    "(($I % 9) ** modulo($I, 4))",
+    "abs($I)",
+    "sign($I)",
+    "min($I, $I)",
+    "max($I, $I)",
+    "clamp($I, -3, 140)",
+    "fold($I, $I)",
+    "item(LIST, $I)",
+    "item([$I, $I, $I], $I)",
+    "GRID[modulo($I, 2)][modulo($I, 3)]",
+    "(if $B { $I } else { $I })",
+    "(switch $I { 0 => $I, 1 | 2 if $B => $I, 3..7 => $I, _ => $I })",
+    "clamp($F, -999.0, 999.0).to_int()",
+    "clamp($F * 50, -999.0, 999.0).round().to_int()",
+    "count($I)",
+];
+const FLOATS: &[&str] = &[
+    "($F + $F)",
+    "($F - $I)",
+    "($I * 0.37)",
+    "($F * $F)",
+    "($F / (1 + abs($F)))",
+    "($F % 1.5)",
+    "sqrt(abs($F))",
+    "sin($F)",
+    "exp(-abs($F))",
+    "hypot($F, $F)",
+    "floor($F)",
+    "min($F, $F)",
+    "REALS[modulo($I, 3)]",
+    "(if $B { $F } else { $F })",
+];
+const BOOLS: &[&str] = &[
+    "($I < $I)",
+    "($I >= $I)",
+    "($I == $I)",
+    "($I != $I)",
+    "($F > $F)",
+    "($F <= $I)",
+    "($F == $F)",
+    "($I in 1..=4)",
+    "($I in [0, 2, $I])",
+    "($B && $B)",
+    "($B || $B)",
+    "(!$B)",
+];
+const STATEMENTS: &[&str] = &[
+    "$V = $I;",
+    "$V += $I;",
+    "pair[modulo($I, 2)] = $I;",
+    "if $B { $S } else { $S }",
+    "if $B { $S $S }",
+    "if $B { $R }",
+    "for i in 0..3 { if $B { continue; } $V -= i; $S }",
+    "for i in [2, $I, 5] { $V += i; if $B { break; } }",
+    "for i in 0..modulo($I, 4) { $V ^= i; $S }",
+    "{ let u = $I; $V += u; }",
+];
+const OF_A_CELL: &[&str] = &["s", "n", "n", "count(1)", "count(s)"];
+const OF_PLACES: &[&str] = &[
+    "at(1, 0)",
+    "at(-1, 1)",
+    "at(0, 0)",
+    "at(0, -3)",
+    "at(s % 3 - 1, 1)",
+    "at(s % 7 - 3, n % 5)",
+    "neighbours()[s % 4]",
+    "sum(RING)",
+    "sum([[1, 2, 4]])",
+    "generation()",
+    "zone",
+];
+
+/// One rule, with and without guards against the faults that stepping gives a result for.
+pub struct RandomScript {
+    pub careless: String,
+    pub careful: String,
+}
+
+impl RandomScript {
+    pub fn new(seed: u64) -> Self {
+        let ruleset = Writer::new(seed).ruleset();
+        Self { careless: [CONSTANTS, CARELESS, &ruleset].concat(), careful: [CONSTANTS, CAREFUL, &ruleset].concat() }
+    }
+}
+
+struct Writer {
+    random: Random,
+    /// Without places, a rule may become a table, which is then filled from its formula.
+    has_places: bool,
+    has_chance: bool,
+    is_in_a_block: bool,
+    states: i64,
+}
+
+impl Writer {
+    fn new(seed: u64) -> Self {
+        let mut random = Random::new(seed, Stream::Tools, 0, 0);
+        let has_places = random.chance(0.8);
+        // A table draws in its own way.
+        let has_chance = has_places && random.chance(0.4);
+        let states = if has_places { [2, 3, 10, 256, 256][random.index(5)] } else { random.between(2, 5) };
+        Self { random, has_places, has_chance, is_in_a_block: false, states }
+    }
+
+    fn ruleset(&mut self) -> String {
+        let shape = self.pick(&["\"moore\"", "\"von_neumann\"", "\"hex\"", "[[1, 0, 2], [3, 1, 0], [0, 1, 1]]"]);
+        let mut conditions = Vec::from_iter(self.has_chance.then(|| "|n, s| at(1, 0)".to_string()));
+        for _ in 0..self.random.between(1, 2) {
+            conditions.push(format!("|n, s, zone| {}", self.body()));
+        }
+        self.is_in_a_block = true;
+        let block_rule = self.random.chance(0.25).then(|| format!("block_rule: |a, b, c, d| {},", self.body()));
+        format!(
+            "#{{\nmax_state: {}, neighbourhood: {shape}, max_zone: 2, zone_rule: |x, y| 0,\nconditions: [\n{}\n],\n{}\n}}",
+            self.states - 1,
+            conditions.join(",\n"),
+            block_rule.unwrap_or_default(),
+        )
+    }
+
+    fn body(&mut self) -> String {
+        let first = if self.is_in_a_block { "a" } else { "s" };
+        let statements = "$S\n".repeat(self.random.index(3));
+        let code = self.fill(&format!("{statements}$R"), 3);
+        format!("{{\nlet u = {first}; let v = 1; let pair = [2, {first}];\n{code}\n}}")
+    }
+
+    fn fill(&mut self, template: &str, depth: u32) -> String {
+        let mut pieces = template.split('$');
+        let mut text = pieces.next().unwrap_or_default().to_string();
+        for piece in pieces {
+            let (hole, rest) = piece.split_at(1);
+            let template = self.template_for(hole, depth);
+            text.push_str(&self.fill(&template, depth.saturating_sub(u32::from(hole != "R"))));
+            text.push_str(rest);
+        }
+        text
+    }
+
+    fn template_for(&mut self, hole: &str, depth: u32) -> String {
+        let is_leaf = depth == 0 || self.random.chance(0.15);
+        let draws = self.has_chance && self.random.chance(0.15);
+        let result = format!("modulo($I + u + v + pair[1], {})", self.states);
+        match hole {
+            "K" => self.random.between(-3, 9).to_string(),
+            "L" => self.pick(&["255", "256", "65537", "4294967311", "-40000"]),
+            "V" => self.pick(&["u", "v"]),
+            "R" if self.is_in_a_block => format!("return [{result}, d, $I, {result}];"),
+            "R" if self.random.chance(0.2) => self.pick(&["return $I;", "return $B;"]),
+            "R" => format!("return {result};"),
+            "S" if is_leaf => "$V += $I;".into(),
+            "S" => self.pick(STATEMENTS),
+            "B" if draws => self.pick(&["chance(0.3)", "chance(modulo($I, 5) / 4.0)"]),
+            "B" if is_leaf => "($I > $K)".into(),
+            "B" => self.pick(BOOLS),
+            "F" if is_leaf && self.has_places && !self.is_in_a_block => self.pick(&["sum(BLUR)", "mean(RING)", "0.7"]),
+            "F" if is_leaf => self.pick(&["($I / 4.0)", "-2.5"]),
+            "F" => self.pick(FLOATS),
+            _ if draws => self.pick(&["random(-2, 5)", "random(0, modulo($I, 300))"]),
+            _ if is_leaf => self.integer_leaf(),
+            // A block cannot count, and that is the last of them.
+            _ => self.pick(&INTEGERS[..INTEGERS.len() - usize::from(self.is_in_a_block)]),
+        }
+    }
+
+    fn integer_leaf(&mut self) -> String {
+        match self.random.index(5) {
+            0 => self.pick(&["($K)", "MAP.low", "u", "v", "pair[0]"]),
+            _ if self.is_in_a_block => self.pick(&["a", "b", "c", "d", "generation()"]),
+            1 | 2 if self.has_places => self.pick(OF_PLACES),
+            _ => self.pick(OF_A_CELL),
+        }
+    }
+
+    fn pick(&mut self, from: &[&str]) -> String {
+        from[self.random.index(from.len())].into()
+    }
+}
