@@ -151,6 +151,36 @@ fn each_tool_paints_what_it_should() {
 }
 
 #[test]
+fn a_ruleset_brings_its_own_world_and_speed_and_the_next_one_gets_the_usual() {
+    let mut rig = Rig::new(BLANK, (5, 7), Edges::Rim);
+    let world = |rig: &mut Rig| (rig.status().size, rig.status().edges);
+    rig.choose_script("own", "#{ size: [8, 4], edges: \"torus\", speed: 10, conditions: [|n, s| s] }");
+    assert_eq!(world(&mut rig), (Size::new(8, 4), Edges::Torus));
+    rig.replay("/").run_for(1000);
+    assert!((95..=105).contains(&rig.editor.scene().world.generation()));
+    rig.choose_script("plain", BLANK);
+    assert_eq!(world(&mut rig), (Size::new(5, 7), Edges::Rim));
+    rig.run_for(1000);
+    assert!((9..=11).contains(&rig.editor.scene().world.generation()));
+}
+
+#[test]
+fn a_trap_is_shown_until_the_script_is_mended() {
+    let mut rig = Rig::new("#{\nconditions: [|n, s| s == true] }", (5, 5), Edges::Dead);
+    let warnings = rig.status().warnings;
+    assert!(matches!(&warnings[..], [only] if only.to_string().contains("line 2")), "{warnings:?}");
+    rig.choose_script("mended", "#{ conditions: [|n, s| s == 1] }");
+    assert_eq!(rig.status().warnings, []);
+}
+
+#[test]
+fn the_trail_of_a_row_follows_steps_back_and_undo() {
+    let mut rig = Rig::new("#{ conditions: [|n, s| at(-1, 0)] }", (8, 1), Edges::Torus);
+    let mut rows = |input: &str| rig.replay(input).editor.scene().trail.bytes() / 8;
+    assert_eq!(["0,0 click space space space", "backspace", "c", "ctrl+z"].map(&mut rows), [3, 2, 0, 2]);
+}
+
+#[test]
 fn chance_tools_keep_to_their_place_and_share() {
     let share = |input: &str, rect: Rect| {
         let mut rig = Rig::new(BLANK, (100, 100), Edges::Dead);

@@ -2,9 +2,10 @@
 
 use crate::geometry::{Point, Size};
 use cellweave_diagnostic::{Cure, Error, Result, Setting};
+use serde::{Deserialize, Serialize};
 
 /// What lies past the border of a world that is W cells wide and H high.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Edges {
     /// Cells of state 0.
     #[default]
@@ -27,7 +28,7 @@ pub enum Edges {
 }
 
 /// The other ways in which Golly joins edges.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Join {
     /// A torus on which leaving by the bottom moves x, or leaving by the right moves y.
     Shifted {

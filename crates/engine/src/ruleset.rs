@@ -1,6 +1,7 @@
 //! A ruleset as it is written: functions, not yet data.
 
 use crate::cell::{Block, Cell, Results};
+use crate::edges::Edges;
 use crate::formula::{Builder, Formula};
 use crate::geometry::Size;
 use crate::neighbourhood::Neighbourhood;
@@ -68,6 +69,11 @@ pub struct Info {
     pub brush: Option<u8>,
     /// The zones are only a means, and are not to be drawn.
     pub hides_zones: bool,
+    /// Of the world that it is meant for.
+    pub size: Option<Size>,
+    pub edges: Option<Edges>,
+    /// How many generations the window steps in the time that it usually takes for one.
+    pub speed: Option<u32>,
 }
 
 impl Default for Definition {

@@ -1,4 +1,5 @@
 //! Resolves flags, a pattern file and the config to one description of a run. Flags beat the file, which beats the config.
+//! What none of them says of the world is left to the ruleset.
 //!
 //! This is the only place that knows that order. It reads no files.
 
@@ -9,8 +10,9 @@ use crate::opened::OpenedFile;
 use crate::ruleset::LoadedRuleset;
 use crate::saved::Saved;
 use crate::source::Source;
+use crate::wishes::Wishes;
 use cellweave_diagnostic::{Error, Note, Place, Result, Setting};
-use cellweave_engine::{Edges, Param, ParamValues, Size};
+use cellweave_engine::{Edges, Param, ParamValues};
 use cellweave_formats::Anchor;
 use cellweave_formats::suffix::{self, Bounds};
 use cellweave_organisms::Settings;
@@ -32,9 +34,8 @@ pub struct Description {
     set_params: Vec<String>,
     /// What a saved Rust ruleset must still hash to.
     pub(crate) fingerprint: Option<String>,
-    /// Unless a map gives it.
-    pub size: Size,
-    pub edges: Edges,
+    /// A map gives the size in place of this.
+    pub world: Wishes,
     pub seed: u64,
     pub start: Start,
     pub file: Option<Arc<OpenedFile>>,
@@ -92,9 +93,7 @@ fn narrowed(config: &Config, flags: &Flags) -> Config {
             let map = if flags.size.is_some() { MapSource::default() } else { whole.map.clone() };
             Config { start: Start::default(), organisms: None, map, ..whole }
         }
-        Purpose::OpenAlone => {
-            Config { size: whole.size, edges: whole.edges, seed: whole.seed, style: whole.style, ..Config::default() }
-        }
+        Purpose::OpenAlone => Config { world: whole.world, seed: whole.seed, style: whole.style, ..Config::default() },
     }
 }
 
@@ -118,7 +117,7 @@ impl Resolver<'_> {
         let saved = self.saved();
         let map = self.map(notes)?;
         let choice = self.ruleset(notes)?;
-        let Bounds { size, edges } = self.bounds(&choice, &map)?;
+        let world = self.world(&choice, &map)?;
         let (mut params, configured_params) = self.params_before_flags(&choice);
         let mut set = flags.set.clone();
         set.retain(|name, _| !name.starts_with(ORGANISMS));
@@ -132,8 +131,7 @@ impl Resolver<'_> {
             configured_params,
             set_params: set.into_keys().collect(),
             fingerprint: saved.filter(|_| is_as_saved).and_then(|saved| saved.fingerprint.clone()),
-            size,
-            edges,
+            world,
             seed: flags.seed.or(saved.map(|saved| saved.seed)).unwrap_or(config.seed),
             start: start(flags, config),
             file: self.file.clone(),
@@ -209,27 +207,26 @@ impl Resolver<'_> {
         (values, required)
     }
 
-    fn bounds(&self, choice: &Choice, map: &MapChoice) -> Result<Bounds> {
+    fn world(&self, choice: &Choice, map: &MapChoice) -> Result<Wishes> {
         let Self { flags, config, .. } = *self;
         if flags.size.is_some() && map.is_given() {
             let error = Error::new("a size cannot stand beside a map, which gives the world its own");
             return Err(error.adjust(Setting::Crop, "leave out the size, and choose a part of the map"));
         }
-        let in_flag = choice.bounds.filter(|_| choice.named_by == Namer::Flag);
-        let in_config = choice.bounds.unwrap_or(Bounds { size: config.size, edges: config.edges });
-        let size = flags.size.or(in_flag.map(|bounds| bounds.size));
-        let edges = flags.edges.or(in_flag.map(|bounds| bounds.edges));
+        let in_suffix = choice.bounds.map(Wishes::from).unwrap_or_default();
+        let mut in_flags = Wishes { size: flags.size, edges: flags.edges };
+        if choice.named_by == Namer::Flag {
+            in_flags = in_flags.or(in_suffix);
+        }
         // With both given, a file whose own world is not supported can still be opened.
         let in_file = match &self.file {
-            Some(file) if size.is_none() || edges.is_none() => {
-                FileWorld::of(file, size.is_some() || map.is_given()).map_err(|error| error.in_file(&file.label))?
+            Some(file) if in_flags.size.is_none() || in_flags.edges.is_none() => {
+                let is_sized = in_flags.size.is_some() || map.is_given();
+                world_of(file, is_sized).map_err(|error| error.in_file(&file.label))?
             }
-            _ => FileWorld::default(),
+            _ => Wishes::default(),
         };
-        Ok(Bounds {
-            size: size.or(in_file.size).unwrap_or(in_config.size),
-            edges: edges.or(in_file.edges).unwrap_or(in_config.edges),
-        })
+        Ok(in_flags.or(in_file).or(in_suffix).or(config.world))
     }
 
     fn map(&self, notes: &mut Vec<Note>) -> Result<MapChoice> {
@@ -280,27 +277,19 @@ impl Resolver<'_> {
     }
 }
 
-/// What a file says of its world.
-#[derive(Default)]
-struct FileWorld {
-    size: Option<Size>,
-    edges: Option<Edges>,
-}
-
-impl FileWorld {
-    /// `is_sized` says that a flag or a map gives the world a size, so that it is not meant to be infinite.
-    fn of(file: &OpenedFile, is_sized: bool) -> Result<Self> {
-        let pattern = &file.pattern;
-        let saved = file.saved.as_ref();
-        let (_, suffix) = suffix::split(pattern.rule.as_deref().unwrap_or_default())?;
-        let board = (pattern.anchor == Anchor::Board).then_some(pattern.size);
-        let edges = match suffix {
-            // The saved edges may be ones that Golly lacks, for which the suffix only stands in.
-            Some(suffix) => Some(saved.map(Saved::edges).transpose()?.flatten().unwrap_or(suffix.edges)),
-            None => (pattern.rule.is_some() && !is_sized).then_some(Edges::Infinite),
-        };
-        Ok(Self { size: suffix.map(|suffix| suffix.size).or(saved.map(Saved::size)).or(board), edges })
-    }
+/// What a file says of its world. `is_sized` says that a flag or a map gives the world a size, so that it is not meant
+/// to be infinite.
+fn world_of(file: &OpenedFile, is_sized: bool) -> Result<Wishes> {
+    let pattern = &file.pattern;
+    let saved = file.saved.as_ref();
+    let (_, suffix) = suffix::split(pattern.rule.as_deref().unwrap_or_default())?;
+    let board = (pattern.anchor == Anchor::Board).then_some(pattern.size);
+    let edges = match suffix {
+        // The saved edges may be ones that Golly lacks, for which the suffix only stands in.
+        Some(suffix) => Some(saved.map(Saved::edges).transpose()?.flatten().unwrap_or(suffix.edges)),
+        None => (pattern.rule.is_some() && !is_sized).then_some(Edges::Infinite),
+    };
+    Ok(Wishes { size: suffix.map(|suffix| suffix.size).or(saved.map(Saved::size)).or(board), edges })
 }
 
 impl MapChoice {

@@ -17,8 +17,9 @@ pub struct Difference {
     pub ruleset: Option<Source>,
     /// Params that have a new value, or with `None` that have gone back to their default.
     pub params: Vec<(String, Option<f64>)>,
-    pub size: Option<Size>,
-    pub edges: Option<Edges>,
+    /// With `None` inside, it is left to the ruleset again.
+    pub size: Option<Option<Size>>,
+    pub edges: Option<Option<Edges>>,
     pub seed: Option<u64>,
     pub organisms: Option<Option<Settings>>,
     /// The old and the new.
@@ -38,8 +39,8 @@ impl Difference {
             begins_again: old.map != new.map || old.start != new.start,
             ruleset: (!old.ruleset.is_same_ruleset(&new.ruleset)).then(|| new.ruleset.clone()),
             params: names.filter_map(param).collect(),
-            size: changed(&old.size, &new.size),
-            edges: changed(&old.edges, &new.edges),
+            size: changed(&old.world.size, &new.world.size),
+            edges: changed(&old.world.edges, &new.world.edges),
             seed: changed(&old.seed, &new.seed),
             organisms: changed(&old.organisms, &new.organisms),
             styles: (old.style != new.style).then(|| [old.style.clone(), new.style.clone()]),

@@ -37,6 +37,7 @@ mod start;
 #[cfg(test)]
 mod tests;
 mod weave;
+mod wishes;
 mod workspace;
 
 pub use assets::{Assets, user_folders};
@@ -56,4 +57,5 @@ pub use scene::{Colouring, Provenance, Scene};
 pub use setup::{PlacedMap, Setup};
 pub use source::{Code, RustRuleset, ScriptOrigin, Source};
 pub use stable::{Stable, Watch};
+pub use wishes::{DEFAULT_BOUNDS, Wishes};
 pub use workspace::{Cache, Workspace};

@@ -6,8 +6,10 @@ use crate::ruleset::LoadedRuleset;
 use crate::scene::Scene;
 use crate::setup::Setup;
 use crate::source::{Code, Source};
+use crate::wishes::{DEFAULT_BOUNDS, Wishes};
 use cellweave_diagnostic::{Note, Result};
-use cellweave_engine::{Edges, Param, ParamValues, Progress, Size};
+use cellweave_engine::{Edges, Param, ParamValues, Progress};
+use cellweave_formats::suffix::Bounds;
 use cellweave_organisms::Colony;
 use cellweave_picture::Style;
 use std::path::Path;
@@ -23,8 +25,9 @@ pub struct Revision {
     pub ruleset: Option<String>,
     /// Those that an edited ruleset no longer allows are dropped.
     pub params: ParamValues,
-    pub size: Size,
-    pub edges: Edges,
+    /// What this leaves open is the ruleset's to say, and after that as in `usual_world`.
+    pub world: Wishes,
+    pub usual_world: Bounds,
     /// In place of the cells that are there.
     pub fresh: Option<FreshStart>,
 }
@@ -61,8 +64,8 @@ impl Revision {
             has_organisms: scene.colony.is_some(),
             ruleset: None,
             params: scene.ruleset.chosen.clone(),
-            size: scene.size,
-            edges: scene.world.edges(),
+            world: scene.bounds().into(),
+            usual_world: DEFAULT_BOUNDS,
             fresh: None,
         }
     }
@@ -73,23 +76,27 @@ impl Revision {
     }
 
     pub fn prepare(&self, library: &Library, progress: &Progress, notes: &mut Vec<Note>) -> Result<Revised> {
-        let Self { mut size, mut edges, .. } = *self;
+        let mut suffix = None;
         let mut source = self.base.ruleset.source.clone();
         if let Some(text) = &self.ruleset {
-            let (text, suffix) = split_suffix(text)?;
+            let (text, bounds) = split_suffix(text)?;
             source = library.find(Wanted::Typed { text, folder: Path::new("") })?;
-            if let Some(bounds) = suffix {
-                size = bounds.size;
-                edges = bounds.edges;
-            }
-        }
-        if self.has_organisms {
-            Colony::check_world(size, edges)?;
+            suffix = bounds.map(Wishes::from);
         }
         let ruleset = self.load(source, progress, notes)?;
         // A rule string that is typed in the window is for trying on the cells that are there.
         let is_rule_string = ruleset.source.code == Code::RuleString;
         let fresh = self.fresh.clone().filter(|fresh| !is_rule_string || fresh.only_if_untouched);
+        let keeps_cells_after_all = fresh.is_none() && self.fresh.is_some();
+        let own_world = if keeps_cells_after_all {
+            Bounds { size: self.base.size, edges: self.base.edges }.into()
+        } else {
+            Wishes::of(&ruleset, self.base.map.is_some())
+        };
+        let Bounds { size, mut edges } = suffix.unwrap_or(self.world).or(own_world).unwrap_or(self.usual_world);
+        if self.has_organisms {
+            Colony::check_world(size, edges)?;
+        }
         if fresh.is_some() && edges == Edges::Infinite && ruleset.rule.need_for_a_border().is_some() {
             notes.push(Note::new(format!("{} needs a border, so the edges are dead now", ruleset.title())));
             edges = Edges::Dead;

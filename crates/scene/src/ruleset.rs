@@ -60,6 +60,11 @@ impl LoadedRuleset {
         self.info.brush.unwrap_or(self.rule.max_state())
     }
 
+    /// How many times as fast as others it is meant to be played.
+    pub fn speed(&self) -> f64 {
+        self.info.speed.unwrap_or(1).into()
+    }
+
     /// The value of every param, chosen or not.
     pub fn values(&self) -> ParamValues {
         self.params.iter().map(|param| (param.name.clone(), param.value)).collect()

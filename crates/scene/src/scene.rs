@@ -2,6 +2,7 @@
 
 use crate::ruleset::LoadedRuleset;
 use crate::setup::{PlacedMap, Setup};
+use crate::wishes::Wishes;
 use cellweave_diagnostic::{Note, Result};
 use cellweave_engine::{Rect, Size, Stop, World};
 use cellweave_formats::Comment;
@@ -100,6 +101,11 @@ impl Scene {
 
     pub fn bounds(&self) -> Bounds {
         Bounds { size: self.size, edges: self.world.edges() }
+    }
+
+    /// The parts of its world that are not its ruleset's own.
+    pub fn chosen_world(&self) -> Wishes {
+        Wishes::of(&self.ruleset, self.map.is_some()).unmet_by(self.bounds())
     }
 
     /// The part that a start fills.

@@ -12,9 +12,11 @@ use crate::ruleset::LoadedRuleset;
 use crate::scene::Scene;
 use crate::setup::{PlacedMap, Setup};
 use crate::source::Source;
+use crate::wishes::{DEFAULT_BOUNDS, Wishes};
 use cellweave_diagnostic::{Error, Note, Result, Setting};
 use cellweave_engine::{Map, ParamValues, Progress};
 use cellweave_formats::raster::{self, Raster};
+use cellweave_formats::suffix::Bounds;
 use cellweave_organisms::Colony;
 use std::path::Path;
 use std::sync::Arc;
@@ -75,13 +77,14 @@ impl Workspace {
         progress: &Progress,
         notes: &mut Vec<Note>,
     ) -> Result<Scene> {
-        let &Description { size, edges, .. } = description;
         let file = description.file.as_deref();
         let map = self.map(description, cache)?;
+        let ruleset = ruleset(description, cache, progress)?;
+        let Bounds { size, edges } =
+            description.world.or(Wishes::of(&ruleset, map.is_some())).unwrap_or(DEFAULT_BOUNDS);
         if description.organisms.is_some() {
             Colony::check_world(map.as_ref().map_or(size, |placed| placed.map.size), edges)?;
         }
-        let ruleset = ruleset(description, cache, progress)?;
         let fits = |_: &(), known: &Setup| known.is_for(&ruleset, size, edges, map.as_ref());
         let setup =
             cache.setups.find_or((), fits, || Setup::new(ruleset.clone(), size, edges, map.clone(), progress))?;

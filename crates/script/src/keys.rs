@@ -5,10 +5,11 @@ use crate::instance::{Instance, ScriptFunction, describe};
 use crate::script::Script;
 use crate::translate::translate;
 use cellweave_diagnostic::{Cure, Error, Result};
-use cellweave_engine::{Definition, Function, Info, MAX_RADIUS, Neighbourhood, Param, Part, Site, SiteRule};
+use cellweave_engine::{Definition, Edges, Function, Info, MAX_RADIUS, Neighbourhood, Param, Part};
+use cellweave_engine::{Site, SiteRule, Size};
 use std::sync::Arc;
 
-const KEYS: [&str; 17] = [
+const KEYS: [&str; 20] = [
     "conditions",
     "block_rule",
     "tint_zones",
@@ -26,6 +27,9 @@ const KEYS: [&str; 17] = [
     "about",
     "state_names",
     "brush",
+    "size",
+    "edges",
+    "speed",
 ];
 const SHAPES: [(&str, Neighbourhood); 4] = [
     ("moore", Neighbourhood::Moore),
@@ -34,6 +38,8 @@ const SHAPES: [(&str, Neighbourhood); 4] = [
     ("circle", Neighbourhood::Circle),
 ];
 const MAX_CONDITIONS: usize = 1000;
+/// A stranger's script may not ask for gigabytes.
+const MAX_SIDE: i64 = 4096;
 /// In bytes.
 const MAX_PATTERN: usize = 1 << 24;
 
@@ -153,6 +159,9 @@ impl<'a> Fields<'a> {
             colours: self.read("colours", colours)?.unwrap_or_default(),
             brush: self.read("brush", |field| field.integer(1, max_state.into()))?.map(|state| state as u8),
             hides_zones: self.read("tint_zones", Field::switch)? == Some(false),
+            size: self.read("size", size)?,
+            edges: self.read("edges", edges)?,
+            speed: self.read("speed", |field| field.integer(1, 10_000))?.map(|speed| speed as u32),
         })
     }
 
@@ -204,6 +213,22 @@ fn colours(field: &Field) -> Result<Vec<String>> {
         return Err(field.wrong(WANTED));
     }
     stops.iter().map(Field::colour).collect()
+}
+
+fn size(field: &Field) -> Result<Size> {
+    const WANTED: &str = "[width, height]";
+    match &field.items(2, WANTED)?[..] {
+        [width, height] => Ok(Size::new(width.integer(1, MAX_SIDE)? as usize, height.integer(1, MAX_SIDE)? as usize)),
+        _ => Err(field.wrong(WANTED)),
+    }
+}
+
+fn edges(field: &Field) -> Result<Edges> {
+    let wanted = field.text(MAX_TEXT)?;
+    Edges::parse(&wanted).map_err(|_| {
+        let cure = Cure::for_name(&wanted, Edges::NAMED.map(|(name, _)| name));
+        field.error(format!("there are no edges called `{wanted}`")).cure(cure)
+    })
 }
 
 fn named_shape(field: &Field) -> Result<Neighbourhood> {

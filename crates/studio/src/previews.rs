@@ -3,12 +3,16 @@
 use crate::jobs::Job;
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{Edges, ParamValues, Progress, Size};
-use cellweave_picture::{Medium, Pixel, Style, draw};
+use cellweave_picture::{Medium, Pixel, Style, Trail, draw};
 use cellweave_scene::{Colouring, Library, LoadedRuleset, Scene, Setup, Source, Start};
 use std::sync::Arc;
 
 const WORLD: Size = Size::new(96, 60);
+/// A ruleset's own world is taken if it has no more cells than this.
+const MAX_OWN_CELLS: u128 = 1 << 17;
 const GENERATIONS: u64 = 36;
+/// A ruleset that is meant to be played faster runs longer, up to this many times.
+const MAX_SPEED: f64 = 40.0;
 const SOUP_DENSITY: f64 = 0.35;
 
 #[derive(Clone)]
@@ -28,7 +32,13 @@ impl Preview {
         let name = source.name.clone();
         match Error::from_panic(|| sample(source.clone())).flatten() {
             Ok(scene) => {
-                let mut view = scene.view_of(scene.home(), Some(2.0), Medium::Still);
+                let mut shown = scene.home();
+                if Trail::suits(&scene.world) {
+                    shown.height = shown.width * WORLD.height as i64 / WORLD.width as i64;
+                    shown.y = 1 - shown.height;
+                }
+                let scale = Self::SIZE.width as f64 / shown.width as f64;
+                let mut view = scene.view_of(shown, Some(scale), Medium::Still);
                 view.width = Self::SIZE.width;
                 view.height = Self::SIZE.height;
                 let pixels = Some(draw(&scene.subject(Colouring::default()), &view));
@@ -46,14 +56,17 @@ impl Preview {
 fn sample(source: Source) -> Result<Scene> {
     let progress = Progress::default();
     let ruleset = LoadedRuleset::load(source, ParamValues::new(), &progress)?;
-    let setup = Setup::new(ruleset, WORLD, Edges::Torus, None, &progress)?;
+    let own_size = ruleset.info.size.filter(|size| size.area() <= MAX_OWN_CELLS);
+    let edges = ruleset.info.edges.filter(|&edges| edges != Edges::Infinite).unwrap_or(Edges::Torus);
+    let setup = Setup::new(ruleset, own_size.unwrap_or(WORLD), edges, None, &progress)?;
     let mut scene = Scene::empty(setup, Style { gap: 0, ..Style::default() })?;
     let own_start = scene.lay_start(&Start::default(), None, &progress, &mut Vec::new());
     if own_start.is_err() || !scene.ruleset.has_start() {
         let soup = Start { random: Some(SOUP_DENSITY), ..Start::default() };
         scene.lay_start(&soup, None, &progress, &mut Vec::new())?;
     }
-    scene.world.step(GENERATIONS)?;
+    let usual = if Trail::suits(&scene.world) { scene.size.width as u64 } else { GENERATIONS };
+    scene.step_watched(usual * scene.ruleset.speed().min(MAX_SPEED) as u64, &|_| false)?;
     Ok(scene)
 }
 

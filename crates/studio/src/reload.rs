@@ -7,7 +7,7 @@ use cellweave_diagnostic::{Error, Result};
 use cellweave_editor::Editor;
 use cellweave_engine::Param;
 use cellweave_scene::{Config, Description, Difference, Flags, FreshStart, Revision, Scene, ScriptOrigin};
-use cellweave_scene::{Source, Start, Workspace};
+use cellweave_scene::{DEFAULT_BOUNDS, Source, Start, Wishes, Workspace};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -93,7 +93,7 @@ impl Reloader {
         self.read_config(editor)?;
         // What an earlier change of the config has asked for may have been taken back.
         let is_superseded = self.proposed.take().is_some();
-        let mut revision = if is_superseded { Revision::of(editor.scene()) } else { editor.revision() };
+        let mut revision = if is_superseded { editor.blank_revision() } else { editor.revision() };
         // A config that has failed is tried again, but not in place of what the user is working on now.
         let has_failed_before = self.workspace.config == before.config && !is_superseded;
         let has_other_work =
@@ -141,6 +141,10 @@ impl Reloader {
     fn add_script(&self, revision: &mut Revision, scene: &Scene) {
         if let Some(reference) = self.changed_script(&scene.ruleset.source) {
             revision.ruleset = Some(reference);
+            if revision.world == scene.bounds().into() {
+                let described = self.applied.description.as_ref().map(|description| description.world);
+                revision.world = insisted_on(scene, described.unwrap_or_default());
+            }
             // The script may just have gained a param that the config already sets.
             for (name, &value) in self.own_description(scene).iter().flat_map(|description| &description.params) {
                 if Param::find(&scene.ruleset.params, name).is_err() {
@@ -150,6 +154,7 @@ impl Reloader {
         } else if let Some(failed) = self.failed.clone() {
             revision.ruleset = failed.ruleset;
             revision.params = failed.params;
+            revision.world = failed.world;
             revision.fresh = failed.fresh.map(|fresh| FreshStart { only_if_untouched: true, ..fresh });
         }
     }
@@ -217,8 +222,6 @@ impl Reloader {
 /// Adds what a changed config asks of the rule and the world.
 fn amend(revision: &mut Revision, difference: &Difference, new: &Description, editor: &Editor) {
     let scene = editor.scene();
-    revision.size = difference.size.unwrap_or(revision.size);
-    revision.edges = difference.edges.unwrap_or(revision.edges);
     if new.ruleset.is_same_ruleset(&scene.ruleset.source) {
         difference.apply_to_params(&mut revision.params);
     } else if let Some(source) = &difference.ruleset {
@@ -229,5 +232,28 @@ fn amend(revision: &mut Revision, difference: &Difference, new: &Description, ed
         revision.ruleset = source.reference();
         revision.params = new.params.clone();
         revision.fresh = (!keeps_cells).then_some(FreshStart { start, seed, only_if_untouched: true });
+        if !keeps_cells {
+            revision.world = insisted_on(scene, new.world);
+        }
     }
+    if let Some(size) = difference.size {
+        revision.world.size = size;
+        revision.usual_world.size = DEFAULT_BOUNDS.size;
+    }
+    if let Some(edges) = difference.edges {
+        revision.world.edges = edges;
+        revision.usual_world.edges = DEFAULT_BOUNDS.edges;
+    }
+}
+
+/// The parts of a scene's world that the user has asked for: in the window, or as `described`. A script may change
+/// the others.
+fn insisted_on(scene: &Scene, described: Wishes) -> Wishes {
+    let bounds = scene.bounds();
+    let unasked = Wishes::of(&scene.ruleset, scene.map.is_some()).unwrap_or(DEFAULT_BOUNDS);
+    let still_as_described = Wishes {
+        size: described.size.filter(|&size| size == bounds.size),
+        edges: described.edges.filter(|&edges| edges == bounds.edges),
+    };
+    Wishes::from(unasked).unmet_by(bounds).or(still_as_described)
 }

@@ -105,7 +105,7 @@ impl Desk {
     fn is_told(&mut self, part: &str) -> Status {
         let text = |message: &Message| match message {
             Message::Note(note) => note.render(|_| None),
-            Message::Error(error) => error.to_string(),
+            Message::Warning(error) | Message::Error(error) => error.to_string(),
         };
         self.until(part, |status| status.notices.iter().any(|notice| text(&notice.message).contains(part)))
     }

@@ -9,8 +9,9 @@ pub use write::write_config;
 use crate::assets::{Assets, user_folders};
 use crate::flags::{Flags, MapSource, Start};
 use crate::input;
+use crate::wishes::Wishes;
 use cellweave_diagnostic::{Note, Place, Result};
-use cellweave_engine::{Edges, Size};
+use cellweave_engine::Size;
 use cellweave_organisms::Settings;
 use cellweave_picture::Style;
 use std::collections::BTreeMap;
@@ -26,8 +27,7 @@ pub struct Config {
     /// Whether it sets anything at all.
     pub has_keys: bool,
     pub ruleset: Option<Located<String>>,
-    pub size: Size,
-    pub edges: Edges,
+    pub world: Wishes,
     pub seed: u64,
     pub style: Style,
     pub params: BTreeMap<String, Located<f64>>,
@@ -61,8 +61,7 @@ impl Default for Config {
             path: None,
             has_keys: false,
             ruleset: None,
-            size: Size::new(160, 100),
-            edges: Edges::Dead,
+            world: Wishes::default(),
             seed: 0,
             style: Style::default(),
             params: BTreeMap::new(),

@@ -3,6 +3,7 @@
 use super::value::{File, Value};
 use super::{Config, Located};
 use crate::flags::{MapSource, Start};
+use crate::wishes::DEFAULT_BOUNDS;
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{Edges, PLANE_LIMIT, Point};
 use cellweave_organisms::Settings;
@@ -77,9 +78,13 @@ pub fn read(text: &str, path: Option<&Path>) -> Result<Config> {
 fn set(config: &mut Config, value: &Value) -> Result<()> {
     match usual_spelling(value.key).as_str() {
         "ruleset" => config.ruleset = Some(Located { value: value.text()?.into(), place: value.place() }),
-        "env_width" => config.size.width = value.whole(1..=MAX_WORLD_SIDE)?,
-        "env_height" => config.size.height = value.whole(1..=MAX_WORLD_SIDE)?,
-        "edges" => config.edges = Edges::parse(value.text()?).map_err(|error| error.placed(&value.place()))?,
+        "env_width" => config.world.size.get_or_insert(DEFAULT_BOUNDS.size).width = value.whole(1..=MAX_WORLD_SIDE)?,
+        "env_height" => {
+            config.world.size.get_or_insert(DEFAULT_BOUNDS.size).height = value.whole(1..=MAX_WORLD_SIDE)?
+        }
+        "edges" => {
+            config.world.edges = Some(Edges::parse(value.text()?).map_err(|error| error.placed(&value.place()))?)
+        }
         "win_width" => config.window.size.width = value.whole(0..=MAX_WINDOW_SIDE)?,
         "win_height" => config.window.size.height = value.whole(0..=MAX_WINDOW_SIDE)?,
         "cell_gap" => config.style.gap = value.whole(0..=100)?,

@@ -4,6 +4,7 @@ use super::read::usual_spelling;
 use crate::atomic::AtomicFile;
 use crate::input;
 use crate::scene::Scene;
+use crate::wishes::{DEFAULT_BOUNDS, Wishes};
 use cellweave_diagnostic::{Error, Result};
 use cellweave_formats::suffix;
 use cellweave_picture::{Rgb, hex};
@@ -22,16 +23,19 @@ pub fn write_config(path: &Path, template: &str, scene: &Scene) -> Result<()> {
         let error = Error::new("this ruleset came inside a saved file, so a config cannot name it");
         return Err(error.cure("use Edit the script first, which makes a file of it"));
     };
+    // A world that the ruleset would get anyway is left unsaid, or it would be forced on all other rulesets.
+    let unasked = Wishes::of(&scene.ruleset, scene.map.is_some()).unwrap_or(DEFAULT_BOUNDS);
+    let chosen = Wishes::from(unasked).unmet_by(scene.bounds());
     match scene.world.edges().keyword() {
-        Some(edges) => set_key(&mut document, "edges", Some(edges.into())),
+        Some(edges) => set_key(&mut document, "edges", chosen.edges.map(|_| edges.into())),
         // Golly's other joins have no name but their suffix.
         None => ruleset += &suffix::write(scene.bounds()),
     }
     let style = &scene.look.style;
     let colour = |colour: Rgb| Value::from(hex(colour));
     set_key(&mut document, "ruleset", Some(ruleset.into()));
-    set_key(&mut document, "env_width", Some((scene.size.width as i64).into()));
-    set_key(&mut document, "env_height", Some((scene.size.height as i64).into()));
+    set_key(&mut document, "env_width", chosen.size.map(|size| (size.width as i64).into()));
+    set_key(&mut document, "env_height", chosen.size.map(|size| (size.height as i64).into()));
     set_key(&mut document, "cell_gap", Some(i64::from(style.gap).into()));
     set_key(&mut document, "bg_colour", Some(colour(style.background)));
     set_key(&mut document, "dead_colour", style.dead.map(colour));

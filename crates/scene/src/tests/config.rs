@@ -12,7 +12,10 @@ fn every_key_is_read_with_paths_from_the_file() {
         [start]\nfile = 'p.rle'\ncells = [[1, -2], [3, 4, 5]]\n[map]\nfile = 'earth'\ncrop = [1, 2, 3, 4.5]\n\
         [organisms]\ncount = 7\nmerging = false";
     let config = Config::parse(text, Some(Path::new("folder/config.toml"))).unwrap();
-    assert_eq!((config.size, config.edges, config.seed), (Size::new(16, 10), Edges::Torus, u64::MAX));
+    assert_eq!(
+        (config.world.size, config.world.edges, config.seed),
+        (Some(Size::new(16, 10)), Some(Edges::Torus), u64::MAX)
+    );
     assert_eq!((config.ruleset.unwrap().value, config.params["p"].value), ("b".into(), -1000.0));
     let style = config.style;
     assert_eq!(

@@ -10,7 +10,8 @@ const BOARD: &str = "010\n000\n";
 const CONFIG: &str = "ruleset = 'a'\nenv_width = 5\nenv_height = 6\nedges = 'klein'\nseed = 9\nparams.p = 4";
 
 fn summary(description: &Description) -> String {
-    let Description { ruleset, size, edges, seed, params, .. } = description;
+    let Description { ruleset, world, seed, params, .. } = description;
+    let cellweave_formats::suffix::Bounds { size, edges } = world.unwrap_or(crate::DEFAULT_BOUNDS);
     let params: String = params.iter().map(|(name, value)| format!(" {name}={value}")).collect();
     format!("{} {}x{} {} seed={seed}{params}", ruleset.name, size.width, size.height, edges.name())
 }
@@ -94,7 +95,7 @@ fn a_reload_is_what_differs_and_no_flag_covers() {
     let changed = "ruleset = 'b'\nenv_width = 7\nenv_height = 6\nedges = 'klein'\nseed = 1\nparams.q = 2";
     let all = difference("", changed);
     assert_eq!(all.ruleset.map(|source| source.name).as_deref(), Some("b"));
-    assert_eq!((all.size.map(|size| size.width), all.edges, all.seed), (Some(7), None, Some(1)));
+    assert_eq!((all.size.flatten().map(|size| size.width), all.edges, all.seed), (Some(7), None, Some(1)));
     assert_eq!(all.params, [("p".into(), None), ("q".into(), Some(2.0))]);
     assert_eq!(difference("ruleset=life size=2x2 seed=0", changed), Difference::default());
     assert!(difference("", &format!("{CONFIG}\nstart.fill = true")).begins_again);

@@ -1,4 +1,7 @@
-//! Hands each command to the part that carries it out, and gathers what the parts have to show.
+//! Holds the parts of the editor together, and gathers what they have to show.
+
+mod revising;
+mod route;
 
 use crate::brush::Brush;
 use crate::camera::Camera;
@@ -10,16 +13,15 @@ use crate::inspector::Inspector;
 use crate::keys::Keymap;
 use crate::notices::Notices;
 use crate::player::Player;
-use crate::selection::Selection;
-use crate::stamp::{Stamp, StampSource};
+use crate::revisions;
 use crate::status::{Options, Status};
 use crate::tools::{Canvas, Tools};
-use crate::{revisions, timeline};
 use cellweave_diagnostic::Result;
-use cellweave_engine::{Branch, Inputs, ParamValues, Stop};
+use cellweave_engine::{Branch, Inputs, Stop};
+use cellweave_formats::suffix::Bounds;
 use cellweave_organisms::NamedPolicy;
 use cellweave_picture::{Pixel, Subject, View};
-use cellweave_scene::{Difference, FreshStart, LoadedRuleset, Revised, Revision, Scene, WindowSettings};
+use cellweave_scene::{DEFAULT_BOUNDS, Difference, LoadedRuleset, Revision, Scene, WindowSettings};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -49,6 +51,8 @@ pub struct Editor {
     keymap: Arc<Keymap>,
     /// What has been asked for and is not prepared yet.
     pending: Option<Revision>,
+    /// The latest world that was not a ruleset's own, for the next ruleset that has none.
+    usual_world: Bounds,
     effects: Vec<Effect>,
     /// Whether a command or an answer has come since the last `refresh`.
     is_touched: bool,
@@ -59,7 +63,7 @@ impl Editor {
         let mut notices = Notices::default();
         notices.set_warnings(&scene.ruleset.report.traps);
         Ok(Self {
-            player: Player::new(!settings.paused, settings.update_ms / 1000.0),
+            player: Player::new(!settings.paused, settings.update_ms / 1000.0 / scene.ruleset.speed()),
             camera: Camera::new(&scene.world),
             tools: Tools::new(Brush::new(&scene.ruleset), policy),
             counts: Counts::new(&scene, 0),
@@ -68,6 +72,7 @@ impl Editor {
             options: Options { panel: true, ..Options::default() },
             keymap: Keymap::new(settings)?.into(),
             pending: None,
+            usual_world: scene.chosen_world().unwrap_or(DEFAULT_BOUNDS),
             effects: Vec::new(),
             is_touched: true,
             document: Document::new(scene),
@@ -119,124 +124,6 @@ impl Editor {
         }
     }
 
-    fn route(&mut self, command: Command) -> Result<()> {
-        let Self { document, camera, tools, notices, options, player, .. } = self;
-        let max_state = document.scene().ruleset.rule.max_state();
-        match command {
-            Command::Point(pointer) => {
-                camera.move_pointer(pointer, tools.is_panning());
-                tools.continue_drag(&mut Canvas { document, camera, notices });
-            }
-            Command::Press(button) => tools.press(button, &mut Canvas { document, camera, notices })?,
-            Command::Release => {}
-            Command::Cancel => self.cancel(),
-
-            Command::Resize(size) => camera.resize(size, document.scene()),
-            Command::Zoom(factor) => camera.zoom(factor, &document.scene().world),
-            Command::Pan(across, down) => camera.pan_by_shares(across, down),
-            Command::Fit => camera.fit(document.scene()),
-            Command::Follow => camera.toggle_follow(),
-            Command::Ball => camera.toggle_ball(document.scene(), notices),
-
-            Command::Step => {
-                document.checkpoint(Change::Run);
-                player.ask_for_step();
-            }
-            Command::Play if player.is_playing() => player.pause(),
-            Command::Play => {
-                document.checkpoint(Change::Run);
-                player.play();
-            }
-            Command::Pace(factor) => player.scale_interval(factor, document.scene().world.rect().is_some()),
-            Command::StepBack => self.step_back(),
-            Command::Scrub(generation) => self.scrub(generation),
-            Command::Restart => {
-                let mut notes = Vec::new();
-                document.restart(&mut notes)?;
-                notices.tell_all(notes);
-            }
-            Command::Undo => self.travel(Document::undo, "Nothing to undo"),
-            Command::Redo => self.travel(Document::redo, "Nothing to redo"),
-
-            Command::Use(tool) => {
-                tools.brush.tool = tool;
-                tools.stamp = None;
-            }
-            Command::Shape(shape) => tools.brush.shape = shape,
-            Command::Symmetry(symmetry) => tools.brush.symmetry = symmetry,
-            Command::NextSymmetry => {
-                tools.brush.symmetry = tools.brush.symmetry.next();
-                notices.announce(format!("Symmetry: {}", tools.brush.symmetry.name()));
-            }
-            Command::State(state) => tools.brush.set_state(state.into(), max_state),
-            Command::StateBy(by) => tools.brush.set_state(i32::from(tools.brush.state) + by, max_state),
-            Command::Size(size) => tools.brush.set_size(size),
-            Command::SizeBy(steps) => tools.brush.grow(steps),
-            Command::Density(density) => tools.brush.density = density.clamp(0.0, 1.0),
-
-            Command::Clear => document.clear(),
-            Command::Randomise => {
-                let random = tools.random(&document.scene().world);
-                Selection { document, notices }.randomise(tools.brush.density, random);
-            }
-            Command::Sprinkle => {
-                let random = tools.random(&document.scene().world);
-                Selection { document, notices }.sprinkle(tools.brush.state, random);
-            }
-            Command::Invert => Selection { document, notices }.invert(),
-            Command::SelectAll => document.selection = Some(document.scene().extent()),
-            Command::Copy => {
-                let text = Selection { document, notices }.copy();
-                self.effects.push(Effect::Copied(text));
-            }
-            Command::Cut => {
-                let text = Selection { document, notices }.cut();
-                self.effects.push(Effect::Copied(text));
-            }
-            Command::Delete => drop(Selection { document, notices }.lift()),
-            Command::Turn(turn) => match &mut tools.stamp {
-                Some(stamp) => stamp.grid = stamp.grid.turned(turn),
-                None => Selection { document, notices }.turn(turn),
-            },
-            Command::Paste(text) => tools.stamp = Stamp::from_text(text, document.scene(), tools.brush.state, notices)?,
-            Command::Stamp(number) => tools.stamp = Some(Stamp::from_library(number, tools.brush.state)),
-            Command::NextStamp => {
-                let number = match tools.stamp.as_ref().map(|stamp| stamp.source) {
-                    Some(StampSource::Library(number)) => number + 1,
-                    _ => 0,
-                };
-                tools.stamp = Some(Stamp::from_library(number, tools.brush.state));
-            }
-
-            Command::Ruleset(name) => self.choose_ruleset(name),
-            Command::KeepCells => options.keep_cells = !options.keep_cells,
-            Command::FreshStart => self.ask_for_start(),
-            Command::Param(name, value) => {
-                document.mark_edited();
-                let mut revision = self.revision();
-                revision.params.insert(name, value);
-                self.revise(revision);
-            }
-            Command::Reshape(size, edges) => {
-                document.mark_edited();
-                let mut revision = self.revision();
-                revision.size = size;
-                revision.edges = edges;
-                self.revise(revision);
-            }
-            Command::Restyle(style) => document.restyle(style),
-            Command::Colouring(colouring) => options.colouring = colouring,
-            Command::NextColouring => options.colouring = options.colouring.next(),
-            Command::RemoveOrganisms => revisions::set_organisms(document, None, &tools.policy)?,
-
-            Command::Panel => options.panel = !options.panel,
-            Command::Tab(tab) => *options = Options { panel: true, tab, ..*options },
-            Command::Help => options.help = !options.help,
-            Command::Dismiss => notices.dismiss_all(),
-        }
-        Ok(())
-    }
-
     /// Does something that may put another scene in place, and then fits the other parts to that.
     fn settling<T>(&mut self, act: impl FnOnce(&mut Self) -> T) -> T {
         let old_ruleset = self.scene().ruleset.clone();
@@ -248,6 +135,9 @@ impl Editor {
             self.tools.brush.suit(&old_ruleset, &scene.ruleset);
             self.inspector.forget_rule();
         }
+        if old_ruleset.speed() != scene.ruleset.speed() {
+            self.player.scale_interval(old_ruleset.speed() / scene.ruleset.speed(), scene.world.rect().is_some());
+        }
         if old_ruleset.report.traps != scene.ruleset.report.traps {
             self.notices.set_warnings(&scene.ruleset.report.traps);
         }
@@ -256,6 +146,7 @@ impl Editor {
             self.player.scale_interval(1.0, scene.world.rect().is_some());
             self.camera.fit(scene);
         }
+        self.usual_world = scene.chosen_world().unwrap_or(self.usual_world);
         if old_board != self.board_number() {
             self.counts = Counts::new(scene, self.document.versions().scene);
             self.camera.keep_fitted(scene);
@@ -267,104 +158,6 @@ impl Editor {
     fn release(&mut self) {
         let Self { document, camera, notices, .. } = self;
         self.tools.release(&mut Canvas { document, camera, notices });
-    }
-
-    fn cancel(&mut self) {
-        if self.tools.is_dragging() {
-            self.tools.cancel_drag(&mut self.document);
-        } else if self.options.help {
-            self.options.help = false;
-        } else if self.tools.stamp.is_some() {
-            self.tools.stamp = None;
-        } else if self.document.selection.is_some() {
-            self.document.selection = None;
-        } else {
-            self.notices.clear();
-        }
-    }
-
-    fn travel(&mut self, way: fn(&mut Document) -> bool, otherwise: &str) {
-        if way(&mut self.document) {
-            self.player.pause();
-            self.withdraw();
-        } else {
-            self.notices.tell(otherwise);
-        }
-    }
-
-    fn step_back(&mut self) {
-        match self.document.previous_generation() {
-            Some(generation) => self.scrub(generation),
-            None if timeline::is_too_large(self.scene()) => {
-                self.notices.tell("This world is too large to keep its past")
-            }
-            None => self.notices.tell("No earlier generation is kept"),
-        }
-    }
-
-    fn scrub(&mut self, generation: u64) {
-        self.document.scrub(generation);
-        self.player.pause();
-    }
-
-    fn choose_ruleset(&mut self, name: String) {
-        let mut revision = self.revision();
-        revision.ruleset = Some(name);
-        revision.params = ParamValues::new();
-        revision.fresh = (!self.options.keep_cells).then(|| FreshStart::own(self.scene().world.seed()));
-        self.revise(revision);
-    }
-
-    fn ask_for_start(&mut self) {
-        if !self.scene().ruleset.has_start() {
-            self.notices.tell("This ruleset has no start of its own");
-            return;
-        }
-        self.notices.accept(&Command::FreshStart.into());
-        let mut revision = self.revision();
-        revision.fresh = Some(FreshStart::own(self.scene().world.seed().wrapping_add(1)));
-        self.revise(revision);
-    }
-
-    /// What has been asked for so far, to be added to and given to `revise`.
-    pub fn revision(&self) -> Revision {
-        match self.pending.clone() {
-            Some(pending) => pending.rebased(self.scene()),
-            None => Revision::of(self.scene()),
-        }
-    }
-
-    pub fn revise(&mut self, revision: Revision) {
-        self.effects.push(Effect::Revise(revision.clone().into()));
-        self.pending = Some(revision);
-        self.is_touched = true;
-    }
-
-    fn withdraw(&mut self) {
-        if self.pending.take().is_some() {
-            self.effects.push(Effect::Withdraw);
-        }
-    }
-
-    /// Takes what a revision gave. It `is_last` if no later one is open. After an error the scene is as it was.
-    pub fn revised(&mut self, prepared: Result<Revised>, is_last: bool) -> Result<()> {
-        if is_last {
-            self.pending = None;
-        }
-        self.settling(|editor| editor.take_up(prepared?))
-    }
-
-    fn take_up(&mut self, Revised { setup, fresh, only_if_untouched }: Revised) -> Result<()> {
-        let keeps_cells = only_if_untouched && self.scene().provenance.handmade;
-        if let Some(scene) = fresh.filter(|_| !keeps_cells) {
-            self.release();
-            revisions::start_afresh(&mut self.document, *scene)?;
-            self.remark_if_empty();
-        } else if !revisions::changes_nothing(self.scene(), &setup) {
-            self.release();
-            revisions::move_cells(&mut self.document, setup, !self.options.keep_cells, &mut self.notices)?;
-        }
-        Ok(())
     }
 
     /// Takes a scene that has been opened.
@@ -390,7 +183,7 @@ impl Editor {
         self.keymap = Keymap::new(new)?.into();
         self.is_touched = true;
         if old.update_ms != new.update_ms {
-            self.player.set_interval(new.update_ms / 1000.0);
+            self.player.set_interval(new.update_ms / 1000.0 / self.scene().ruleset.speed());
         }
         if old.paused != new.paused && new.paused == self.player.is_playing() {
             self.apply(Command::Play);

@@ -1,0 +1,170 @@
+//! Hands each command to the part that carries it out.
+
+use super::{Editor, Effect};
+use crate::command::Command;
+use crate::document::Document;
+use crate::history::Change;
+use crate::selection::Selection;
+use crate::stamp::{Stamp, StampSource};
+use crate::status::Options;
+use crate::tools::Canvas;
+use crate::{revisions, timeline};
+use cellweave_diagnostic::Result;
+use cellweave_formats::suffix::Bounds;
+
+impl Editor {
+    pub(super) fn route(&mut self, command: Command) -> Result<()> {
+        let Self { document, camera, tools, notices, options, player, .. } = self;
+        let max_state = document.scene().ruleset.rule.max_state();
+        match command {
+            Command::Point(pointer) => {
+                camera.move_pointer(pointer, tools.is_panning());
+                tools.continue_drag(&mut Canvas { document, camera, notices });
+            }
+            Command::Press(button) => tools.press(button, &mut Canvas { document, camera, notices })?,
+            Command::Release => {}
+            Command::Cancel => self.cancel(),
+
+            Command::Resize(size) => camera.resize(size, document.scene()),
+            Command::Zoom(factor) => camera.zoom(factor, &document.scene().world),
+            Command::Pan(across, down) => camera.pan_by_shares(across, down),
+            Command::Fit => camera.fit(document.scene()),
+            Command::Follow => camera.toggle_follow(),
+            Command::Ball => camera.toggle_ball(document.scene(), notices),
+
+            Command::Step => {
+                document.checkpoint(Change::Run);
+                player.ask_for_step();
+            }
+            Command::Play if player.is_playing() => player.pause(),
+            Command::Play => {
+                document.checkpoint(Change::Run);
+                player.play();
+            }
+            Command::Pace(factor) => player.scale_interval(factor, document.scene().world.rect().is_some()),
+            Command::StepBack => self.step_back(),
+            Command::Scrub(generation) => self.scrub(generation),
+            Command::Restart => {
+                let mut notes = Vec::new();
+                document.restart(&mut notes)?;
+                notices.tell_all(notes);
+            }
+            Command::Undo => self.travel(Document::undo, "Nothing to undo"),
+            Command::Redo => self.travel(Document::redo, "Nothing to redo"),
+
+            Command::Use(tool) => {
+                tools.brush.tool = tool;
+                tools.stamp = None;
+            }
+            Command::Shape(shape) => tools.brush.shape = shape,
+            Command::Symmetry(symmetry) => tools.brush.symmetry = symmetry,
+            Command::NextSymmetry => {
+                tools.brush.symmetry = tools.brush.symmetry.next();
+                notices.announce(format!("Symmetry: {}", tools.brush.symmetry.name()));
+            }
+            Command::State(state) => tools.brush.set_state(state.into(), max_state),
+            Command::StateBy(by) => tools.brush.set_state(i32::from(tools.brush.state) + by, max_state),
+            Command::Size(size) => tools.brush.set_size(size),
+            Command::SizeBy(steps) => tools.brush.grow(steps),
+            Command::Density(density) => tools.brush.density = density.clamp(0.0, 1.0),
+
+            Command::Clear => document.clear(),
+            Command::Randomise => {
+                let random = tools.random(&document.scene().world);
+                Selection { document, notices }.randomise(tools.brush.density, random);
+            }
+            Command::Sprinkle => {
+                let random = tools.random(&document.scene().world);
+                Selection { document, notices }.sprinkle(tools.brush.state, random);
+            }
+            Command::Invert => Selection { document, notices }.invert(),
+            Command::SelectAll => document.selection = Some(document.scene().extent()),
+            Command::Copy => {
+                let text = Selection { document, notices }.copy();
+                self.effects.push(Effect::Copied(text));
+            }
+            Command::Cut => {
+                let text = Selection { document, notices }.cut();
+                self.effects.push(Effect::Copied(text));
+            }
+            Command::Delete => drop(Selection { document, notices }.lift()),
+            Command::Turn(turn) => match &mut tools.stamp {
+                Some(stamp) => stamp.grid = stamp.grid.turned(turn),
+                None => Selection { document, notices }.turn(turn),
+            },
+            Command::Paste(text) => tools.stamp = Stamp::from_text(text, document.scene(), tools.brush.state, notices)?,
+            Command::Stamp(number) => tools.stamp = Some(Stamp::from_library(number, tools.brush.state)),
+            Command::NextStamp => {
+                let number = match tools.stamp.as_ref().map(|stamp| stamp.source) {
+                    Some(StampSource::Library(number)) => number + 1,
+                    _ => 0,
+                };
+                tools.stamp = Some(Stamp::from_library(number, tools.brush.state));
+            }
+
+            Command::Ruleset(name) => self.choose_ruleset(name),
+            Command::KeepCells => options.keep_cells = !options.keep_cells,
+            Command::FreshStart => self.ask_for_start(),
+            Command::Param(name, value) => {
+                document.mark_edited();
+                let mut revision = self.revision();
+                revision.params.insert(name, value);
+                self.revise(revision);
+            }
+            Command::Reshape(size, edges) => {
+                document.mark_edited();
+                let mut revision = self.revision();
+                revision.world = Bounds { size, edges }.into();
+                self.revise(revision);
+            }
+            Command::Restyle(style) => document.restyle(style),
+            Command::Colouring(colouring) => options.colouring = colouring,
+            Command::NextColouring => options.colouring = options.colouring.next(),
+            Command::RemoveOrganisms => revisions::set_organisms(document, None, &tools.policy)?,
+
+            Command::Panel => options.panel = !options.panel,
+            Command::Tab(tab) => *options = Options { panel: true, tab, ..*options },
+            Command::Help => options.help = !options.help,
+            Command::Dismiss => notices.dismiss_all(),
+        }
+        Ok(())
+    }
+
+    fn cancel(&mut self) {
+        if self.tools.is_dragging() {
+            self.tools.cancel_drag(&mut self.document);
+        } else if self.options.help {
+            self.options.help = false;
+        } else if self.tools.stamp.is_some() {
+            self.tools.stamp = None;
+        } else if self.document.selection.is_some() {
+            self.document.selection = None;
+        } else {
+            self.notices.clear();
+        }
+    }
+
+    fn travel(&mut self, way: fn(&mut Document) -> bool, otherwise: &str) {
+        if way(&mut self.document) {
+            self.player.pause();
+            self.withdraw();
+        } else {
+            self.notices.tell(otherwise);
+        }
+    }
+
+    fn step_back(&mut self) {
+        match self.document.previous_generation() {
+            Some(generation) => self.scrub(generation),
+            None if timeline::is_too_large(self.scene()) => {
+                self.notices.tell("This world is too large to keep its past")
+            }
+            None => self.notices.tell("No earlier generation is kept"),
+        }
+    }
+
+    fn scrub(&mut self, generation: u64) {
+        self.document.scrub(generation);
+        self.player.pause();
+    }
+}

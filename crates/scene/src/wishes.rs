@@ -1,0 +1,40 @@
+//! What one source says of a world's size and edges. Another may say the rest.
+
+use crate::ruleset::LoadedRuleset;
+use cellweave_engine::{Edges, Size};
+use cellweave_formats::suffix::Bounds;
+
+/// The world where nobody says otherwise.
+pub const DEFAULT_BOUNDS: Bounds = Bounds { size: Size::new(160, 100), edges: Edges::Dead };
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Wishes {
+    pub size: Option<Size>,
+    pub edges: Option<Edges>,
+}
+
+impl Wishes {
+    /// The world that a ruleset is meant for. On a map it has no say.
+    pub fn of(ruleset: &LoadedRuleset, has_map: bool) -> Self {
+        if has_map { Self::default() } else { Self { size: ruleset.info.size, edges: ruleset.info.edges } }
+    }
+
+    pub fn or(self, weaker: Self) -> Self {
+        Self { size: self.size.or(weaker.size), edges: self.edges.or(weaker.edges) }
+    }
+
+    pub fn unwrap_or(self, bounds: Bounds) -> Bounds {
+        Bounds { size: self.size.unwrap_or(bounds.size), edges: self.edges.unwrap_or(bounds.edges) }
+    }
+
+    /// The parts of a world that are not as these wish.
+    pub fn unmet_by(self, Bounds { size, edges }: Bounds) -> Self {
+        Self { size: (self.size != Some(size)).then_some(size), edges: (self.edges != Some(edges)).then_some(edges) }
+    }
+}
+
+impl From<Bounds> for Wishes {
+    fn from(Bounds { size, edges }: Bounds) -> Self {
+        Self { size: Some(size), edges: Some(edges) }
+    }
+}
