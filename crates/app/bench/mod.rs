@@ -4,6 +4,7 @@ mod evolution;
 mod golly;
 mod harness;
 mod loading;
+mod loops;
 mod organisms;
 mod plane;
 mod rules;
@@ -32,8 +33,10 @@ pub struct Arguments {
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Group {
-    /// Soups under six rules, against bgolly; and two against a plain loop
+    /// Soups under six rules, against bgolly
     Rules,
+    /// Rules that Golly does not have, against a plain loop
+    Loops,
     /// Threads, large and small worlds, empty space and memory
     Scaling,
     /// The infinite plane, against bgolly's QuickLife and HashLife
@@ -65,6 +68,7 @@ pub fn run(Arguments { groups, golly_patterns }: Arguments, assets: Arc<Assets>)
         print("")?;
         match group {
             Group::Rules => rules::run(bench)?,
+            Group::Loops => loops::run(bench)?,
             Group::Scaling => scaling::run(bench)?,
             Group::Plane => plane::run(bench, &golly_patterns)?,
             Group::Loading => loading::run(bench)?,
