@@ -6,7 +6,6 @@ use crate::edges::Edges;
 use crate::geometry::{Offset, Point, Rect};
 use crate::ground::Ground;
 use crate::rule::{Account, Rule};
-use crate::surroundings::Surroundings;
 
 /// A board as it is before a generation.
 pub(crate) struct Plain<'a, F> {
@@ -59,8 +58,7 @@ impl<F: Fn(i64, i64) -> u8> Plain<'_, F> {
 
     /// One for each condition, unless they are a table.
     pub fn accounts(&self, cell: Point) -> Vec<Account> {
-        let surroundings = Surroundings::copy(self.rule.halo, self.rule.neighbours(), &self.around(cell));
-        self.rule.conditions.accounts(self.moment(cell), surroundings)
+        self.rule.conditions.accounts(self.moment(cell), &self.around(cell))
     }
 
     /// Whether a draw can make a difference to the cell, or to its block.

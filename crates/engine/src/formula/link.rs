@@ -100,6 +100,18 @@ impl Linked {
         cells
     }
 
+    /// Those that its functions may ask about, even where the answer makes no difference.
+    pub fn cells_asked(&self) -> BTreeSet<Offset> {
+        let mut cells: BTreeSet<Offset> = self.frame.stencil.offsets().collect();
+        for part in &self.parts {
+            cells.extend(part.matrices.iter().flat_map(|matrix| matrix.offsets()));
+            for ask in part.asks.iter().filter(|ask| ask.input == Input::At) {
+                cells.extend(part.area_between(ask.operands).cells().map(|(dx, dy)| (dx as i32, dy as i32)));
+            }
+        }
+        cells
+    }
+
     /// Whether some generation, zone or draw may give a live cell where all around are dead.
     pub fn gives_birth_in_empty_space(&self) -> bool {
         let Self { frame, formula, .. } = self;

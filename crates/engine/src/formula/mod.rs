@@ -184,7 +184,13 @@ impl Formula {
 
     /// The offsets that an `Input::At` may read.
     pub(crate) fn area_of(&self, at: Node) -> Rect {
-        let [dx, dy, ..] = self.op(at).operands.map(|operand| self.span(operand));
+        let [dx, dy, ..] = self.op(at).operands;
+        self.area_between([dx, dy])
+    }
+
+    /// The offsets that two nodes may spell.
+    pub(crate) fn area_between(&self, offset: [Node; 2]) -> Rect {
+        let [dx, dy] = offset.map(|node| self.span(node));
         Rect::spanning((dx.low, dy.low), (dx.high, dy.high))
     }
 

@@ -3,6 +3,7 @@
 use super::form::Form;
 use crate::cell::{Cell, Moment};
 use crate::geometry::Offset;
+use crate::neighbourhood::reach_of;
 use crate::surroundings::Surroundings;
 use std::collections::BTreeSet;
 
@@ -42,9 +43,11 @@ impl Account {
 }
 
 impl Form {
-    pub(crate) fn accounts(&self, moment: Moment, surroundings: Surroundings) -> Vec<Account> {
+    /// For surroundings that `at(dx, dy)` gives.
+    pub(crate) fn accounts(&self, moment: Moment, at: &impl Fn(i32, i32) -> u8) -> Vec<Account> {
+        let asked = if let Self::Formula(linked) = self { Vec::from_iter(linked.cells_asked()) } else { self.cells() };
         let mut cell = Cell::new(self.frame().clone());
-        cell.surroundings = surroundings;
+        cell.surroundings = Surroundings::copy(reach_of(asked.iter().copied()), asked, at);
         cell.arrive(moment);
         cell.account = Some(Account::default());
         let mut accounts = Vec::new();

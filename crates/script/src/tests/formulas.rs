@@ -93,6 +93,16 @@ fn idioms_step_as_rhai_does() {
 }
 
 #[test]
+fn an_account_gives_true_readings_even_of_what_makes_no_difference() {
+    let rule = compiled("#{ max_state: 9, conditions: [|n, s| 0 * n + 0 * at(3, 0) + at(1, 0)] }").unwrap().rule;
+    let mut world = World::empty(rule, SIZE, Edges::Dead, Ground::default()).unwrap();
+    world.write_row(0, 0, &[4, 0, 2, 0, 7]);
+    let readings = world.accounts(1, 0).remove(0).readings;
+    let values: Vec<&str> = readings.iter().map(|reading| &reading.value[..]).collect();
+    assert_eq!(values, ["6", "7", "2"]);
+}
+
+#[test]
 fn a_trap_is_a_warning_at_its_line() {
     for (body, word) in [("s == true", "bool"), ("chance(n / 4)", "integer"), ("chance(50.0)", "past 1")] {
         let traps = compiled(&format!("#{{\n    conditions: [|n, s| {body}],\n}}")).unwrap().report.traps;
