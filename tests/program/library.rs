@@ -28,6 +28,13 @@ fn history(folder: &Folder, words: &str) -> Vec<Vec<i64>> {
         .collect()
 }
 
+/// Whether the total of some amount, which a cell has by its state, is the same in each of 300 generations.
+fn conserves(folder: &Folder, words: &str, amount: impl Fn(i64) -> i64) -> bool {
+    let total = |counts: &Vec<i64>| (0..).zip(counts).map(|(state, cells)| amount(state) * cells).sum::<i64>();
+    let counts = history(folder, &format!("{words} -n 300"));
+    total(&counts[0]) != 0 && counts.iter().all(|now| total(now) == total(&counts[0]))
+}
+
 /// The share of pairs of cells side by side whose states are alike.
 fn smoothness(board: &Board, alike: fn(u8, u8) -> bool) -> f64 {
     let pairs = board.iter().flat_map(|row| row.windows(2));
@@ -155,6 +162,72 @@ fn fact(name: &str, f: &Folder) {
                 let board = f.board(&format!("{r} -n {n}"));
                 assert!(count(&board, 0) < 8000 && smoothness(&board, |a, b| a.abs_diff(b) < 8) > 0.7);
             }
+        }
+        // On its highway it marks 12 more cells, and gets 2 further, in every 104 steps.
+        "langtons-ant" => {
+            let [earlier, later] = [20_000, 20_000 + 104 * 50].map(|n| f.json(&format!("{r} --edges infinite -n {n}")));
+            let gain = |field: &str| later[field].as_i64().unwrap() - earlier[field].as_i64().unwrap();
+            assert_eq!(["population", "width", "height"].map(gain), [12 * 50, 2 * 50, 2 * 50]);
+        }
+        // The daughter lies 11 cells to the right.
+        "langtons-loops" => {
+            let [start, early, due] = [0, 150, 151].map(|n| f.board(&format!("{r} --size 60x40 -n {n}")));
+            let has_daughter = |board: &Board| {
+                let shifted = start.iter().zip(board).flat_map(|(old, new)| old.iter().zip(&new[11..]));
+                shifted.filter(|(old, _)| **old != 0).all(|(old, new)| old == new)
+            };
+            assert_eq!([&early, &due].map(has_daughter), [false, true]);
+        }
+        // A tower of water ends as a pool of one depth, and no grain of sand is ever lost.
+        "falling-sand" => {
+            f.write("tower.txt", format!("{}{}\n", "2".repeat(8), "0".repeat(32)).repeat(20));
+            let pool = f.board(&format!("tower.txt {r} -n 4000"));
+            assert!(pool[16..].iter().flatten().all(|&state| state == 2) && count(&pool, 2) == 160);
+            assert!(conserves(f, &r, |state| (state == 3).into()));
+        }
+        "critters" => assert!(conserves(f, &r, |state| state)),
+        "billiard-balls" => assert!([1, 2].iter().all(|&kind| conserves(f, &r, |state| (state == kind).into()))),
+        // Particles, and their momentum along each axis.
+        "hpp-gas" => {
+            assert!(conserves(f, &r, |state| state.count_ones().into()));
+            assert!([0, 2].iter().all(|bit| conserves(f, &r, |state| (state >> bit & 1) - (state >> (bit + 1) & 1))));
+        }
+        "aggregation" => {
+            let walkers = [0, 1000].map(|n| count(&f.board(&format!("{r} -n {n}")), 1));
+            assert!(conserves(f, &r, i64::signum) && walkers[1] + 300 < walkers[0]);
+        }
+        // Light traffic sorts itself until every car goes round without stopping, and heavy traffic jams for good.
+        "city-traffic" => {
+            let period = |density| stable(f, &format!("{r} --size 32x32 --set density={density}"))["period"].take();
+            assert_eq!([0.1, 0.7].map(period), [64, 1]);
+            assert!([1, 2].iter().all(|&kind| conserves(f, &r, |state| (state == kind).into())));
+        }
+        // Onsager's magnetisation.
+        "ising" => {
+            let counts = history(f, &format!("{r} --size 128x128 --fill --set temperature=2.0 -n 3000"));
+            let excess: i64 = counts[1001..].iter().map(|now| now[1] - now[0]).sum();
+            let exact = (1.0 - 1f64.sinh().powi(-4)).powf(1.0 / 8.0);
+            assert!((excess as f64 / (2000.0 * 128.0 * 128.0) - exact).abs() < 0.003);
+        }
+        // An opinion wins as often as its first share, here a quarter.
+        "voter" => {
+            f.write("quarter.txt", "110000\n110000\n110000\n110000\n100000\n000000\n");
+            let table = f.ok(&format!("sweep quarter.txt {r} --edges torus --seeds 400 -n 1000"));
+            let wins = table.lines().filter(|row| row.ends_with(",0,36,0,0,0")).count();
+            assert!((75..125).contains(&wins), "{wins}");
+        }
+        // Poljak and Sůra proved that every society ends with a period of 1 or 2.
+        "plurality" => assert!(matches!(stable(f, &format!("{r} --size 96x96"))["period"].as_u64(), Some(1 | 2))),
+        // No cell is born unless one of its rings is neither nearly empty nor nearly full; and the worms live on.
+        "worms" => {
+            assert_eq!(population(f, &format!("{r} --fill -n 1")), 320 * 212);
+            let board = f.board(&format!("{r} -n 500"));
+            assert!((5000..30_000).contains(&count(&board, 1)) && smoothness(&board, |a, b| a == b) > 0.8);
+        }
+        // From one cell, code 1599 takes 8282 steps to settle: A New Kind of Science, page 70.
+        "three-colours" => {
+            let since = f.json(&format!("{r} --size 6000x1 --until-stable -n 20000"))["stable"]["since"].take();
+            assert!((8200..=8282).contains(&since.as_u64().unwrap()), "{since}");
         }
         _ => panic!("nothing is known about {name}"),
     }

@@ -47,6 +47,21 @@ fn golly_continues_our_files_to_the_same_cells() {
 }
 
 #[test]
+fn golly_runs_our_rules_of_places_to_the_same_cells() {
+    if !have(&["bgolly"]) {
+        return;
+    }
+    let folder = Folder::new();
+    for (name, generations) in [("langtons-ant", 12_000), ("langtons-loops", 700)] {
+        folder.ok(&format!("run -r {name} --edges infinite -o start.rle -o {name}.rule"));
+        folder.tool("bgolly", &format!("-a RuleLoader -s ./ -q -q -m {generations} -o theirs.rle start.rle"));
+        let theirs = folder.board(&format!("theirs.rle -r {name} --edges infinite"));
+        let ours = folder.board(&format!("-r {name} --edges infinite -n {generations}"));
+        assert!(theirs == ours && ours.len() > 40, "{name}");
+    }
+}
+
+#[test]
 fn gdal_finds_our_output_where_the_cropped_input_lies() {
     if !have(&["gdalinfo", "gdal_translate"]) {
         return;
