@@ -25,7 +25,16 @@ keep() {
     printf '`scripts/pictures.sh` makes this page and its pictures.\n\n| Picture | Ruleset |\n|---|---|\n'
     "$cellweave" rulesets | while read -r name about; do
         case $name in
+            aggregation) flags="-n 2200 --scale 1" ;;
+            billiard-balls) flags="-n 60 --size 80x50 --scale 4" ;;
             bosco | embers | epidemic) flags="-n 70" ;;
+            city-traffic) flags="-n 4000 --size 160x100" ;;
+            critters) flags="-n 600" ;;
+            falling-sand) flags="-n 260 --size 160x100" ;;
+            hpp-gas) flags="-n 70 --size 320x200 --scale 1" ;;
+            ising | plurality | voter | worms) flags="-n 300 --size 160x100" ;;
+            langtons-ant) flags="-n 11600" ;;
+            langtons-loops) flags="-n 700 --size 160x100" ;;
             highlife) flags="-n 84 --size 80x50 --scale 4" ;;
             latitudes) flags="-n 20 --edges globe --size 106x76 --scale 3" ;;
             meadow) flags="-n 4" ;;
@@ -34,6 +43,7 @@ keep() {
             seeds) flags="-n 60" ;;
             snowflake) flags="-n 29 --edges torus --size 106x76 --scale 3" ;;
             terrain) flags="-n 100 --map earth --crop -12,28,41.3,61.3" ;;
+            three-colours) flags="-n 300 --scale 1" ;;
             wireworld) flags="-n 100 --size 80x50 --scale 4" ;;
             *) flags="-n 300" ;;
         esac
