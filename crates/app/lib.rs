@@ -37,7 +37,7 @@ mod table;
 mod values;
 mod window;
 
-pub use cellweave_core::{Cell, Neighbourhood, Params, Ruleset, Site};
+pub use cellweave_core::{Block, Cell, Layer, Neighbourhood, Params, Ruleset, Site};
 pub use cellweave_organisms::{Line, Memory, Move, Policy, Senses};
 
 use cellweave_organisms::NamedPolicy;

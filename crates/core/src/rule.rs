@@ -27,7 +27,7 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub struct Rule {
     pub(crate) compiled: engine::Rule,
-    /// For its start and its zones, which are laid for each world.
+    /// For its starts and its zones, which are laid for each world.
     definition: Arc<Definition>,
 }
 
@@ -50,10 +50,7 @@ impl Rule {
         Self::new(&ruleset)
     }
 
-    /// What lays its start or its zones, if it has that function.
-    pub(crate) fn laying(&self, which: SiteRule) -> Option<impl FnOnce(SiteContext, TakeRows) -> Result<()>> {
-        let lay =
-            move |context, take: TakeRows| engine::lay(&self.definition, which, &context, &Progress::default(), take);
-        self.definition.site_rule(which).map(|_| lay)
+    pub(crate) fn lay(&self, which: SiteRule, context: SiteContext, take: TakeRows) -> Result<bool> {
+        engine::lay(&self.definition, which, &context, &Progress::default(), take)
     }
 }

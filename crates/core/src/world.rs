@@ -4,7 +4,7 @@ use crate::error::Error;
 use crate::rule::Rule;
 use crate::space::{Edges, Map, Rect};
 use cellweave_diagnostic::Result;
-use cellweave_engine::{self as engine, Grid, Ruleset, SiteRule, Size};
+use cellweave_engine::{self as engine, Grid, Groundwork, Role, Ruleset, Size};
 use std::sync::Arc;
 
 /// The most cells that are read or written at once.
@@ -47,12 +47,14 @@ impl World {
         started(rule, map.0.size, edges, Some(map.0.clone()), seed).map(Self).map_err(Error)
     }
 
-    /// Goes on under another rule, with its zones. The cells stay, clamped to its `max_state`. If it fails, as where
+    /// Goes on under another rule, with its zones. The cells stay, clamped to its `max_state`, and so do the layers
+    /// whose names it has. If it fails, as where
     /// the infinite plane cannot take the rule, nothing has changed.
     pub fn set_rule(&mut self, rule: &Rule) -> Result<(), Error> {
         let old = &self.0;
         let size = old.rect().map_or(Size::new(1, 1), engine::Rect::size);
-        let mut new = empty(rule, size, old.edges(), old.ground().map.clone()).map_err(Error)?;
+        let mut new = empty(rule, size, old.edges(), old.ground().map.clone(), old.seed()).map_err(Error)?;
+        new.copy_layers(old, (0, 0));
         new.resume(old.seed(), old.generation());
         new.copy_cells(old, 0, 0);
         self.0 = new;
@@ -78,13 +80,33 @@ impl World {
     /// Does what [`set`](Self::set) does for each cell of a rectangle, row by row. It fails past 2³² cells, and unless
     /// there is one state for each.
     pub fn write(&mut self, rect: Rect, states: &[u8]) -> Result<(), Error> {
-        let rect = checked(rect)?;
-        if rect.area() != states.len() as u128 {
-            let cause = format!("a rectangle of {} cells cannot take {} states", rect.size(), states.len());
-            return Err(Error::new(cause, "give one state for each cell"));
-        }
+        let rect = checked_for(rect, states.len(), "state")?;
         let Size { width, height } = rect.size();
         self.0.write(rect.x, rect.y, &Grid { width, height, cells: states.to_vec() });
+        Ok(())
+    }
+
+    /// A layer's values in a rectangle, row by row; 0 outside the world. It fails past 2³² cells, and where the
+    /// ruleset has no such layer.
+    pub fn read_layer(&self, name: &str, rect: Rect) -> Result<Vec<f64>, Error> {
+        let rect = checked(rect)?;
+        Ok(match self.0.rule().layer_named(name).map_err(Error)? {
+            Some(layer) => self.0.field(layer).read(rect).cells,
+            None => self.0.read(rect).map(f64::from).cells,
+        })
+    }
+
+    /// Sets those values, clamped to the layer's range. In a layer of floats, NaN stands for a missing value. It also
+    /// fails for a derived layer, and unless there is one value for each cell.
+    pub fn write_layer(&mut self, name: &str, rect: Rect, values: &[f64]) -> Result<(), Error> {
+        let rect = checked_for(rect, values.len(), "value")?;
+        let rule = self.0.rule();
+        let layer = rule.layer_named(name).map_err(Error)?.filter(|&layer| rule.layers()[layer].role != Role::Derived);
+        let cure = "write a layer that is not derived, or the cells with `write`";
+        let layer = layer.ok_or_else(|| Error::new(format!("`{name}` cannot be written as a layer"), cure))?;
+        for (dy, row) in (0..).zip(values.chunks((rect.width as usize).max(1))) {
+            self.0.write_values(layer, rect.x, rect.y.saturating_add(dy), row);
+        }
         Ok(())
     }
 
@@ -116,18 +138,34 @@ impl World {
     }
 }
 
-fn empty(rule: &Rule, size: Size, edges: engine::Edges, map: Option<Arc<engine::Map>>) -> Result<engine::World> {
-    let ground = engine::lay_ground(&rule.compiled, size, edges, map, rule.laying(SiteRule::Zone))?;
+fn empty(
+    rule: &Rule,
+    size: Size,
+    edges: engine::Edges,
+    map: Option<Arc<engine::Map>>,
+    seed: u64,
+) -> Result<engine::World> {
+    let work = Groundwork { map, seed, ..Groundwork::default() };
+    let ground =
+        engine::lay_ground(&rule.compiled, size, edges, work, &|which, context, take| rule.lay(which, context, take))?;
     engine::World::empty(rule.compiled.clone(), size, edges, ground)
 }
 
 fn started(rule: &Rule, size: Size, edges: Edges, map: Option<Arc<engine::Map>>, seed: u64) -> Result<engine::World> {
-    let mut world = empty(rule, size, edges.for_engine(), map)?;
+    let mut world = empty(rule, size, edges.for_engine(), map, seed)?;
     world.resume(seed, 0);
-    if let Some(lay) = rule.laying(SiteRule::Start) {
-        engine::lay_start(&mut world, size, lay)?;
-    }
+    engine::lay_start(&mut world, size, &|which, context, take| rule.lay(which, context, take))?;
     Ok(world)
+}
+
+/// A rectangle that is to take so many states or values.
+fn checked_for(rect: Rect, count: usize, what: &str) -> Result<engine::Rect, Error> {
+    let rect = checked(rect)?;
+    if rect.area() != count as u128 {
+        let cause = format!("a rectangle of {} cells cannot take {count} {what}s", rect.size());
+        return Err(Error::new(cause, &format!("give one {what} for each cell")));
+    }
+    Ok(rect)
 }
 
 fn checked(Rect { x, y, width, height }: Rect) -> Result<engine::Rect, Error> {

@@ -1,6 +1,6 @@
 //! What a user of the library can do beyond stepping one world.
 
-use cellweave_core::{Edges, Map, Params, Rect, Rule, Ruleset, World};
+use cellweave_core::{Edges, Layer, Map, Params, Rect, Rule, Ruleset, World};
 
 const GLIDER: [u8; 9] = [0, 1, 0, 0, 0, 1, 1, 1, 1];
 
@@ -73,6 +73,27 @@ fn a_closure_that_looks_past_its_reach_is_told_how_to_widen_it() {
     let ruleset = Ruleset::new().condition_with(|cell| cell.generation() + cell.at(7, 0));
     let error = Rule::new(&ruleset).err().unwrap();
     assert!(error.to_string().contains(".reach(7)"), "{error}");
+}
+
+#[test]
+fn layers_are_written_derived_and_kept_by_name() {
+    let with_fuel = |high| Ruleset::new().layer("fuel", Layer::whole(0, high).start_rule(|x, _| x as f64));
+    let ruleset = with_fuel(9)
+        .layer("around", Layer::real(0.0, 99.0).derive(|cell| cell.layer_sum("fuel") / 2.0))
+        .start_rule_with(|site| site.layer("fuel") == 1.0)
+        .condition_with(|cell| cell.layer_at("around", 1, 0) > 3.0);
+    let row = Rect { x: 0, y: 0, width: 3, height: 1 };
+    let mut world = World::new(&ruleset, 3, 1, Edges::Dead, 0).unwrap();
+    assert_eq!(world.read(row).unwrap(), [0, 1, 0]);
+    world.write_layer("fuel", square(0, 0, 1), &[50.0]).unwrap();
+    assert_eq!(world.read_layer("around", row).unwrap(), [0.5, 5.5, 0.5]);
+    world.step(1).unwrap();
+    assert_eq!(world.read_layer("cells", row).unwrap(), [1.0, 0.0, 0.0]);
+    assert!(world.write_layer("around", row, &[0.0; 3]).is_err() && world.read_layer("feul", row).is_err());
+
+    world.set_rule(&Rule::new(&with_fuel(4)).unwrap()).unwrap();
+    assert_eq!(world.read_layer("fuel", row).unwrap(), [4.0, 1.0, 2.0]);
+    assert!(World::new(&ruleset, 3, 1, Edges::Infinite, 0).is_err());
 }
 
 #[test]

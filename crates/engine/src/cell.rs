@@ -5,6 +5,7 @@ use crate::dice::Dice;
 use crate::frame::Frame;
 use crate::geometry::Offset;
 use crate::inputs::{Digit, Inputs};
+use crate::layer::{LayersAround, Source};
 use crate::matrix::Number;
 use crate::neighbourhood::{MAX_RADIUS, centred};
 use crate::rule::Account;
@@ -53,9 +54,13 @@ pub struct Cell {
     /// Cells whose states are given, whatever the surroundings say.
     pub(crate) places: Vec<(Offset, u8)>,
     pub(crate) surroundings: Surroundings,
+    /// Without them, the surroundings make values up.
+    pub(crate) layers: Option<LayersAround>,
+    /// In a layer's functions, what the one before has left: an integer, or a float's bits.
+    pub(crate) value: i64,
     /// How far `at` may look.
     pub(crate) reach: usize,
-    generation: u64,
+    pub(crate) generation: u64,
     pub(crate) dice: Dice,
     /// The function has looked at the neighbours; and at the generation.
     pub(crate) asked: bool,
@@ -73,6 +78,7 @@ pub(crate) enum Need {
     Sum(Digit),
     Place(Offset),
     Time,
+    Layers,
     /// More branches of chance than can be followed.
     Draws,
 }
@@ -165,7 +171,7 @@ impl Cell {
         }
     }
 
-    fn blame(&mut self, fault: Option<Error>) {
+    pub(crate) fn blame(&mut self, fault: Option<Error>) {
         if self.fault.is_none() && self.missing.is_none() {
             self.fault = fault;
         }
@@ -178,7 +184,7 @@ impl Cell {
     }
 
     /// The offset, or after a fault the nearest that is within reach.
-    fn within_reach(&mut self, dx: i64, dy: i64) -> Offset {
+    pub(crate) fn within_reach(&mut self, dx: i64, dy: i64) -> Offset {
         let reach = self.reach as i64;
         let distance = dx.unsigned_abs().max(dy.unsigned_abs());
         if distance > MAX_RADIUS.into() {
@@ -261,6 +267,8 @@ impl Cell {
             inputs: Inputs::default(),
             places: Vec::new(),
             surroundings: Surroundings::Unknown,
+            layers: None,
+            value: 0,
             reach: MAX_RADIUS as usize,
             generation: 0,
             dice: Dice::branching(),
@@ -281,6 +289,27 @@ impl Cell {
         self.dice = Dice::thrown(moment.draws, moment.x);
         self.asked_time = false;
         self.fault = None;
+        self.value = match self.frame.own() {
+            Source::Layer(layer) => self.frame.range(layer).number(self.peek_layer(layer, 0, 0)).bits(),
+            Source::Cells => 0,
+        };
+    }
+
+    /// What the functions so far have made of it: a state, or a value of their layer.
+    #[inline]
+    pub(crate) fn result(&self) -> i64 {
+        if self.frame.target.is_some() { self.value } else { self.s() }
+    }
+
+    /// Takes what a function has returned, and gives that as it is held.
+    #[inline]
+    pub(crate) fn take(&mut self, results: Results) -> Results {
+        if self.frame.target.is_some() {
+            self.value = self.frame.settle(results[0]);
+            return [self.value, 0, 0, 0];
+        }
+        self.inputs.s = self.frame.clamp(results[0]);
+        results.map(|result| self.frame.clamp(result).into())
     }
 
     /// Gets ready for the first branch of a call.

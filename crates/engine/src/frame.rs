@@ -1,9 +1,13 @@
-//! What a rule is set in, whatever its conditions say: its states, its zones and its neighbourhood.
+//! What a rule is set in, whatever its conditions say: its states, its zones, its layers and its neighbourhood.
+//!
+//! The functions of each layer have a frame of their own.
 
 use crate::inputs::Digit;
-use crate::neighbourhood::Stencil;
+use crate::layer::{CELLS, Encoding, LayerInfo, MAP, MAX_LAYERS, Range, Role, Source};
+use crate::matrix::{Entries, Matrix};
+use crate::neighbourhood::{Neighbourhood, Stencil};
 use crate::ruleset::Definition;
-use cellweave_diagnostic::{Error, Result};
+use cellweave_diagnostic::{Cure, Error, Result, clip};
 use serde::{Deserialize, Serialize};
 
 const MAX_WEIGHT: i64 = 1 << 24;
@@ -17,6 +21,11 @@ pub(crate) struct Frame {
     pub stencil: Stencil,
     /// What a neighbour in each state adds to `n`.
     pub weights: Vec<i64>,
+    pub layers: Vec<LayerInfo>,
+    /// The layer that the functions' results are for; `None` for the cells.
+    pub target: Option<usize>,
+    /// Formulas round their floats to 32 bits. Only linked ones do.
+    pub is_single: bool,
 }
 
 impl Frame {
@@ -28,7 +37,78 @@ impl Frame {
         let stencil = Stencil::new(&definition.neighbourhood, definition.radius)?;
         let spread = stencil.spread();
         let weights = (0..=max_state.into()).map(|state| weigh(definition, state, spread)).collect::<Result<_>>()?;
-        Ok(Self { max_state, max_zone, stencil, weights })
+        Ok(Self {
+            max_state,
+            max_zone,
+            stencil,
+            weights,
+            layers: layers_of(definition)?,
+            target: None,
+            is_single: false,
+        })
+    }
+
+    /// That of a layer's functions, from that of the cells'.
+    pub fn of_layer(&self, definition: &Definition, layer: usize) -> Result<Self> {
+        let own = &definition.layers[layer];
+        let shape = own.neighbourhood.as_ref().unwrap_or(&definition.neighbourhood);
+        let usual_radius = if matches!(shape, Neighbourhood::Matrix(_)) { 1 } else { definition.radius };
+        let stencil = Stencil::new(shape, own.radius.unwrap_or(usual_radius));
+        let stencil = stencil.map_err(|error| error.during(format!("in layer `{}`", own.info.name)))?;
+        Ok(Self { stencil, target: Some(layer), ..self.clone() })
+    }
+
+    /// What the functions' `n` and `s` are from.
+    #[inline]
+    pub fn own(&self) -> Source {
+        self.target.filter(|&layer| self.layers[layer].role == Role::Stepped).map_or(Source::Cells, Source::Layer)
+    }
+
+    /// That of a name, or with none their own.
+    pub fn source(&self, name: Option<&str>) -> Result<Source> {
+        match name {
+            None => Ok(self.own()),
+            Some(CELLS) => Ok(Source::Cells),
+            Some(MAP) => Ok(Source::Layer(self.layers.len())),
+            Some(name) => find_layer(&self.layers, name).map(Source::Layer),
+        }
+    }
+
+    /// The layer after the last is the map's.
+    #[inline]
+    pub fn range(&self, layer: usize) -> Range {
+        self.layers.get(layer).map_or(Range::ANY, |info| info.range)
+    }
+
+    /// How the functions' results lie in memory.
+    pub fn encoding(&self) -> Encoding {
+        self.target.and_then(|layer| Encoding::of(self.range(layer))).unwrap_or(Encoding::U8)
+    }
+
+    pub fn name_of(&self, layer: usize) -> &str {
+        self.layers.get(layer).map_or(MAP, |info| &info.name)
+    }
+
+    pub fn neighbourhood(&self) -> Matrix {
+        Matrix(Entries::Whole(self.stencil.clone()))
+    }
+
+    /// What the functions draw with, from the world's seed. Each layer has numbers of its own.
+    pub fn seed(&self, seed: u64) -> u64 {
+        self.target.map_or(seed, |layer| crate::chance::absorb(seed, layer as u64))
+    }
+
+    /// A result as the cells or the target hold it: an integer, or a float's bits.
+    #[inline]
+    pub fn settle(&self, result: i64) -> i64 {
+        let Some(layer) = self.target else { return self.clamp(result).into() };
+        let range = self.range(layer);
+        range.number(range.settle(range.value_of(result))).bits()
+    }
+
+    /// What such a result stands for.
+    pub fn value_of(&self, result: i64) -> f64 {
+        self.target.map_or(result as f64, |layer| self.range(layer).value_of(result))
     }
 
     pub fn states(&self) -> usize {
@@ -64,6 +144,33 @@ impl Frame {
     pub fn count_of(&self, state: i64) -> Option<Digit> {
         u8::try_from(state).ok().filter(|&state| state <= self.max_state).map(Digit::Count)
     }
+}
+
+pub(crate) fn find_layer(layers: &[LayerInfo], name: &str) -> Result<usize> {
+    layers.iter().position(|info| info.name == name).ok_or_else(|| {
+        let error = Error::new(format!("the ruleset has no layer `{}`", clip(name)));
+        if layers.is_empty() {
+            return error.cure("declare it, as in layers: #{ heat: #{ range: [0.0, 1.0] } }");
+        }
+        error.cure(Cure::for_name(name, layers.iter().map(|info| &info.name[..]).chain([CELLS])))
+    })
+}
+
+fn layers_of(definition: &Definition) -> Result<Vec<LayerInfo>> {
+    let layers: Vec<LayerInfo> = definition.layers.iter().map(|layer| layer.info.clone()).collect();
+    if layers.len() > MAX_LAYERS {
+        let error = Error::limit(format!("the ruleset has {} layers, past the limit of {MAX_LAYERS}", layers.len()));
+        return Err(error.cure("use fewer"));
+    }
+    for (number, info) in layers.iter().enumerate() {
+        info.check()?;
+        if find_layer(&layers, &info.name)? != number {
+            return Err(
+                Error::new(format!("two layers are called `{}`", info.name)).cure("give each a name of its own")
+            );
+        }
+    }
+    Ok(layers)
 }
 
 fn weigh(definition: &Definition, mut state: i64, spread: i64) -> Result<i64> {

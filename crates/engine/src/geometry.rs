@@ -60,6 +60,10 @@ pub struct Rect {
 }
 
 impl Rect {
+    /// Its cells, for one that lies near the origin.
+    pub(crate) fn offsets(self) -> impl Iterator<Item = Offset> {
+        self.cells().map(|(dx, dy)| (dx as i32, dy as i32))
+    }
     /// All the cells of the infinite plane.
     pub const PLANE: Self = Self::new(-PLANE_LIMIT, -PLANE_LIMIT, 2 * PLANE_LIMIT, 2 * PLANE_LIMIT);
 

@@ -1,36 +1,38 @@
 //! A plain rectangle of cells.
 
 use crate::geometry::{Rect, Size, Turn};
-use serde::{Deserialize, Serialize};
 
-/// One byte a cell, row by row.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Grid {
+/// A state for each cell, or a layer's value, row by row.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Grid<T = u8> {
     pub width: usize,
     pub height: usize,
-    #[serde(with = "serde_bytes")]
-    pub cells: Vec<u8>,
+    pub cells: Vec<T>,
 }
 
-impl Grid {
+impl<T: Copy + Default> Grid<T> {
     #[inline]
     pub fn new(width: usize, height: usize) -> Self {
-        Self { width, height, cells: vec![0; width * height] }
+        Self { width, height, cells: vec![T::default(); width * height] }
     }
 
-    pub fn from_fn(width: usize, height: usize, mut cell: impl FnMut(usize, usize) -> u8) -> Self {
+    pub fn from_fn(width: usize, height: usize, mut cell: impl FnMut(usize, usize) -> T) -> Self {
         Self { width, height, cells: (0..width * height).map(|i| cell(i % width, i / width)).collect() }
+    }
+
+    pub fn map<U>(&self, function: impl FnMut(T) -> U) -> Grid<U> {
+        Grid { width: self.width, height: self.height, cells: self.cells.iter().copied().map(function).collect() }
     }
 
     pub fn size(&self) -> Size {
         Size::new(self.width, self.height)
     }
 
-    pub fn get(&self, x: usize, y: usize) -> u8 {
+    pub fn get(&self, x: usize, y: usize) -> T {
         self.cells[y * self.width + x]
     }
 
-    pub fn row(&self, y: usize) -> &[u8] {
+    pub fn row(&self, y: usize) -> &[T] {
         &self.cells[y * self.width..][..self.width]
     }
 

@@ -1,7 +1,8 @@
-//! What lies under the cells, and does not change: a map and zones.
+//! What a world is made on: a map and zones, which do not change, and its layers' first values.
 
 use crate::geometry::Size;
 use crate::grid::Grid;
+use crate::layer::Field;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -9,6 +10,10 @@ use std::sync::Arc;
 pub struct Ground {
     pub zones: Option<Arc<Grid>>,
     pub map: Option<Arc<Map>>,
+    /// By the layers' numbers. One that is not there is blank. A world takes them out, and steps them.
+    pub fields: Vec<Option<Arc<Field>>>,
+    /// The seed that those were laid with, if they depend on it.
+    pub seed: Option<u64>,
 }
 
 impl Ground {

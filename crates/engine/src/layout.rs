@@ -5,6 +5,7 @@
 //! right is rubbish that kernels may write and nothing may rely on.
 
 use crate::storage::Storage;
+use serde::{Deserialize, Serialize};
 use std::ops::{Deref, DerefMut};
 
 /// Words in a cache line, which is also the widest vector.
@@ -79,7 +80,7 @@ impl Layout {
 
 /// Zeroed words, placed so that each row's first cell begins a cache line. The system hands out their pages only
 /// when they are first written.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Buffer {
     words: Vec<u64>,
     start: usize,

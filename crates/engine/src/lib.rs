@@ -3,8 +3,16 @@
 //! A [`Ruleset`] is functions, and [`compile`] makes a [`Rule`] of them, which is data. A [`World`] steps a rule on the
 //! fastest kernel that takes it. Outside this crate a rule is asked, never opened.
 //!
-//! `cellweave-core` makes [`Ruleset`], [`Cell`], [`Block`], [`Site`], [`Params`] and [`Neighbourhood`] public as they are, so a
+//! `cellweave-core` makes [`Ruleset`], [`Cell`], [`Block`], [`Site`], [`Layer`], [`Params`] and [`Neighbourhood`] public as they are, so a
 //! public method of theirs can never be taken back. What the other crates need of them is on other types.
+
+/// Evaluates an expression with a name for a type.
+macro_rules! with_type {
+    ($type:ty, $name:ident => $body:expr) => {{
+        type $name = $type;
+        $body
+    }};
+}
 
 mod block_sums;
 mod bounded;
@@ -23,6 +31,7 @@ mod ground;
 mod inputs;
 mod kernel;
 mod lay;
+mod layer;
 mod layout;
 mod matrix;
 mod neighbourhood;
@@ -57,7 +66,8 @@ pub use grid::Grid;
 pub use ground::{Ground, Map};
 pub use inputs::Inputs;
 pub use kernel::KernelName;
-pub use lay::{TakeRows, lay, lay_ground, lay_soup, lay_start};
+pub use lay::{Groundwork, Lay, Rows, TakeRows, lay, lay_ground, lay_soup, lay_start};
+pub use layer::{CELLS, Field, Figures, Layer, LayerDefinition, LayerInfo, MAX_LAYERS, Range, Role, Source};
 pub use matrix::{Matrix, Number};
 pub use neighbourhood::{Lattice, MAX_RADIUS, Neighbourhood, neighbour_count};
 pub use outcome::Outcome;
@@ -69,5 +79,5 @@ pub use quadtree::{Quad, Quadtree};
 pub use rule::{Account, DecisionTree, Reading, Rule};
 pub use ruleset::{Definition, Function, Info, Part, Ruleset, SiteRule, Translation, Translator};
 pub use simd::simd_name;
-pub use site::{MapQuestion, Site, SiteContext};
+pub use site::{MapQuestion, Site, SiteContext, layer_at_site};
 pub use world::World;

@@ -5,7 +5,9 @@ use crate::chance::RowDraws;
 use crate::edges::Edges;
 use crate::geometry::{Offset, Point, Rect};
 use crate::ground::Ground;
-use crate::rule::{Account, Rule};
+use crate::layer::{Field, LayersAround};
+use crate::rule::{Account, Form, Rule};
+use std::sync::Arc;
 
 /// A board as it is before a generation.
 pub(crate) struct Plain<'a, F> {
@@ -17,6 +19,7 @@ pub(crate) struct Plain<'a, F> {
     pub rect: Rect,
     pub habitat: Rect,
     pub ground: &'a Ground,
+    pub fields: Vec<Arc<Field>>,
     /// A cell's state.
     pub get: F,
 }
@@ -49,6 +52,12 @@ impl<F: Fn(i64, i64) -> u8> Plain<'_, F> {
         self.block_account(cell).map_or_else(|| self.after_conditions(cell), |block| block.after[block.corner])
     }
 
+    /// What the conditions, or a layer's functions, give for a cell.
+    pub fn result(&self, form: &Form, cell: Point) -> f64 {
+        let results = form.results(self.moment(form, cell), &self.around(cell), self.layers_around(cell).as_ref());
+        form.frame().value_of(results[0])
+    }
+
     /// It is `None` without a block rule, and where the cell's block stays as it is.
     pub fn block_account(&self, cell: Point) -> Option<BlockAccount> {
         let blocks = self.rule.blocks.as_ref()?;
@@ -56,34 +65,37 @@ impl<F: Fn(i64, i64) -> u8> Plain<'_, F> {
         Some(BlockAccount { corner: block.corner, before: block.states, after: blocks.next(block.moment, &block.at()) })
     }
 
-    /// One for each condition, unless they are a table.
-    pub fn accounts(&self, cell: Point) -> Vec<Account> {
-        self.rule.conditions.accounts(self.moment(cell), &self.around(cell))
+    /// One for each of a form's functions, unless it is a table.
+    pub fn accounts(&self, form: &Form, cell: Point) -> Vec<Account> {
+        form.accounts(form.cell_in(self.moment(form, cell), &self.around(cell), self.layers_around(cell).as_ref()))
     }
 
-    /// Whether a draw can make a difference to the cell, or to its block.
+    /// Whether a draw can make a difference to the cell, to its block or to its layers.
     pub fn is_left_to_chance(&self, cell: Point) -> bool {
-        let Rule { conditions, blocks, halo, .. } = self.rule;
-        let by_conditions = || conditions.is_left_to_chance(self.moment(cell), *halo, &self.around(cell));
+        let Rule { conditions, blocks, layer_forms, .. } = self.rule;
+        let layers = self.layers_around(cell);
+        let by_form =
+            |form: &Form| form.is_left_to_chance(self.moment(form, cell), &self.around(cell), layers.as_ref());
         let by_block = || {
             let Some((blocks, block)) = blocks.as_ref().and_then(|blocks| Some((blocks, self.block_of(cell)?))) else {
                 return false;
             };
-            block.corner == 0 && blocks.is_left_to_chance(block.moment, 1, &block.at())
+            block.corner == 0 && blocks.is_left_to_chance(block.moment, &block.at(), None)
         };
-        self.is_habitable(cell) && (by_conditions() || by_block())
+        (self.is_habitable(cell) && (by_form(conditions) || by_block()))
+            || layer_forms.forms.iter().flatten().any(by_form)
     }
 
     fn after_conditions(&self, cell: Point) -> u8 {
-        if self.is_habitable(cell) { self.rule.next(self.moment(cell), &self.around(cell)) } else { 0 }
+        if self.is_habitable(cell) { self.result(&self.rule.conditions, cell) as u8 } else { 0 }
     }
 
     fn is_habitable(&self, (x, y): Point) -> bool {
         self.habitat.contains(x, y) && !self.ground.is_water(x, y)
     }
 
-    fn moment(&self, (x, y): Point) -> Moment {
-        let draws = RowDraws::new(self.seed, self.generation, y);
+    fn moment(&self, form: &Form, (x, y): Point) -> Moment {
+        let draws = RowDraws::new(form.frame().seed(self.seed), self.generation, y);
         Moment { zone: self.ground.zone(x, y), generation: self.generation, draws, x: x as u32 }
     }
 
@@ -92,6 +104,10 @@ impl<F: Fn(i64, i64) -> u8> Plain<'_, F> {
             let cell = self.edges.resolve(x + i64::from(dx), y + i64::from(dy), self.rect.width, self.rect.height);
             cell.map_or(0, |(x, y)| (self.get)(x, y))
         }
+    }
+
+    fn layers_around(&self, place: Point) -> Option<LayersAround> {
+        (!self.fields.is_empty()).then(|| LayersAround { fields: self.fields.clone(), place, edges: Some(self.edges) })
     }
 
     fn block_of(&self, (x, y): Point) -> Option<Movable> {

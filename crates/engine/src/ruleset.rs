@@ -4,6 +4,7 @@ use crate::cell::{Block, Cell, Results};
 use crate::edges::Edges;
 use crate::formula::{Builder, Formula};
 use crate::geometry::Size;
+use crate::layer::{Layer, LayerDefinition, Role};
 use crate::neighbourhood::Neighbourhood;
 use crate::site::Site;
 use cellweave_diagnostic::{Error, Result};
@@ -21,6 +22,11 @@ pub type Translator = Arc<dyn Fn(Part, Builder) -> Translation + Send + Sync>;
 pub enum Part {
     Condition(usize),
     Block,
+    /// One of a layer's conditions, or what derives it.
+    Layer {
+        layer: usize,
+        index: usize,
+    },
     /// For a world of this size.
     Site(SiteRule, Size),
 }
@@ -46,16 +52,19 @@ pub struct Definition {
     pub weight: Option<Function<i64>>,
     pub start_rule: Option<Function<Site>>,
     pub zone_rule: Option<Function<Site>>,
+    pub layers: Vec<LayerDefinition>,
     /// A script has one. Its functions are too slow to call for each cell, and cannot leave their process.
     pub translator: Option<Translator>,
     pub info: Info,
 }
 
-/// One of a ruleset's two functions of a [`Site`].
+/// One of a ruleset's functions of a [`Site`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum SiteRule {
     Start,
     Zone,
+    /// A layer's start rule.
+    Layer(usize),
 }
 
 /// The parts of a ruleset that the engine only carries.
@@ -74,6 +83,8 @@ pub struct Info {
     pub edges: Option<Edges>,
     /// How many generations the window steps in the time that it usually takes for one.
     pub speed: Option<u32>,
+    /// The layer that is drawn first.
+    pub show: Option<String>,
 }
 
 impl Default for Definition {
@@ -89,6 +100,7 @@ impl Default for Definition {
             weight: None,
             start_rule: None,
             zone_rule: None,
+            layers: Vec::new(),
             translator: None,
             info: Info::default(),
         }
@@ -100,10 +112,23 @@ impl Definition {
         ruleset.0
     }
 
-    pub fn site_rule(&self, which: SiteRule) -> Option<&Function<Site>> {
+    /// Those that it has.
+    pub fn site_rules(&self) -> Vec<SiteRule> {
+        let all = (0..self.layers.len()).map(SiteRule::Layer).chain([SiteRule::Start, SiteRule::Zone]);
+        all.filter(|&which| self.site_rule(which).is_some()).collect()
+    }
+
+    /// A layer's gives an integer or a float's bits, as a formula does.
+    pub(crate) fn site_rule(&self, which: SiteRule) -> Option<Function<Site>> {
         match which {
-            SiteRule::Start => self.start_rule.as_ref(),
-            SiteRule::Zone => self.zone_rule.as_ref(),
+            SiteRule::Start => self.start_rule.clone(),
+            SiteRule::Zone => self.zone_rule.clone(),
+            SiteRule::Layer(layer) => {
+                let LayerDefinition { info, start_rule, .. } = &self.layers[layer];
+                let function = start_rule.clone().filter(|_| info.role != Role::Derived)?;
+                let range = info.range;
+                Some(Arc::new(move |site| Ok(range.number(range.settle(function(site)?)).bits())))
+            }
         }
     }
 }
@@ -213,6 +238,19 @@ impl Ruleset {
     /// Puts each cell, once, in a zone from 0 to `max_zone`, which conditions read with [`Cell::zone`].
     pub fn zone_rule<R: Into<i64>>(self, max_zone: u8, f: impl Fn(&mut Site) -> R + Send + Sync + 'static) -> Self {
         Self(Definition { max_zone, zone_rule: Some(guarded(f)), ..self.0 })
+    }
+
+    /// Adds a layer. A ruleset with layers needs a bounded world, and may have no conditions of its own.
+    pub fn layer(mut self, name: impl Into<String>, Layer(mut layer): Layer) -> Self {
+        layer.info.name = name.into();
+        self.0.layers.push(layer);
+        self
+    }
+
+    /// Names the layer that the program draws and paints first, in place of the cells.
+    pub fn show(mut self, layer: impl Into<String>) -> Self {
+        self.0.info.show = Some(layer.into());
+        self
     }
 
     /// Sets whether the program tints the zones, as it does unless told otherwise.

@@ -2,9 +2,12 @@
 
 use crate::cell::{bad_chance, bad_range};
 use crate::chance::{Random, Stream};
+use crate::frame::find_layer;
 use crate::geometry::Size;
 use crate::ground::Map;
-use cellweave_diagnostic::Error;
+use crate::layer::{CELLS, Field, LayerInfo, MAP, Role};
+use crate::matrix::Number;
+use cellweave_diagnostic::{Error, Result};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -36,6 +39,37 @@ pub struct SiteContext {
     pub size: Size,
     pub seed: u64,
     pub map: Option<Arc<Map>>,
+    pub layers: Vec<LayerInfo>,
+    /// The first values of those layers. They are not there yet while layers are being laid.
+    pub fields: Vec<Option<Arc<Field>>>,
+}
+
+/// What a start rule or a zone rule reads for a name: a layer that is not derived, or with `None` the map.
+pub(crate) fn layer_named(layers: &[LayerInfo], name: &str) -> Result<Option<usize>> {
+    let too_early = |what: &str| {
+        let error = Error::new(format!("{what} not there yet when a start rule or a zone rule runs"));
+        Err(error.cure("read a layer that has a start_rule or a file, or map_value(x, y)"))
+    };
+    match name {
+        MAP => Ok(None),
+        CELLS => too_early("the cells are"),
+        _ => match find_layer(layers, name)? {
+            layer if layers[layer].role == Role::Derived => too_early(&format!("the derived layer `{name}` is")),
+            layer => Ok(Some(layer)),
+        },
+    }
+}
+
+/// A site's value in the layer of a name, as the layer holds it.
+pub fn layer_at_site(site: &mut Site, name: &str) -> Result<Number> {
+    match layer_named(&site.context.layers, name)? {
+        None => Ok(Number::Real(site.map_value(site.x(), site.y()))),
+        Some(_) if site.context.fields.is_empty() => {
+            let error = Error::new("a layer's start_rule cannot read other layers, since they are all laid at once");
+            Err(error.cure("derive this layer, or read the map with layer(\"map\")"))
+        }
+        Some(layer) => Ok(site.value_in(layer)),
+    }
 }
 
 impl SiteContext {
@@ -115,6 +149,20 @@ impl Site {
     /// Whether a cell is land with water among the eight cells around it.
     pub fn is_coast(&self, x: i64, y: i64) -> bool {
         self.context.map.as_ref().is_some_and(|map| map.is_coast(x, y))
+    }
+
+    /// This cell's first value in a layer that is not derived. A layer's own start rule may read only `"map"`.
+    pub fn layer(&mut self, name: &str) -> f64 {
+        layer_at_site(self, name).map(Number::as_real).unwrap_or_else(|fault| {
+            self.fault.get_or_insert(fault);
+            0.0
+        })
+    }
+
+    pub(crate) fn value_in(&self, layer: usize) -> Number {
+        let range = self.context.layers[layer].range;
+        let field = self.context.fields.get(layer).and_then(Option::as_ref);
+        range.number(field.map_or(range.blank(), |field| field.get(self.x(), self.y)))
     }
 
     /// True with probability `p`. Each call is a fresh draw. A zone rule may not draw.

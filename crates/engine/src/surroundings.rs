@@ -2,8 +2,10 @@
 
 use crate::cell::Moment;
 use crate::chance::{RowDraws, absorb};
+use crate::formula::DRAW_BITS;
 use crate::frame::Frame;
 use crate::geometry::Offset;
+use crate::layer::Range;
 
 #[derive(Debug)]
 pub(crate) enum Surroundings {
@@ -54,6 +56,11 @@ impl Surroundings {
             Self::Probe(probe) => probe.at(dx, dy),
         }
     }
+
+    /// For a cell that is in no world.
+    pub fn made_up_value(&self, layer: usize, range: Range, dx: i32, dy: i32) -> f64 {
+        if let Self::Probe(probe) = self { probe.value(layer, range, dx, dy) } else { range.blank() }
+    }
 }
 
 impl Patch {
@@ -94,6 +101,16 @@ impl Probe {
             stray_share: stray.saturating_sub(128),
             first_share,
         }
+    }
+
+    /// A quarter of them are the nearest to 0, as in layers where little has happened.
+    fn value(&self, layer: usize, range: Range, dx: i32, dy: i32) -> f64 {
+        const SPREAD: f64 = 100.0;
+        let draw = self.draws.nth(((dy << 16) + dx) as u32, 1 + layer as u32);
+        let [low, high] =
+            range.ends().map(|end| if end.is_finite() { end } else { range.blank() + SPREAD * end.signum() });
+        let share = f64::from(draw >> 2) / f64::from(1 << (DRAW_BITS - 2));
+        if draw.is_multiple_of(4) { range.blank() } else { range.settle(low + share * (high - low)) }
     }
 
     pub fn at(&self, dx: i32, dy: i32) -> u8 {

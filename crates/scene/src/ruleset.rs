@@ -19,9 +19,10 @@ pub struct LoadedRuleset {
     pub params: Vec<Param>,
     /// Its own colours, if it has any.
     pub stops: Vec<Rgb>,
+    /// The same for each layer.
+    pub layer_stops: Vec<Vec<Rgb>>,
     pub(crate) pattern: Option<PatternFile>,
-    has_start_rule: bool,
-    has_zone_rule: bool,
+    site_rules: Vec<SiteRule>,
 }
 
 impl LoadedRuleset {
@@ -30,15 +31,18 @@ impl LoadedRuleset {
         let Answer::Compiled(compiled) = perform(&source, &chosen, Task::Compile, progress, &mut |_| {})? else {
             unreachable!("a rule was asked for")
         };
-        let Compiled { rule, mut report, info, params, has_start_rule, has_zone_rule } = *compiled;
+        let Compiled { rule, mut report, info, params, site_rules } = *compiled;
         for warning in report.traps.iter_mut().chain(&mut report.hazards) {
             *warning = warning.clone().in_file(source.label());
         }
         chosen.retain(|name, _| params.iter().any(|param| param.name == *name));
-        let stops = info.colours.iter().map(|colour| read_stop(&source, colour)).collect::<Result<_>>()?;
+        let read_stops =
+            |colours: &[String]| colours.iter().map(|colour| read_stop(&source, colour)).collect::<Result<_>>();
+        let stops = read_stops(&info.colours)?;
+        let layer_stops = rule.layers().iter().map(|layer| read_stops(&layer.colours)).collect::<Result<_>>()?;
         let pattern = info.pattern.as_deref().map(rle::read).transpose();
         let pattern = pattern.map_err(|error| error.in_file(format!("the `pattern` of {}", source.label())))?;
-        Ok(Arc::new(Self { source, chosen, rule, report, info, params, stops, pattern, has_start_rule, has_zone_rule }))
+        Ok(Arc::new(Self { source, chosen, rule, report, info, params, stops, layer_stops, pattern, site_rules }))
     }
 
     /// The name to show.
@@ -71,19 +75,18 @@ impl LoadedRuleset {
     }
 
     pub fn has_start(&self) -> bool {
-        self.has_start_rule || self.pattern.is_some()
+        self.site_rules.iter().any(|&which| which != SiteRule::Zone) || self.pattern.is_some()
     }
 
-    /// What lays its start or its zones, if it has that function.
-    pub(crate) fn laying(
-        &self,
-        which: SiteRule,
-        progress: &Progress,
-    ) -> Option<impl FnOnce(SiteContext, TakeRows) -> Result<()>> {
-        let has_it = if which == SiteRule::Start { self.has_start_rule } else { self.has_zone_rule };
-        has_it.then_some(move |context, take: TakeRows| {
-            perform(&self.source, &self.chosen, Task::Lay(which, context), progress, take).map(drop)
-        })
+    /// What lays its starts and its zones.
+    pub(crate) fn laying(&self, progress: &Progress) -> impl Fn(SiteRule, SiteContext, TakeRows) -> Result<bool> {
+        move |which, context, take| {
+            if !self.site_rules.contains(&which) {
+                return Ok(false);
+            }
+            let answer = perform(&self.source, &self.chosen, Task::Lay(which, context), progress, take)?;
+            Ok(matches!(answer, Answer::Laid { has_drawn: true }))
+        }
     }
 
     /// What each condition makes of a cell in turn.

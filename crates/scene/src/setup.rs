@@ -2,7 +2,7 @@
 
 use crate::ruleset::LoadedRuleset;
 use cellweave_diagnostic::Result;
-use cellweave_engine::{Edges, Ground, Map, Progress, SiteRule, Size, lay_ground};
+use cellweave_engine::{Edges, Ground, Groundwork, Map, Progress, Size, lay_ground};
 use cellweave_formats::raster::Georeference;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -35,7 +35,8 @@ impl Setup {
     ) -> Result<Self> {
         let values = map.as_ref().map(|placed| placed.map.clone());
         let size = values.as_ref().map_or(size, |map| map.size);
-        let ground = lay_ground(&ruleset.rule, size, edges, values, ruleset.laying(SiteRule::Zone, progress))?;
+        let work = Groundwork { map: values, ..Groundwork::default() };
+        let ground = lay_ground(&ruleset.rule, size, edges, work, &ruleset.laying(progress))?;
         Ok(Self { ruleset, size, edges, map, ground })
     }
 

@@ -6,7 +6,7 @@ use crate::patterns;
 use crate::scatter::scatter;
 use crate::scene::{Provenance, Scene};
 use cellweave_diagnostic::{Error, Note, Result, Setting};
-use cellweave_engine::{self as engine, Edges, Grid, Pattern, Point, Progress, Rect, SiteRule, Size, World};
+use cellweave_engine::{self as engine, Edges, Grid, Pattern, Point, Progress, Rect, Size, World};
 use cellweave_formats::raster::Coordinates;
 use cellweave_formats::{Anchor, Content, PatternFile};
 use std::borrow::Cow;
@@ -73,9 +73,7 @@ impl Scene {
     }
 
     fn lay_own_start(&mut self, progress: &Progress, notes: &mut Vec<Note>) -> Result<()> {
-        if let Some(laying) = self.ruleset.laying(SiteRule::Start, progress) {
-            engine::lay_start(&mut self.world, self.size, laying)?;
-        }
+        engine::lay_start(&mut self.world, self.size, &self.ruleset.laying(progress))?;
         if let Some(pattern) = &self.ruleset.pattern {
             let label = format!("the `pattern` of {}", self.ruleset.source.label());
             lay(&mut self.world, pattern, Position::Own(Anchor::Centre), &label, notes)?;

@@ -1,8 +1,8 @@
 //! A Rhai engine with the rule language's functions, and without those that reach outside.
 
-use crate::{maths, matrices, script};
+use crate::{maths, matrices, questions, script};
 use cellweave_diagnostic::Error;
-use cellweave_engine::{Cell, Declarations, MapQuestion, Number, Param, Site, SiteContext, spare_cell};
+use cellweave_engine::{Cell, Declarations, MapQuestion, Param, Site, SiteContext, spare_cell};
 use rhai::{Array, Dynamic, Engine, EvalAltResult, FnPtr, NativeCallContext, Position};
 use std::cell::{Cell as Value, RefCell};
 use std::rc::Rc;
@@ -11,7 +11,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 const MAX_PRINTS: usize = 1000;
 
 /// The functions that are registered here, for suggestions.
-pub const FUNCTIONS: [&str; 16] = [
+pub const FUNCTIONS: [&str; 17] = [
+    "layer",
     "at",
     "count",
     "neighbours",
@@ -30,7 +31,7 @@ pub const FUNCTIONS: [&str; 16] = [
     "is_coast",
 ];
 
-type Fallible<T> = Result<T, Box<EvalAltResult>>;
+pub type Fallible<T> = Result<T, Box<EvalAltResult>>;
 
 /// The part of a script that is running, which decides what it may ask.
 #[derive(Clone, Copy, PartialEq)]
@@ -66,14 +67,14 @@ impl Context {
         }
     }
 
-    fn on_cell<T>(&self, function: &str, ask: impl FnOnce(&mut Cell) -> T) -> Fallible<T> {
+    pub fn on_cell<T>(&self, function: &str, ask: impl FnOnce(&mut Cell) -> T) -> Fallible<T> {
         match self.role.get() {
             Role::Condition => Ok(ask(&mut self.cell.borrow_mut())),
             _ => Err(format!("{function}() works only inside conditions").into()),
         }
     }
 
-    fn on_site<T>(&self, function: &str, ask: impl FnOnce(&mut Site) -> T) -> Fallible<T> {
+    pub fn on_site<T>(&self, function: &str, ask: impl FnOnce(&mut Site) -> T) -> Fallible<T> {
         match self.role.get() {
             Role::Site => Ok(ask(&mut self.site.borrow_mut())),
             _ => Err(format!("{function}() works only inside start_rule and zone_rule").into()),
@@ -98,26 +99,6 @@ impl Context {
             Role::Condition | Role::Block => Ok(self.cell.borrow_mut().generation()),
             _ => Err("generation() works only inside conditions and block_rule".into()),
         }
-    }
-
-    fn neighbours(&self) -> Fallible<Array> {
-        self.on_cell("neighbours", |cell| cell.neighbours().into_iter().map(Dynamic::from).collect())
-    }
-
-    fn sum(&self, rows: Array) -> Fallible<Dynamic> {
-        let matrix = matrices::read(&rows.into()).map_err(thrown)?;
-        self.on_cell("sum", |cell| match matrix.sum_around(cell) {
-            Number::Whole(sum) => sum.into(),
-            Number::Real(sum) => sum.into(),
-        })
-    }
-
-    fn mean(&self, rows: Array) -> Fallible<f64> {
-        let matrix = matrices::read(&rows.into()).map_err(thrown)?;
-        if matrix.total() == 0.0 {
-            return Err(thrown(matrices::no_mean()));
-        }
-        self.on_cell("mean", |cell| matrix.sum_around(cell).as_real() / matrix.total())
     }
 
     fn matrix(&self, caller: &NativeCallContext, radius: i64, entry: &FnPtr) -> Fallible<Array> {
@@ -175,7 +156,7 @@ impl Context {
 }
 
 /// One of our errors, on its way through Rhai.
-fn thrown(error: Error) -> Box<EvalAltResult> {
+pub fn thrown(error: Error) -> Box<EvalAltResult> {
     EvalAltResult::ErrorRuntime(Dynamic::from(error), Position::NONE).into()
 }
 
@@ -194,7 +175,7 @@ macro_rules! with {
 }
 
 macro_rules! function {
-    ($engine:ident, $context:ident, $name:literal, $function:expr) => {
+    ($engine:ident, $context:ident, $name:expr, $function:expr) => {
         $engine.register_fn($name, with!($context, $function))
     };
 }
@@ -204,6 +185,7 @@ pub fn new(context: &Rc<Context>) -> Engine {
     confine(&mut engine, context);
     maths::register(&mut engine);
     register(&mut engine, context);
+    questions::register(&mut engine, context);
     engine
 }
 
@@ -228,17 +210,11 @@ fn confine(engine: &mut Engine, context: &Rc<Context>) {
     engine.register_fn("timestamp", no_clock);
 }
 
-/// The rule language's own functions. Each is listed in `FUNCTIONS` too.
+/// The rule language's own functions, but for the `questions`. Each is listed in `FUNCTIONS` too.
 fn register(engine: &mut Engine, context: &Rc<Context>) {
     function!(engine, context, "param", move |name: &str, default: Dynamic, low: Dynamic, high: Dynamic| {
         context.param(name, [default, low, high])
     });
-    function!(engine, context, "count", move |state: i64| context.on_cell("count", |cell| cell.count(state)));
-    function!(engine, context, "at", move |dx: i64, dy: i64| context.on_cell("at", |cell| cell.at(dx, dy)));
-    function!(engine, context, "neighbours", move || context.neighbours());
-    function!(engine, context, "neighbors", move || context.neighbours());
-    function!(engine, context, "sum", move |rows: Array| context.sum(rows));
-    function!(engine, context, "mean", move |rows: Array| context.mean(rows));
     function!(engine, context, "generation", move || context.generation());
     function!(engine, context, "matrix", move |caller: NativeCallContext, radius: i64, entry: FnPtr| {
         context.matrix(&caller, radius, &entry)

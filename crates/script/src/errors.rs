@@ -7,6 +7,9 @@ use rhai::{EvalAltResult, ParseError, ParseErrorType, Position};
 /// The most characters that are quoted of what a script throws.
 const MAX_THROWN: usize = 500;
 
+pub const OVER_AN_ARRAY: &str =
+    "n and count(state) go over the neighbours; for any array, write list.reduce(|most, item| max(most, item), 0)";
+
 pub fn at(error: Error, text: &str, position: Position) -> Error {
     match position.line() {
         Some(line) => error.placed(&Place::at(text, line, position.position().unwrap_or(1))),
@@ -64,14 +67,31 @@ pub fn explain(error: EvalAltResult, text: &str, captured: &[String]) -> Error {
         ErrorAssignmentToConstant(..) | ErrorNonPureMethodCallOnConstant(..) => changes(captured),
         ErrorVariableNotFound(name, _) => unknown_variable(&name),
         ErrorFunctionNotFound(signature, _) => unknown_function(&signature, text),
+        ErrorMismatchDataType(wanted, given, _) if wanted == "bool" => {
+            no_test(&format!("a value of type {}", plain_types(&given)))
+        }
+        ErrorIndexingType(signature, _) if signature.starts_with("()") => Error::new("there is nothing here to index")
+            .cure("sort() and reverse() change an array and give nothing: keep it in a variable first"),
         ErrorArithmetic(cause, _) => Error::new(cause).cure("test for that case first, with if and else"),
         other => Error::new(other.to_string().chars().take(MAX_THROWN).collect::<String>()),
     }
 }
 
+pub fn no_test(given: &str) -> Error {
+    Error::new(format!("a test gives {given}, not true or false")).cure("compare it with something, as in `n > 0`")
+}
+
 pub fn unknown_variable(name: &str) -> Error {
-    Error::new(format!("there is no variable `{name}`"))
-        .cure("check its spelling, and define it before it is used; a named fn sees a top-level const, but no let")
+    let cure = match name {
+        "x" | "y" => "a condition does not know its place: at(-1, 0) is the cell to the left, and a zone_rule or a layer's start_rule gets x and y".into(),
+        _ if engine::FUNCTIONS.contains(&name) => format!("it is a function: write {name}(…)"),
+        _ => "check its spelling, and define it before it is used; a named fn sees a top-level const, but no let".into(),
+    };
+    Error::new(format!("there is no variable `{name}`")).cure(cure)
+}
+
+fn plain_types(signature: &str) -> String {
+    signature.replace("i64", "integer").replace("f64", "float")
 }
 
 /// A function has changed one of these variables.
@@ -87,9 +107,12 @@ fn unknown_function(signature: &str, text: &str) -> Error {
     let own_names = text.split("fn ").skip(1).filter_map(|rest| Some(rest.split_once('(')?.0.trim()));
     let is_operator = !name.starts_with(|c: char| c.is_alphabetic() || c == '_');
     if is_operator || own_names.clone().any(|own| own == name) || engine::has_function(name) {
-        let signature = signature.replace("i64", "integer").replace("f64", "float");
-        return Error::new(format!("there is no function `{signature}`"))
-            .cure("check the number and the types of its arguments; .to_int() makes an integer of a float or a bool");
+        let cure = match name {
+            "!" => "`!` takes a bool; the opposite of a state a is 1 - a",
+            "max" | "min" | "sum" | "mean" | "count" if signature.contains("(array") => OVER_AN_ARRAY,
+            _ => "check the number and the types of its arguments; .to_int() makes an integer of a float or a bool",
+        };
+        return Error::new(format!("there is no function `{}`", plain_types(signature))).cure(cure);
     }
     let known = engine::FUNCTIONS.into_iter().chain(maths::names()).map(|name| -> &str { name }).chain(own_names);
     let cure = match offset_of(name) {

@@ -2,50 +2,57 @@
 
 use crate::errors;
 use crate::instance::{Instance, ScriptFunction, describe};
-use cellweave_diagnostic::{Error, Result};
+use cellweave_diagnostic::{Cure, Error, Result};
 use rhai::{Array, Dynamic, FnPtr};
 
 /// Bytes in a name, a colour or a description.
 pub const MAX_TEXT: usize = 1 << 12;
 
 /// A key's value, or an item of its list.
+#[derive(Clone)]
 pub struct Field<'a> {
-    instance: &'a Instance,
+    pub instance: &'a Instance,
+    /// The layer that has the key, unless the ruleset itself has.
+    layer: Option<String>,
     pub key: String,
     index: Option<usize>,
     pub value: Dynamic,
 }
 
 impl<'a> Field<'a> {
-    pub fn new(instance: &'a Instance, key: &str, value: Dynamic) -> Self {
-        Self { instance, key: key.into(), index: None, value: value.flatten() }
+    pub fn new(instance: &'a Instance, layer: Option<&str>, key: &str, value: Dynamic) -> Self {
+        Self { instance, layer: layer.map(String::from), key: key.into(), index: None, value: value.flatten() }
     }
 
     pub fn british_key(&self) -> String {
         self.key.replace("neighbor", "neighbour").replace("color", "colour")
     }
 
-    /// An error that points at the key. A value does not know where it was written, so the text is searched.
     pub fn error(&self, cause: String) -> Error {
+        self.placed(Error::new(cause))
+    }
+
+    /// Points an error at the key. A value does not know where it was written, so the text is searched.
+    pub fn placed(&self, error: Error) -> Error {
         let text = &self.instance.script.text;
-        let is_key = |&at: &usize| {
-            let begins_word = !text[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_');
-            let has_colon = text[at + self.key.len()..].trim_start_matches(['"', ' ']).starts_with(':');
-            let in_comment = text[..at].rsplit('\n').next().is_some_and(|line| line.trim_start().starts_with("//"));
-            begins_word && has_colon && !in_comment
+        let of_the_layer = self.layer.as_ref().and_then(|layer| places_of_key(text, layer).next_back());
+        let place = match of_the_layer {
+            Some(start) => places_of_key(text, &self.key).find(|&at| at > start),
+            None => places_of_key(text, &self.key).next_back(),
         };
-        match text.rmatch_indices(&self.key).map(|(at, _)| at).find(is_key) {
-            Some(at) => Error::new(cause).at_offset(text, at),
-            None => Error::new(cause),
+        match place {
+            Some(at) => error.at_offset(text, at),
+            None => error,
         }
     }
 
     fn name(&self) -> String {
-        match self.index {
+        let own = match self.index {
             Some(index) if self.key == "conditions" => format!("condition {}", index + 1),
             Some(index) => format!("item {} of `{}`", index + 1, self.key),
             None => format!("`{}`", self.key),
-        }
+        };
+        self.layer.as_ref().map_or(own.clone(), |layer| format!("{own} of layer `{layer}`"))
     }
 
     pub fn wrong(&self, wanted: &str) -> Error {
@@ -82,7 +89,10 @@ impl<'a> Field<'a> {
         if items.len() > limit {
             return Err(self.error(format!("{} has {} items, past the limit of {limit}", self.name(), items.len())));
         }
-        let item = |(index, value)| Self { index: Some(index), ..Self::new(self.instance, &self.key, value) };
+        let item = |(index, value)| Self {
+            index: Some(index),
+            ..Self::new(self.instance, self.layer.as_deref(), &self.key, value)
+        };
         Ok(items.into_iter().enumerate().map(item).collect())
     }
 
@@ -100,6 +110,55 @@ impl<'a> Field<'a> {
                 signature.position,
             ));
         }
-        Ok(ScriptFunction { script, number, key: self.key.clone(), index: self.index, signature })
+        Ok(ScriptFunction {
+            script,
+            number,
+            layer: self.layer.clone(),
+            key: self.key.clone(),
+            index: self.index,
+            signature,
+        })
+    }
+}
+
+fn places_of_key(text: &str, key: &str) -> impl DoubleEndedIterator<Item = usize> {
+    let is_key = |&at: &usize| {
+        let begins_word = !text[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_');
+        let has_colon = text[at + key.len()..].trim_start_matches(['"', ' ']).starts_with(':');
+        let in_comment = text[..at].rsplit('\n').next().is_some_and(|line| line.trim_start().starts_with("//"));
+        begins_word && has_colon && !in_comment
+    };
+    text.match_indices(key).map(|(at, _)| at).filter(is_key).collect::<Vec<_>>().into_iter()
+}
+
+/// The keys of a map: the ruleset's, or a layer's.
+pub struct Fields<'a>(Vec<Field<'a>>);
+
+impl<'a> Fields<'a> {
+    pub fn of(instance: &'a Instance, layer: Option<&str>, map: rhai::Map, known: &[&str]) -> Result<Self> {
+        let mut fields = Self(Vec::new());
+        for (key, value) in map {
+            let field = Field::new(instance, layer, &key, value);
+            let british = field.british_key();
+            if !known.contains(&british.as_str()) {
+                let cure = Cure::for_name(&british, known.iter().copied());
+                return Err(field.error(format!("unknown key {}", field.name())).cure(cure));
+            }
+            if let Some(twin) = fields.get(&british) {
+                let cause = format!("`{key}` and `{}` are the same key", twin.key);
+                return Err(field.error(cause).cure("keep one of them"));
+            }
+            fields.0.push(field);
+        }
+        Ok(fields)
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Field<'a>> {
+        self.0.iter().find(|field| field.british_key() == key)
+    }
+
+    /// What `read` makes of a key's value, if the map has that key.
+    pub fn read<T>(&self, key: &str, read: impl FnOnce(&Field<'a>) -> Result<T>) -> Result<Option<T>> {
+        self.get(key).map(read).transpose()
     }
 }

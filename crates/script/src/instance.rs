@@ -1,10 +1,11 @@
 //! A script that has been run to its last expression, so that its functions can be called. Each thread has its own.
 
 use crate::engine::{self, Context, Role};
+use crate::questions::dynamic;
 use crate::script::Script;
 use crate::{errors, syntax};
 use cellweave_diagnostic::{Error, Result};
-use cellweave_engine::{BLOCK, Cell, Declarations, Results, Site};
+use cellweave_engine::{BLOCK, Cell, Declarations, Results, Site, Source};
 use rhai::{
     AST, Dynamic, Engine, EvalAltResult, FnPtr, FuncArgs, ImmutableString, OptimizationLevel, Position, Scope, Stmt,
 };
@@ -16,6 +17,8 @@ use std::sync::Arc;
 /// Operations that the top level may take, and that one call of a function may.
 const TOP_LEVEL_FUEL: u32 = 30_000_000;
 const CALL_FUEL: u32 = 1_000_000;
+
+const NO_RESULT: &str = "give every `if` an `else` and every `switch` a `_` case, and leave out the last semicolon";
 
 pub struct Instance {
     pub script: Arc<Script>,
@@ -37,6 +40,8 @@ pub struct ScriptFunction {
     pub script: Arc<Script>,
     /// Each function of a script has another.
     pub number: usize,
+    /// The layer that has the key, unless the ruleset itself has.
+    pub layer: Option<String>,
     pub key: String,
     /// Its place in the key's array, if that is one.
     pub index: Option<usize>,
@@ -52,19 +57,23 @@ pub struct Signature {
     pub position: Position,
 }
 
+pub type Reader<T> = fn(&Dynamic) -> Result<T>;
+
 impl ScriptFunction {
     pub fn weight(&self, state: i64) -> Result<i64> {
         Instance::of(&self.script, false)?.call(self, Role::Weight, (state,), as_state)
     }
 
-    pub fn condition(&self, cell: &mut Cell) -> Result<i64> {
+    /// As one of the cells' conditions or a layer's functions. `read` looks at what it returns.
+    pub fn condition<T>(&self, cell: &mut Cell, read: Reader<T>) -> Result<T> {
         let instance = Instance::of(&self.script, false)?;
         // A function that never mentions n need not be run for each of its values.
-        let n = if self.signature.uses_first { cell.n() } else { 0 };
-        let (s, zone) = (cell.s(), cell.zone());
+        let n = if self.signature.uses_first { dynamic(Source::own_sum(cell)) } else { Dynamic::ZERO };
+        let s = dynamic(Source::own_value(cell));
+        let zone = cell.zone();
         lend(cell, &instance.context.cell, || match self.signature.arity {
-            2 => instance.call(self, Role::Condition, (n, s), as_state),
-            _ => instance.call(self, Role::Condition, (n, s, zone), as_state),
+            2 => instance.call(self, Role::Condition, (n, s), read),
+            _ => instance.call(self, Role::Condition, (n, s, zone), read),
         })
     }
 
@@ -76,12 +85,12 @@ impl ScriptFunction {
     }
 
     /// As a start rule or a zone rule.
-    pub fn site_rule(&self, site: &mut Site) -> Result<i64> {
+    pub fn site_rule<T>(&self, site: &mut Site, read: Reader<T>) -> Result<T> {
         let instance = Instance::of(&self.script, false)?;
         // One that never mentions x need not be run for each cell of a row.
         let x = if self.signature.uses_first { site.x() } else { 0 };
         let y = site.y();
-        lend(site, &instance.context.site, || instance.call(self, Role::Site, (x, y), as_state))
+        lend(site, &instance.context.site, || instance.call(self, Role::Site, (x, y), read))
     }
 }
 
@@ -202,13 +211,7 @@ impl Instance {
     }
 
     /// Calls a function, and has `read` look at what it returns.
-    fn call<T>(
-        &self,
-        function: &ScriptFunction,
-        role: Role,
-        arguments: impl FuncArgs,
-        read: fn(&Dynamic) -> Result<T>,
-    ) -> Result<T> {
+    fn call<T>(&self, function: &ScriptFunction, role: Role, arguments: impl FuncArgs, read: Reader<T>) -> Result<T> {
         self.prepare(role);
         let text = &self.script.text;
         let Signature { position, captured, .. } = &function.signature;
@@ -230,7 +233,9 @@ impl Instance {
     }
 
     fn find(&self, function: &ScriptFunction) -> Option<FnPtr> {
-        let value = self.value.as_map_ref().ok()?.get(function.key.as_str())?.flatten_clone();
+        let entry = |map: Dynamic, key: &str| Some(map.as_map_ref().ok()?.get(key)?.flatten_clone());
+        let keys = function.layer.iter().flat_map(|layer| ["layers", layer]).chain([&function.key[..]]);
+        let value = keys.into_iter().try_fold(self.value.clone(), entry)?;
         match function.index {
             Some(index) => value.as_array_ref().ok()?.get(index)?.flatten_clone().try_cast(),
             None => value.try_cast(),
@@ -238,8 +243,22 @@ impl Instance {
     }
 }
 
-fn as_state(result: &Dynamic) -> Result<i64> {
+pub fn as_state(result: &Dynamic) -> Result<i64> {
     result.as_int().or_else(|_| result.as_bool().map(i64::from)).map_err(|_| no_state(result))
+}
+
+/// For a layer of integers, and for one of floats.
+pub fn as_whole(result: &Dynamic) -> Result<f64> {
+    as_state(result).map(|whole| whole as f64)
+}
+
+pub fn as_real(result: &Dynamic) -> Result<f64> {
+    result.as_float().or_else(|_| as_whole(result)).map_err(|_| no_number(result))
+}
+
+pub fn no_number(result: &Dynamic) -> Error {
+    let cure = if result.is_unit() { NO_RESULT } else { "return a value, such as s" };
+    Error::new(format!("it returns {}, not a number", describe(result))).cure(cure)
 }
 
 fn as_block(result: &Dynamic) -> Result<Results> {
@@ -251,7 +270,7 @@ fn as_block(result: &Dynamic) -> Result<Results> {
 
 pub fn no_state(result: &Dynamic) -> Error {
     let cure = if result.is_unit() {
-        "give every `if` an `else` and every `switch` a `_` case, and leave out the last semicolon"
+        NO_RESULT
     } else if result.is_float() {
         "round it, as in (…).round().to_int()"
     } else {

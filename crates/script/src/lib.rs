@@ -2,6 +2,7 @@
 //!
 //! This is the only user of Rhai. What comes back from a script is data: rules, cells and text.
 
+#[macro_use]
 mod engine;
 mod errors;
 mod field;
@@ -9,6 +10,7 @@ mod instance;
 mod keys;
 mod maths;
 mod matrices;
+mod questions;
 mod sandbox;
 mod script;
 mod syntax;

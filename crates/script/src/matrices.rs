@@ -12,6 +12,9 @@ pub fn read(value: &Dynamic) -> Result<Matrix> {
     }
     let real = |entry: &Dynamic| entry.as_float().ok().or_else(|| whole(entry).map(|whole| whole as f64));
     let rows = rows_of(value, real).ok_or_else(|| {
+        if value.as_array_ref().is_ok_and(|items| items.iter().all(|item| real(item).is_some())) {
+            return Error::new("this is a list, not a matrix of rows").cure(crate::errors::OVER_AN_ARRAY);
+        }
         Error::new("this is not a matrix")
             .cure("give rows of numbers, as in [[0, 1, 0], [1, 0, 1], [0, 1, 0]], or use matrix()")
     })?;

@@ -18,7 +18,7 @@ pub enum Task {
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Answer {
     Compiled(Box<Compiled>),
-    Laid,
+    Laid { has_drawn: bool },
     Traced(Vec<Branch>),
 }
 
@@ -28,8 +28,7 @@ pub struct Compiled {
     pub report: Report,
     pub info: Info,
     pub params: Vec<Param>,
-    pub has_start_rule: bool,
-    pub has_zone_rule: bool,
+    pub site_rules: Vec<SiteRule>,
 }
 
 impl Task {
@@ -48,12 +47,11 @@ impl Task {
                     report,
                     info: definition.info.clone(),
                     params,
-                    has_start_rule: definition.start_rule.is_some(),
-                    has_zone_rule: definition.zone_rule.is_some(),
+                    site_rules: definition.site_rules(),
                 })))
             }
             Self::Lay(which, context) => {
-                engine::lay(definition, which, &context, progress, take).map(|()| Answer::Laid)
+                engine::lay(definition, which, &context, progress, take).map(|has_drawn| Answer::Laid { has_drawn })
             }
             Self::Trace(inputs) => engine::trace(definition, &inputs).map(Answer::Traced),
         }

@@ -1,9 +1,11 @@
 //! A world with a border: two buffers of padded rows, which take turns.
 
 mod blocks;
+mod layers;
 mod schedule;
 mod shape;
 
+pub(crate) use layers::lay_over;
 pub(crate) use shape::Shape;
 
 use crate::block_sums::BlockRow;
@@ -11,12 +13,15 @@ use crate::chance::absorb;
 use crate::geometry::Rect;
 use crate::ground::{Ground, Map};
 use crate::kernel::Kernel;
+use crate::layer::Field;
 use crate::layout::{Buffer, Layout};
 use crate::plain::Plain;
+use crate::rule::Rule;
 use crate::run::Run;
 use crate::simd::best_level;
 use crate::storage::Tally;
 use blocks::Partition;
+use layers::Layers;
 use rayon::prelude::*;
 use schedule::Stepper;
 use shape::Rows;
@@ -30,83 +35,101 @@ const CENSUS_WORDS: usize = 1 << 17;
 pub(crate) struct Bounded {
     pub shape: Shape,
     pub ground: Ground,
-    /// The ground as kernels read it: their form of the zones, and a mask of the land.
-    zones: Arc<Vec<Buffer>>,
-    land: Option<Arc<Buffer>>,
-    /// Under a block rule.
-    partitions: Option<Arc<[Partition; 2]>>,
+    terrain: Arc<Terrain>,
+    pub layers: Layers,
     now: Rows,
-    spare: Spare,
+    spare: Spare<Rows>,
     /// Cells have been written since the halo was last filled.
     halo_is_stale: bool,
 }
 
-/// The other buffer. A copy of a world does without it until it is stepped.
-struct Spare(Option<Rows>);
+/// The ground as kernels read it.
+struct Terrain {
+    zones: Vec<Buffer>,
+    /// A mask.
+    land: Option<Buffer>,
+    /// Under a block rule.
+    partitions: Option<[Partition; 2]>,
+}
 
-impl Clone for Spare {
+/// Memory to step into. A copy of a world does without it until it is stepped.
+struct Spare<T>(Option<T>);
+
+impl<T> Default for Spare<T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<T> Clone for Spare<T> {
     fn clone(&self) -> Self {
         Self(None)
     }
 }
 
 impl Bounded {
-    pub fn new(shape: Shape, ground: Ground, kernel: &Kernel) -> Self {
-        let zones = ground.zones.as_ref().map(|zones| kernel.arrange_zones(&shape.layout, zones));
-        let land = ground.map.as_ref().map(|map| Arc::new(land_mask(&shape, map)));
-        let zones = Arc::new(zones.unwrap_or_default());
-        let partitions = kernel.has_blocks().then(|| Arc::new(Partition::both(&shape, ground.map.as_deref())));
-        Self {
-            shape,
-            ground,
-            zones,
-            land,
-            partitions,
-            now: shape.empty_rows(),
-            spare: Spare(None),
-            halo_is_stale: true,
-        }
+    pub fn new(shape: Shape, mut ground: Ground, rule: &Rule, kernel: &Kernel) -> Self {
+        let terrain = Arc::new(Terrain {
+            zones: ground.zones.as_ref().map_or(Vec::new(), |zones| kernel.arrange_zones(&shape.layout, zones)),
+            land: ground.map.as_ref().map(|map| land_mask(&shape, map)),
+            partitions: kernel.has_blocks().then(|| Partition::both(&shape, ground.map.as_deref())),
+        });
+        let layers = Layers::new(rule, &shape, &mut ground);
+        Self { shape, ground, terrain, layers, now: shape.empty_rows(), spare: Spare(None), halo_is_stale: true }
     }
 
     pub fn step(&mut self, run: &mut Run) {
-        let shape = self.shape;
-        let Layout { radius, stride, .. } = shape.layout;
         if self.spare.0.is_none() {
             self.now.changed.fill(true);
         }
+        self.fill_halos();
+        if run.rule.has_layers() {
+            // Inside the pool, its other threads are still awake when the next pass begins.
+            return rayon::scope(|_| self.step_with_layers(run));
+        }
+        let next = self.spare.0.get_or_insert_with(|| self.shape.empty_rows());
+        Stepper::new(self.shape, run, &self.terrain, self.layers.stored()).step(&mut self.now, next, run);
+    }
+
+    fn fill_halos(&mut self) {
+        let Shape { layout: Layout { radius, stride, .. }, height, .. } = self.shape;
         if self.halo_is_stale {
-            shape.fill_sides(&mut self.now.words[radius * stride..][..shape.height * stride]);
-            shape.fill_rest(&mut self.now);
+            self.shape.fill_sides(&mut self.now.words[radius * stride..][..height * stride]);
+            self.shape.fill_rest(&mut self.now);
             self.halo_is_stale = false;
         }
-        let next = self.spare.0.get_or_insert_with(|| shape.empty_rows());
-        let stepper = Stepper::new(shape, run, &self.zones, self.land.as_deref(), self.partitions.as_deref());
-        stepper.step(&mut self.now, next, run);
+        self.layers.fill_halos(&self.shape);
     }
 
     /// The plain stepper that the kernels are tested against. It finds neighbours by coordinates, so it checks the
     /// halo too.
     pub fn step_plainly(&mut self, run: &mut Run) {
         let old = self.clone();
-        let rect = self.shape.rect();
-        let plain = Plain {
+        let Some([old_fields, new_fields]) = old.layers_plainly(run) else { return };
+        let plain = old.plain(run, old_fields);
+        for y in 0..plain.rect.height {
+            if run.is_stopped() {
+                self.clone_from(&old);
+                return;
+            }
+            self.write_row(0, y, &(0..plain.rect.width).map(|x| plain.next_state((x, y))).collect::<Vec<u8>>());
+        }
+        self.replace_layers(new_fields);
+        run.generation += 1;
+    }
+
+    fn plain<'a>(&'a self, run: &Run<'a>, fields: Vec<Arc<Field>>) -> Plain<'a, impl Fn(i64, i64) -> u8 + use<'a>> {
+        Plain {
             rule: run.rule,
             seed: run.seed,
             generation: run.generation,
             edges: self.shape.edges,
-            rect,
+            rect: self.shape.rect(),
             habitat: self.shape.habitat(),
-            ground: &old.ground,
-            get: |x, y| old.get(x, y),
-        };
-        for y in 0..rect.height {
-            if run.is_stopped() {
-                *self = old;
-                return;
-            }
-            self.write_row(0, y, &(0..rect.width).map(|x| plain.next_state((x, y))).collect::<Vec<u8>>());
+            ground: &self.ground,
+            fields,
+            get: |x, y| self.get(x, y),
         }
-        run.generation += 1;
     }
 
     #[inline]
@@ -135,7 +158,7 @@ impl Bounded {
         let y = y as usize;
         let row = &mut self.now.words[(y + radius) * stride + pad..][..words];
         storage.write(row, part.x as usize, &cells[(part.x - x) as usize..][..part.width as usize]);
-        if let Some(land) = &self.land {
+        if let Some(land) = &self.terrain.land {
             let per_word = storage.cells_per_word();
             for word in part.x as usize / per_word..(part.right() as usize).div_ceil(per_word) {
                 row[word] &= land[y * stride + pad + word];
@@ -143,10 +166,12 @@ impl Bounded {
         }
         self.now.changed[y + radius] = true;
         self.halo_is_stale = true;
+        self.layers.forget_derived();
     }
 
     pub fn clear(&mut self) {
         self.now = self.shape.empty_rows();
+        self.layers.forget_derived();
         self.halo_is_stale = true;
     }
 
@@ -172,10 +197,13 @@ impl Bounded {
         counts
     }
 
-    /// A hash of the cells, as they are stored.
-    pub fn digest(&self) -> u128 {
+    /// A hash of the cells and of some layers, as they are stored.
+    pub fn digest(&self, layers: impl Iterator<Item = usize>) -> u128 {
         let (mut high, mut low) = (0u64, 0u64);
-        for word in (0..self.shape.height).flat_map(|y| self.shape.layout.own_words(self.row(y))) {
+        let rows = || 0..self.shape.height;
+        let of_cells = rows().flat_map(|y| self.shape.layout.own_words(self.row(y)));
+        let of_layer = |layer: usize| rows().flat_map(move |y| self.layers.stored()[layer].row(y)).map(f64::to_bits);
+        for word in of_cells.chain(layers.flat_map(of_layer)) {
             high = absorb(high, word);
             low = absorb(low.rotate_left(32), !word);
         }
@@ -208,7 +236,7 @@ impl Bounded {
     }
 
     pub fn bytes(&self) -> usize {
-        self.now.words.len() * 8
+        self.now.words.len() * 8 + self.layers.stored().iter().map(|field| field.bytes()).sum::<usize>()
     }
 }
 

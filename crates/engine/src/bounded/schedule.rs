@@ -1,19 +1,21 @@
 //! Decides which rows are stepped when, and on which thread.
 //!
-//! Rows are stepped in short batches. Without chance, time or blocks, a batch whose surroundings did not change in the
+//! Rows are stepped in short batches. Without chance, time, blocks or layers, a batch whose surroundings did not change in the
 //! last generation is skipped: the other buffer holds its cells already.
 //!
 //! The light kernels outrun memory, and a generation takes them about as long as waking a thread. So each band of rows
 //! goes several generations at once, while it is in cache, losing a row at each end every time. The wedges that this
 //! leaves between the bands are stepped afterwards, growing by a row each way.
 
-use super::blocks::Partition;
+use super::Terrain;
 use super::shape::{Rows, Shape};
 use crate::kernel::{Band, Kernel};
-use crate::layout::{Buffer, Layout};
+use crate::layer::Field;
+use crate::layout::Layout;
 use crate::run::Run;
 use rayon::prelude::*;
 use std::ops::Range;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// Generations that a band goes at once.
@@ -66,9 +68,8 @@ impl Rows {
 pub(super) struct Stepper<'a> {
     shape: Shape,
     kernel: &'a Kernel,
-    zones: &'a [Buffer],
-    land: Option<&'a Buffer>,
-    partitions: Option<&'a [Partition; 2]>,
+    terrain: &'a Terrain,
+    fields: &'a [Arc<Field>],
     seed: u64,
     may_skip: bool,
     /// Rows in a batch. A kernel reads `radius` more on each side, so a large radius needs long ones.
@@ -79,13 +80,7 @@ pub(super) struct Stepper<'a> {
 }
 
 impl<'a> Stepper<'a> {
-    pub fn new(
-        shape: Shape,
-        run: &Run<'a>,
-        zones: &'a [Buffer],
-        land: Option<&'a Buffer>,
-        partitions: Option<&'a [Partition; 2]>,
-    ) -> Self {
+    pub fn new(shape: Shape, run: &Run<'a>, terrain: &'a Terrain, fields: &'a [Arc<Field>]) -> Self {
         let Layout { width, radius, words, stride, .. } = shape.layout;
         let kernel = run.kernel;
         let wanted = if kernel.is_light() { (BATCH_WORDS / stride).clamp(8, 32) } else { (16 * radius).clamp(32, 512) };
@@ -94,11 +89,10 @@ impl<'a> Stepper<'a> {
         Self {
             shape,
             kernel,
-            zones,
-            land,
-            partitions,
+            terrain,
+            fields,
             seed: run.seed,
-            may_skip: run.rule.repeats_after(1),
+            may_skip: run.rule.repeats_after(1) && !run.rule.has_layers(),
             batch: wanted.min(affordable),
             is_large,
             threads: if is_large { rayon::current_num_threads() } else { 1 },
@@ -135,7 +129,7 @@ impl<'a> Stepper<'a> {
     }
 
     /// Steps one generation, and says whether it got to the end before it was stopped.
-    fn one(&self, now: &mut Rows, next: &mut Rows, run: &Run) -> bool {
+    pub fn one(&self, now: &mut Rows, next: &mut Rows, run: &Run) -> bool {
         let Layout { stride, radius, .. } = self.shape.layout;
         let own_rows = radius..radius + self.shape.height;
         let src = now.slab();
@@ -161,7 +155,7 @@ impl<'a> Stepper<'a> {
         if stopped.into_inner() {
             return false;
         }
-        if let Some(partitions) = self.partitions {
+        if let Some(partitions) = &self.terrain.partitions {
             partitions[(run.generation % 2) as usize].step(&self.shape, next, run, self.threads > 1);
         }
         self.shape.fill_rest(next);
@@ -241,9 +235,10 @@ impl<'a> Stepper<'a> {
                 y: y as i64,
                 generation,
                 seed: self.seed,
-                zones: self.zones,
+                zones: &self.terrain.zones,
+                fields: self.fields,
             });
-            if let Some(land) = self.land {
+            if let Some(land) = &self.terrain.land {
                 out.iter_mut().zip(&land[y * stride..]).for_each(|(cells, land)| *cells &= land);
             }
             self.shape.fill_sides(out);

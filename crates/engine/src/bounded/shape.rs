@@ -2,6 +2,7 @@
 
 use crate::edges::Edges;
 use crate::geometry::{Rect, Size};
+use crate::layer::{Encoding, LayerInfo, Role};
 use crate::layout::{Buffer, Layout};
 use crate::storage::Storage;
 use cellweave_diagnostic::{Error, Result, Setting};
@@ -9,6 +10,8 @@ use cellweave_diagnostic::{Error, Result, Setting};
 const MAX_SIDE: usize = 1 << 20;
 /// Bytes in each of the two buffers.
 const MAX_BYTES: usize = 9 << 28;
+/// Bytes in all of a world's layers, with those that they are stepped into.
+const MAX_LAYER_BYTES: u128 = 16 << 30;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Shape {
@@ -40,6 +43,20 @@ impl Shape {
         }
         edges.check(size)?;
         Ok(Self { layout, height: size.height, edges })
+    }
+
+    /// Refuses layers that would take too much memory.
+    pub fn check_layers(&self, layers: &[LayerInfo]) -> Result<()> {
+        let copies = |info: &LayerInfo| if info.role == Role::Stepped { 2 } else { 1 };
+        let bytes_a_cell: usize =
+            layers.iter().map(|info| copies(info) * Encoding::of(info.range).map_or(0, Encoding::bytes)).sum();
+        let cells = self.layout.stride * 8 * (self.height + 2 * self.layout.radius);
+        if cells as u128 * bytes_a_cell as u128 > MAX_LAYER_BYTES {
+            let size = self.rect().size();
+            let cause = format!("the layers of {size} cells would pass the limit of {} GiB", MAX_LAYER_BYTES >> 30);
+            return Err(Error::limit(cause).adjust(Setting::Shape, "choose a smaller world"));
+        }
+        Ok(())
     }
 
     pub(super) fn empty_rows(&self) -> Rows {

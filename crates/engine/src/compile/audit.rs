@@ -6,8 +6,9 @@ use crate::cell::{Cell, Results};
 use crate::formula::{Formula, Gravity, Hazard, Input};
 use crate::frame::Frame;
 use crate::geometry::Offset;
+use crate::layer::{LayerInfo, Role};
 use crate::progress::Progress;
-use crate::rule::Account;
+use crate::rule::{Account, Form};
 use crate::ruleset::{Function, Part};
 use crate::surroundings::{Probe, Surroundings};
 use cellweave_diagnostic::{Error, Result};
@@ -25,9 +26,9 @@ const FEW_INPUTS: u64 = 1 << 20;
 /// Readings that a message gives.
 const LISTED: usize = 9;
 
-/// The conditions, or the block rule.
+/// The conditions, the block rule, or a layer's functions.
 pub(super) struct Audit<'a> {
-    frame: Arc<Frame>,
+    pub frame: Arc<Frame>,
     parts: &'a [Part],
     pub functions: &'a [Function<Cell, Results>],
     progress: &'a Progress,
@@ -63,7 +64,13 @@ impl<'a> Audit<'a> {
                     break;
                 }
                 let wanted = self.call(index, &mut theirs).map_err(|error| self.blame(error, index, case, formulas))?;
-                if ran.results != wanted || ours.dice.made != theirs.dice.made {
+                // A layer's functions give only what it can hold.
+                let is_same = if self.frame.target.is_some() {
+                    self.frame.settle(ran.results[0]) == wanted[0]
+                } else {
+                    ran.results == wanted
+                };
+                if !is_same || ours.dice.made != theirs.dice.made {
                     let error = Error::new("cellweave has misread it, and its formula gives another result than Rhai");
                     return Err(self.blame(
                         error.cure("write it another way, and report this as a bug"),
@@ -72,8 +79,8 @@ impl<'a> Audit<'a> {
                         formulas,
                     ));
                 }
-                ours.inputs.s = self.frame.clamp(wanted[0]);
-                theirs.inputs.s = ours.inputs.s;
+                ours.take(wanted);
+                theirs.take(wanted);
             }
         }
         Ok(())
@@ -97,13 +104,15 @@ impl<'a> Audit<'a> {
         for (part, formula) in self.parts.iter().zip(formulas) {
             for Hazard { gravity, error, .. } in &formula.hazards {
                 match gravity {
-                    Gravity::Fatal => return Err(error.clone().during(format!("{} cannot be compiled", name(*part)))),
+                    Gravity::Fatal => {
+                        return Err(error.clone().during(format!("{} cannot be compiled", self.name(*part))));
+                    }
                     Gravity::Defined => push_once(&mut report.hazards, error.clone()),
                     Gravity::Overflow | Gravity::Print => {}
                 }
             }
         }
-        if self.parts != [Part::Block] {
+        if let [Part::Condition(_), ..] = self.parts {
             report.conditions = reports;
         }
         Ok(())
@@ -125,8 +134,8 @@ impl<'a> Audit<'a> {
                 self.call(index, &mut again).map_err(|error| self.blame(error, index, case, formulas))?;
             }
             let result = ran.results[0];
-            cell.inputs.s = self.frame.clamp(result);
-            if result != cell.s() && reports[index].clamp.is_none() {
+            cell.take(ran.results);
+            if self.frame.target.is_none() && result != cell.s() && reports[index].clamp.is_none() {
                 reports[index].clamp = Some(Clamp { result, inputs: self.inputs_in_words(index, case, formulas) });
             }
         }
@@ -134,7 +143,8 @@ impl<'a> Audit<'a> {
     }
 
     /// Fails where a closure panics, or looks further than it may.
-    pub fn try_closures(&self, reach: usize) -> Result<Vec<ConditionReport>> {
+    pub fn try_closures(&self, closures: &Form) -> Result<Vec<ConditionReport>> {
+        let reach = closures.cell(Surroundings::Empty).reach;
         let side = 2 * reach as u64 + 1;
         for number in 0..(SEARCHING_WORK / (side * side)).clamp(4, SEARCHES) {
             let case = Case { number, places: &[] };
@@ -142,10 +152,10 @@ impl<'a> Audit<'a> {
             cell.reach = reach;
             for index in 0..self.functions.len() {
                 let results = self.call(index, &mut cell).map_err(|error| self.blame(error, index, case, &[]))?;
-                cell.inputs.s = self.frame.clamp(results[0]);
+                cell.take(results);
             }
         }
-        let conditions = self.parts.iter().filter(|&&part| part != Part::Block);
+        let conditions = self.parts.iter().filter(|part| matches!(part, Part::Condition(_)));
         Ok(conditions.map(|_| ConditionReport { ever_changes: true, clamp: None }).collect())
     }
 
@@ -195,7 +205,7 @@ impl<'a> Audit<'a> {
                 Some(formula) => formula.run_on_cell(&mut cell).results,
                 None => self.call(earlier, &mut cell).unwrap_or_default(),
             };
-            cell.inputs.s = self.frame.clamp(results[0]);
+            cell.take(results);
         }
         cell.fault = None;
         cell
@@ -207,7 +217,8 @@ impl<'a> Audit<'a> {
     }
 
     fn blame(&self, error: Error, index: usize, case: Case, formulas: &[Formula]) -> Error {
-        error.during(format!("{} fails at {}", name(self.parts[index]), self.inputs_in_words(index, case, formulas)))
+        let inputs = self.inputs_in_words(index, case, formulas);
+        error.during(format!("{} fails at {inputs}", self.name(self.parts[index])))
     }
 
     /// What one of the functions reads in a case, as in `s = 0, at(1, 0) = 2`.
@@ -216,7 +227,7 @@ impl<'a> Audit<'a> {
         if self.parts[index] == Part::Block {
             return format!("the block {:?}", crate::cell::Block(&mut cell).cells());
         }
-        let mut words = vec![format!("s = {}", cell.s())];
+        let mut words = vec![format!("s = {}", cell.own_value())];
         words.extend((self.frame.max_zone > 0).then(|| format!("zone = {}", cell.zone())));
         cell.account = Some(Account::default());
         self.call(index, &mut cell).ok();
@@ -226,11 +237,15 @@ impl<'a> Audit<'a> {
         }
         words.join(", ")
     }
-}
 
-fn name(part: Part) -> String {
-    match part {
-        Part::Condition(index) => format!("condition {}", index + 1),
-        _ => "block_rule".into(),
+    fn name(&self, part: Part) -> String {
+        match part {
+            Part::Condition(index) => format!("condition {}", index + 1),
+            Part::Layer { layer, index } => match &self.frame.layers[layer] {
+                LayerInfo { name, role: Role::Derived, .. } => format!("the `derive` of layer `{name}`"),
+                LayerInfo { name, .. } => format!("condition {} of layer `{name}`", index + 1),
+            },
+            _ => "block_rule".into(),
+        }
     }
 }

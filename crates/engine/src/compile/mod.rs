@@ -15,9 +15,10 @@ use crate::cell::{Cell, Results};
 use crate::formula::{Builder, Formula, Linked};
 use crate::frame::Frame;
 use crate::geometry::Size;
+use crate::layer::LayerDefinition;
 use crate::neighbourhood::MAX_RADIUS;
 use crate::progress::Progress;
-use crate::rule::{Closures, Form, Rule};
+use crate::rule::{Closures, Form, LayerForms, Rule};
 use crate::ruleset::{Definition, Function, Part, SiteRule, Translation};
 use crate::table::TABLE_LIMIT;
 use audit::Audit;
@@ -37,19 +38,32 @@ pub fn compile(definition: &Definition, progress: &Progress) -> Result<(Rule, Re
     let mut compiler = Compiler::new(definition, progress)?;
     let conditions = compiler.conditions()?;
     let blocks = definition.block_rule.clone().map(|function| compiler.blocks(function)).transpose()?;
-    for which in [SiteRule::Start, SiteRule::Zone].into_iter().filter(|&which| definition.site_rule(which).is_some()) {
-        compiler.translate(&[Part::Site(which, SOME_WORLD)]);
+    let forms = (0..definition.layers.len()).map(|layer| compiler.layer(layer)).collect::<Result<_>>()?;
+    let layer_forms = LayerForms::new(&compiler.frame.layers, forms)?;
+    for which in definition.site_rules() {
+        let frame = if let SiteRule::Layer(layer) = which { compiler.frame_of(layer)? } else { compiler.frame.clone() };
+        compiler.translate(&frame, &[Part::Site(which, SOME_WORLD)]);
     }
-    Ok((Rule::new(conditions, blocks), compiler.report))
+    let rule = Rule::new(conditions, blocks, layer_forms);
+    if let Some(name) = &definition.info.show {
+        rule.layer_named(name).map_err(|error| error.during("in `show`"))?;
+    }
+    Ok((rule, compiler.report))
 }
 
 /// The rule that calls a ruleset's own functions for each cell, which is what its formula is tested against.
 pub fn uncompiled(definition: &Definition) -> Result<Rule> {
     let progress = Progress::default();
     let compiler = Compiler::new(definition, &progress)?;
-    let conditions = compiler.closures(&compiler.condition_functions());
-    let blocks = definition.block_rule.clone().map(|function| compiler.closures(&[function]));
-    Ok(Rule::new(Form::Closures(conditions), blocks.map(Form::Closures)))
+    let conditions = compiler.closures(&compiler.frame, &compiler.condition_functions());
+    let blocks = definition.block_rule.clone().map(|function| compiler.closures(&compiler.frame, &[function]));
+    let mut forms = Vec::new();
+    for layer in 0..definition.layers.len() {
+        let functions = compiler.layer_functions(layer);
+        let frame = compiler.frame_of(layer)?;
+        forms.push((!functions.is_empty()).then(|| compiler.closures(&frame, &functions)));
+    }
+    Ok(Rule::new(conditions, blocks, LayerForms::new(&compiler.frame.layers, forms)?))
 }
 
 struct Compiler<'a> {
@@ -62,7 +76,7 @@ struct Compiler<'a> {
 impl<'a> Compiler<'a> {
     fn new(definition: &'a Definition, progress: &'a Progress) -> Result<Self> {
         let frame = Arc::new(Frame::new(definition)?);
-        if definition.conditions.is_empty() && definition.block_rule.is_none() {
+        if definition.conditions.is_empty() && definition.block_rule.is_none() && definition.layers.is_empty() {
             return Err(Error::new("the ruleset has no conditions").cure("add at least one, such as |n, s| n == 3"));
         }
         let max_state = frame.max_state;
@@ -83,7 +97,11 @@ impl<'a> Compiler<'a> {
         }
         let parts: Vec<Part> = (0..functions.len()).map(Part::Condition).collect();
         let audit = Audit::new(self.frame.clone(), &parts, &functions, self.progress);
-        let formulas = self.translate(&parts);
+        let formulas = self.translate(&audit.frame, &parts);
+        if !self.frame.layers.is_empty() {
+            self.report.excess = Some(Excess::Layers);
+            return self.without_a_table(&audit, formulas);
+        }
         match self.try_a_table(&audit, formulas.as_ref().and_then(|formulas| formulas.as_deref().ok()))? {
             Attempt::Filled(table, reports) => {
                 self.report.conditions = reports;
@@ -99,8 +117,33 @@ impl<'a> Compiler<'a> {
     fn blocks(&mut self, function: Function<Cell, Results>) -> Result<Form> {
         let functions = [function];
         let audit = Audit::new(self.frame.clone(), &[Part::Block], &functions, self.progress);
-        let formulas = self.translate(&[Part::Block]);
+        let formulas = self.translate(&audit.frame, &[Part::Block]);
         self.without_a_table(&audit, formulas)
+    }
+
+    fn layer(&mut self, layer: usize) -> Result<Option<Form>> {
+        let frame = self.frame_of(layer)?;
+        let functions = self.layer_functions(layer);
+        if functions.is_empty() {
+            return Ok(None);
+        }
+        let parts: Vec<Part> = (0..functions.len()).map(|index| Part::Layer { layer, index }).collect();
+        let audit = Audit::new(frame, &parts, &functions, self.progress);
+        let formulas = self.translate(&audit.frame, &parts);
+        self.without_a_table(&audit, formulas).map(Some)
+    }
+
+    fn frame_of(&self, layer: usize) -> Result<Arc<Frame>> {
+        self.frame.of_layer(self.definition, layer).map(Arc::new)
+    }
+
+    fn layer_functions(&self, layer: usize) -> Vec<Function<Cell, Results>> {
+        let LayerDefinition { info, functions, .. } = &self.definition.layers[layer];
+        let range = info.range;
+        let as_a_formula_gives = |function: Function<Cell, f64>| -> Function<Cell, Results> {
+            Arc::new(move |cell| Ok([range.number(range.settle(function(cell)?)).bits(), 0, 0, 0]))
+        };
+        functions.iter().cloned().map(as_a_formula_gives).collect()
     }
 
     fn condition_functions(&self) -> Vec<Function<Cell, Results>> {
@@ -111,11 +154,11 @@ impl<'a> Compiler<'a> {
     }
 
     /// The formulas of some of a script's functions; `None` where the ruleset is Rust.
-    fn translate(&mut self, parts: &[Part]) -> Option<Result<Vec<Formula>>> {
+    fn translate(&mut self, frame: &Arc<Frame>, parts: &[Part]) -> Option<Result<Vec<Formula>>> {
         let translator = self.definition.translator.as_ref()?;
         let translate = |&part: &Part| {
             self.progress.expect(1);
-            let Translation { formula, traps } = translator(part, Builder::new(self.frame.clone()));
+            let Translation { formula, traps } = translator(part, Builder::new(frame.clone()));
             for trap in traps {
                 push_once(&mut self.report.traps, trap);
             }
@@ -148,23 +191,23 @@ impl<'a> Compiler<'a> {
     fn without_a_table(&mut self, audit: &Audit, formulas: Option<Result<Vec<Formula>>>) -> Result<Form> {
         let formulas = match formulas {
             Some(translated) => Some(translated?),
-            None => audit.functions.iter().map(|function| tabulate::formula_of(function, &self.frame)).collect(),
+            None => audit.functions.iter().map(|function| tabulate::formula_of(function, &audit.frame)).collect(),
         };
         let Some(formulas) = formulas else {
-            let closures = self.closures(audit.functions);
-            self.report.conditions.extend(audit.try_closures(closures.reach)?);
-            return Ok(Form::Closures(closures));
+            let closures = self.closures(&audit.frame, audit.functions);
+            self.report.conditions.extend(audit.try_closures(&closures)?);
+            return Ok(closures);
         };
         audit.examine(&formulas, &mut self.report)?;
         audit.compare(&formulas)?;
-        let linked = Linked::new(self.frame.clone(), formulas);
+        let linked = Linked::new(audit.frame.clone(), formulas);
         linked.check_size()?;
         Ok(Form::Formula(Arc::new(linked)))
     }
 
-    fn closures(&self, functions: &[Function<Cell, Results>]) -> Arc<Closures> {
-        let reach = self.frame.stencil.radius.max(self.definition.reach as usize);
-        Arc::new(Closures { frame: self.frame.clone(), reach, functions: functions.to_vec() })
+    fn closures(&self, frame: &Arc<Frame>, functions: &[Function<Cell, Results>]) -> Form {
+        let reach = frame.stencil.radius.max(self.definition.reach as usize);
+        Form::Closures(Arc::new(Closures { frame: frame.clone(), reach, functions: functions.to_vec() }))
     }
 }
 

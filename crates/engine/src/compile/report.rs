@@ -33,6 +33,7 @@ pub struct Clamp {
 pub enum Excess {
     Places,
     Time,
+    Layers,
     Draws,
     /// Too many entries, as a product.
     Entries(Vec<String>),
@@ -51,6 +52,7 @@ impl fmt::Display for Excess {
         match self {
             Self::Places => f.write_str("it reads cells by their places"),
             Self::Time => f.write_str("it reads generation()"),
+            Self::Layers => f.write_str("it has layers"),
             Self::Draws => f.write_str("its draws have too many outcomes for a table"),
             Self::Entries(factors) if factors.len() > LISTED + 1 => {
                 let more = factors.len() - LISTED;

@@ -5,6 +5,7 @@ use crate::formula::{Binary, Builder, Formula, Gravity, Node, Span};
 use crate::frame::Frame;
 use crate::geometry::Offset;
 use crate::inputs::Digit;
+use crate::layer::Source;
 use crate::ruleset::Function;
 use cellweave_diagnostic::Error;
 use std::sync::Arc;
@@ -37,7 +38,7 @@ pub(super) fn formula_of(function: &Function<Cell, Results>, frame: &Arc<Frame>)
             Ok(entries) => return Some(looking_up(builder, &axes, &entries)),
             Err(Need::Sum(digit)) => keys.push(Key::Sum(digit)),
             Err(Need::Place(offset)) => keys.push(Key::Place(offset)),
-            Err(Need::Time | Need::Draws) => return None,
+            Err(Need::Time | Need::Draws | Need::Layers) => return None,
         }
     }
 }
@@ -49,9 +50,9 @@ fn axis(builder: &mut Builder, key: Key) -> Axis {
         Key::Sum(Digit::N) => builder.n(),
         Key::Sum(Digit::Count(state)) => {
             let state = builder.whole(state.into());
-            builder.count(Node::TRUE, state)
+            builder.count(Node::TRUE, Source::Cells, state)
         }
-        Key::Place(offset) => builder.cell(Node::TRUE, offset),
+        Key::Place(offset) => builder.cell(Node::TRUE, Source::Cells, offset),
     };
     Axis { key, node, span: builder.span(node) }
 }
@@ -101,11 +102,12 @@ fn looking_up(mut builder: Builder, axes: &[Axis], entries: &[Option<Results>]) 
         let place = builder.binary_with(Binary::Subtract, axis.node, axis.span.low);
         index = builder.binary(Binary::Add, higher_places, place);
     }
-    let mut column = |value: &dyn Fn(&Option<Results>) -> i64| {
-        builder.look_up(entries.iter().step_by(step).map(value).collect(), false, index)
+    let gives_floats = builder.gives_floats();
+    let mut column = |is_real: bool, value: &dyn Fn(&Option<Results>) -> i64| {
+        builder.look_up(entries.iter().step_by(step).map(value).collect(), is_real, index)
     };
-    let results = [0, 1, 2, 3].map(|i| column(&|entry| entry.map_or(0, |results| results[i])));
-    let has_fault = column(&|entry| entry.is_none().into());
+    let results = [0, 1, 2, 3].map(|i| column(gives_floats, &|entry| entry.map_or(0, |results| results[i])));
+    let has_fault = column(false, &|entry| entry.is_none().into());
     builder.hazard(has_fault, Gravity::Defined, || {
         Error::new("a function panics at some inputs, which no board may be able to give; the result there is 0")
     });

@@ -15,10 +15,11 @@ pub struct Span {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Bounds {
     Whole(Span),
-    /// Both are finite, or else it is `ANY_REAL`, which alone may be NaN.
+    /// Both are finite, or else it is `ANY_REAL`.
     Real {
         low: f64,
         high: f64,
+        may_be_nan: bool,
     },
 }
 
@@ -80,7 +81,7 @@ impl Span {
 }
 
 impl Bounds {
-    pub const ANY_REAL: Self = Self::Real { low: f64::NEG_INFINITY, high: f64::INFINITY };
+    pub const ANY_REAL: Self = Self::Real { low: f64::NEG_INFINITY, high: f64::INFINITY, may_be_nan: true };
 
     pub fn whole(self) -> Span {
         match self {
@@ -96,8 +97,25 @@ impl Bounds {
     pub fn ends(self) -> [f64; 2] {
         match self {
             Self::Whole(span) => [span.low as f64, span.high as f64],
-            Self::Real { low, high } => [low, high],
+            Self::Real { low, high, .. } => [low, high],
         }
+    }
+
+    pub fn may_be_nan(self) -> bool {
+        matches!(self, Self::Real { may_be_nan: true, .. })
+    }
+
+    pub fn or_nan(self, is_possible: bool) -> Self {
+        match self {
+            Self::Real { low, high, may_be_nan } => Self::Real { low, high, may_be_nan: may_be_nan || is_possible },
+            whole => whole,
+        }
+    }
+
+    /// Of the same values rounded to 32 bits, which keeps their order.
+    pub fn in_single(self) -> Self {
+        let rounded = || Self::around_reals(self.ends().map(|end| (end as f32).into())).or_nan(self.may_be_nan());
+        if self.is_real() { rounded() } else { self }
     }
 
     pub fn around_reals(values: impl IntoIterator<Item = f64>) -> Self {
@@ -110,25 +128,27 @@ impl Bounds {
             low = low.min(value);
             high = high.max(value);
         }
-        Self::Real { low, high }
+        Self::Real { low, high, may_be_nan: false }
     }
 
     pub fn union(self, other: Self) -> Self {
         match (self, other) {
             (Self::Whole(a), Self::Whole(b)) => Self::Whole(Span::new(a.low.min(b.low), a.high.max(b.high))),
-            _ => Self::around_reals(self.ends().into_iter().chain(other.ends())),
+            _ => Self::around_reals(self.ends().into_iter().chain(other.ends()))
+                .or_nan(self.may_be_nan() || other.may_be_nan()),
         }
     }
 
     pub fn of_unary(unary: Unary, operand: Self) -> Self {
         let [low, high] = operand.ends();
         match unary {
-            Unary::ToReal => Self::Real { low, high },
+            Unary::ToReal => Self::around_reals([low, high]),
+            Unary::ToWhole if operand.may_be_nan() => Self::Whole(Span::new((low as i64).min(0), (high as i64).max(0))),
             Unary::ToWhole => Self::Whole(Span::new(low as i64, high as i64)),
-            Unary::IsNan => Self::Whole(Span::new(0, (operand == Self::ANY_REAL).into())),
+            Unary::IsNan => Self::Whole(Span::new(0, operand.may_be_nan().into())),
             Unary::Maths(_) if operand == Self::ANY_REAL => operand,
             Unary::Threshold => Self::Whole(Span::new(0, 1 << DRAW_BITS)),
-            Unary::Maths(function) => Self::of_maths(function, low, high),
+            Unary::Maths(function) => Self::of_maths(function, low, high).or_nan(operand.may_be_nan()),
         }
     }
 
@@ -142,8 +162,8 @@ impl Bounds {
             Sqrt => Self::around_reals([function.apply(low), function.apply(high)]),
             // It is not rounded exactly, so it may not rise at every last bit.
             Exp => Self::around_reals([0.0, 2.0 * function.apply(high)]),
-            Fraction | Sin | Cos | Tanh | Erf => Self::Real { low: -1.0, high: 1.0 },
-            Atan => Self::Real { low: -4.0, high: 4.0 },
+            Fraction | Sin | Cos | Tanh | Erf => Self::around_reals([-1.0, 1.0]),
+            Atan => Self::around_reals([-4.0, 4.0]),
             _ => Self::ANY_REAL,
         }
     }
@@ -156,13 +176,13 @@ impl Bounds {
         let largest = |bounds: Self| bounds.ends().map(f64::abs).into_iter().fold(0.0, f64::max);
         let is_never_zero = b.ends()[0] > 0.0 || b.ends()[1] < 0.0;
         let are_finite = a != Self::ANY_REAL && b != Self::ANY_REAL;
-        match binary {
+        let of_numbers = match binary {
             RealAdd => corners(|x, y| x + y),
             RealSubtract => corners(|x, y| x - y),
             RealMultiply => corners(|x, y| x * y),
             RealDivide if is_never_zero => corners(|x, y| x / y),
             RealRemainder | RealModulo if is_never_zero && are_finite => Self::around_reals([-largest(b), largest(b)]),
-            Atan2 if are_finite => Self::Real { low: -4.0, high: 4.0 },
+            Atan2 if are_finite => Self::around_reals([-4.0, 4.0]),
             RealPower | RealPow if are_finite && (a.ends()[0] > 0.0 || (a.ends()[0] == 0.0 && b.ends()[0] >= 0.0)) => {
                 Self::around_reals([0.0, 2.0 * largest(corners(libm::pow))])
             }
@@ -170,7 +190,8 @@ impl Bounds {
             RealDivide | RealRemainder | RealModulo | RealPower | RealPow | Atan2 => Self::ANY_REAL,
             Below | NotAbove | RealEqual | RealUnequal | RealLess | RealAtMost => Self::Whole(Span::BOOL),
             _ => Self::Whole(of_integers(binary, a.whole(), b.whole())),
-        }
+        };
+        of_numbers.or_nan(a.may_be_nan() || b.may_be_nan())
     }
 }
 

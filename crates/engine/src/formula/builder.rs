@@ -26,8 +26,8 @@ impl Builder {
 
     pub(crate) fn new(frame: Arc<Frame>) -> Self {
         let mut builder = Self {
+            formula: Formula { is_single: frame.is_single, ..Formula::default() },
             frame,
-            formula: Formula::default(),
             nodes: FxHashMap::default(),
             arrays: FxHashMap::default(),
             array_spans: Vec::new(),
@@ -49,6 +49,7 @@ impl Builder {
     }
 
     pub fn real(&mut self, value: f64) -> Node {
+        let value = if self.formula.is_single { (value as f32).into() } else { value };
         self.push(Kind::Real(bits(value)), &[], Bounds::around_reals([value]))
     }
 
@@ -80,6 +81,11 @@ impl Builder {
     }
 
     pub fn binary(&mut self, binary: Binary, mut a: Node, mut b: Node) -> Node {
+        if self.formula.is_single
+            && let Some(node) = self.in_single(binary, a, b)
+        {
+            return node;
+        }
         // A constant comes second, and otherwise the later node.
         if binary.commutes() && (self.known(a).is_some(), a) > (self.known(b).is_some(), b) {
             std::mem::swap(&mut a, &mut b);
@@ -143,13 +149,15 @@ impl Builder {
         let op = Op { kind, operands: padded(operands) };
         *self.nodes.entry(op).or_insert_with(|| {
             self.formula.ops.push(op);
-            self.formula.bounds.push(bounds);
+            self.formula.bounds.push(if self.formula.is_single { bounds.in_single() } else { bounds });
             Node(self.formula.ops.len() as u32 - 1)
         })
     }
 
     /// The number of an array, and the bounds of its entries.
     pub(super) fn array(&mut self, entries: Arc<[i64]>, is_real: bool) -> (u32, Bounds) {
+        let is_rounded = is_real && self.formula.is_single;
+        let entries = if is_rounded { entries.iter().copied().map(super::single::rounded).collect() } else { entries };
         let number = *self.arrays.entry(entries.clone()).or_insert_with(|| {
             self.array_spans.push(Span::around(entries.iter().map(|&entry| entry.into())));
             self.formula.arrays.push(entries.clone());
@@ -189,11 +197,22 @@ impl Builder {
             Kind::Binary(binary) => self.binary(binary, a, b),
             Kind::Select => self.select(a, b, c),
             Kind::LookUp { array, is_real } => self.look_up(other.arrays[array as usize].clone(), is_real, a),
-            Kind::Input(Input::Sum(matrix)) => {
-                let number = self.matrix_number(&other.matrices[matrix as usize]);
-                self.input(Input::Sum(number), operands)
+            Kind::Settle => self.settle(a, [b, c]),
+            Kind::Input(input) => {
+                let input = self.renumbered(other, input);
+                self.input(input, operands)
             }
-            Kind::Input(input) => self.input(input, operands),
+        }
+    }
+
+    /// Another formula's input, with its matrix among this one's.
+    fn renumbered(&mut self, other: &Formula, input: Input) -> Input {
+        match input {
+            Input::Sum(matrix) => Input::Sum(self.matrix_number(&other.matrices[matrix as usize])),
+            Input::LayerSum(layer, matrix) => {
+                Input::LayerSum(layer, self.matrix_number(&other.matrices[matrix as usize]))
+            }
+            _ => input,
         }
     }
 
@@ -235,10 +254,7 @@ impl Builder {
         let copies = new.copy(old, roots.chain(hazards.iter().map(|hazard| hazard.when)), |_, _, _| None);
         let copy_of = |node: Node| copies[node.index()];
         for ask in &old.asks {
-            let input = match ask.input {
-                Input::Sum(matrix) => Input::Sum(new.matrix_number(&old.matrices[matrix as usize])),
-                other => other,
-            };
+            let input = new.renumbered(old, ask.input);
             new.ask(copy_of(ask.when), input, ask.operands.map(copy_of));
         }
         hazards.iter_mut().for_each(|hazard| hazard.when = copy_of(hazard.when));

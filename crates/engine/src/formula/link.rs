@@ -4,10 +4,11 @@ use super::bounds::Span;
 use super::builder::padded;
 use super::operation::{Binary, Unary};
 use super::{Builder, Formula, Input, Kind, Node};
-use crate::cell::{Moment, generation_in_rules};
+use crate::cell::{Moment, Results, generation_in_rules};
 use crate::frame::Frame;
 use crate::geometry::Offset;
 use crate::inputs::Digit;
+use crate::layer::Source;
 use crate::neighbourhood::reach_of;
 use cellweave_diagnostic::{Error, Result};
 use serde::{Deserialize, Serialize};
@@ -17,11 +18,11 @@ use std::sync::Arc;
 const MAX_OPERATIONS: usize = 1 << 18;
 const MAX_SUMMED_ROWS: usize = 1 << 15;
 
-/// The conditions of a rule, or its block rule.
+/// The conditions of a rule, its block rule, or the functions of one of its layers.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Linked {
     pub frame: Arc<Frame>,
-    /// Its results are states.
+    /// Its results are states, or a value that the layer can hold.
     pub formula: Formula,
     /// The functions one by one, which can say what they did.
     pub parts: Vec<Formula>,
@@ -30,9 +31,10 @@ pub(crate) struct Linked {
 impl Linked {
     /// With no parts, every cell stays as it is. A block rule is one part.
     pub fn new(frame: Arc<Frame>, parts: Vec<Formula>) -> Self {
+        let is_single = !frame.layers.is_empty() || parts.iter().any(|part| part.layers().next().is_some());
+        let frame = if is_single { Arc::new(Frame { is_single, ..Frame::clone(&frame) }) } else { frame };
         let mut builder = Builder::new(frame.clone());
-        let states = Span::new(0, frame.max_state.into());
-        let mut results = vec![builder.input(Input::Cell((0, 0)), padded(&[]))];
+        let mut results = vec![builder.cell(Node::FALSE, frame.own(), (0, 0))];
         let mut draws = Node::FALSE;
         for part in &parts {
             let roots = part.results.iter().copied().chain([part.draws]);
@@ -40,12 +42,19 @@ impl Linked {
                 let op = part.op(node);
                 let operands = op.operands.map(|operand| copies[operand.index()]);
                 match op.kind {
-                    Kind::Input(Input::State) => Some(results[0]),
+                    Kind::Input(Input::State | Input::Own) => Some(results[0]),
+                    Kind::Input(Input::Sum(matrix)) => {
+                        Some(builder.linked_sum(Source::Cells, &part.matrices[matrix as usize]))
+                    }
+                    Kind::Input(Input::LayerSum(layer, matrix)) => {
+                        Some(builder.linked_sum(Source::Layer(layer), &part.matrices[matrix as usize]))
+                    }
+                    Kind::Input(Input::LayerCount(layer)) => Some(builder.linked_count(layer, operands[0])),
                     Kind::Input(call @ (Input::Chance | Input::Random)) => Some(builder.drawn(call, draws, operands)),
                     _ => None,
                 }
             });
-            results = part.results.iter().map(|result| builder.clamp(copies[result.index()], states)).collect();
+            results = part.results.iter().map(|result| builder.settled(copies[result.index()])).collect();
             draws = builder.binary(Binary::Add, draws, copies[part.draws.index()]);
         }
         Self { frame, formula: builder.finish(&results, Node::FALSE), parts }
@@ -71,8 +80,13 @@ impl Linked {
         Ok(())
     }
 
-    /// The new states, for surroundings that `at(dx, dy)` gives. Conditions give only the first.
-    pub fn next(&self, moment: Moment, at: &impl Fn(i32, i32) -> u8) -> [u8; 4] {
+    /// The results, for surroundings that `at(dx, dy)` gives. All but a block rule give only the first.
+    pub fn results(
+        &self,
+        moment: Moment,
+        at: &impl Fn(i32, i32) -> u8,
+        layers: &impl Fn(usize, i32, i32) -> f64,
+    ) -> Results {
         let Self { frame, formula, .. } = self;
         let input = |_: &mut (), input, [a, b, ..]: [i64; 4]| match input {
             Input::Zone => moment.zone.into(),
@@ -82,19 +96,29 @@ impl Linked {
             Input::Cell((dx, dy)) => at(dx, dy).into(),
             Input::At => at(a as i32, b as i32).into(),
             Input::Sum(matrix) => formula.matrices[matrix as usize].sum(at).bits(),
+            Input::Layer(layer, (dx, dy)) => frame.range(layer).number(layers(layer, dx, dy)).bits(),
+            Input::LayerAt(layer) => frame.range(layer).number(layers(layer, a as i32, b as i32)).bits(),
+            Input::LayerSum(layer, matrix) => {
+                formula.matrices[matrix as usize].sum_of(true, &|dx, dy| layers(layer, dx, dy)).bits()
+            }
             Input::Draw => moment.draws.nth(moment.x, a as u32).into(),
             _ => unreachable!("linking leaves no {input:?}"),
         };
         formula.evaluate(&mut (), input, |_, values| {
-            std::array::from_fn(|i| formula.results.get(i).map_or(0, |result| values[result.index()] as u8))
+            std::array::from_fn(|i| formula.results.get(i).map_or(0, |result| values[result.index()]))
         })
     }
 
     /// The offsets of the cells that it reads.
     pub fn cells(&self) -> BTreeSet<Offset> {
         let mut cells = self.formula.places();
-        if self.formula.inputs().any(|(_, input)| matches!(input, Input::N | Input::Count)) {
-            cells.extend(self.frame.stencil.offsets());
+        for (node, input) in self.formula.inputs() {
+            match input {
+                Input::N | Input::Count => cells.extend(self.frame.stencil.offsets()),
+                Input::Layer(_, offset) => cells.extend([offset]),
+                Input::LayerAt(_) => cells.extend(self.formula.area_of(node).offsets()),
+                _ => {}
+            }
         }
         cells.extend(self.formula.matrices.iter().flat_map(|matrix| matrix.offsets()));
         cells
@@ -106,7 +130,7 @@ impl Linked {
         for part in &self.parts {
             cells.extend(part.matrices.iter().flat_map(|matrix| matrix.offsets()));
             for ask in part.asks.iter().filter(|ask| ask.input == Input::At) {
-                cells.extend(part.area_between(ask.operands).cells().map(|(dx, dy)| (dx as i32, dy as i32)));
+                cells.extend(part.area_between(ask.operands).offsets());
             }
         }
         cells

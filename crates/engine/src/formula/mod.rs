@@ -9,12 +9,14 @@ mod bounds;
 mod builder;
 mod choice;
 mod cut;
+mod layers;
 mod link;
 mod operation;
 mod period;
 mod questions;
 mod running;
 mod simplify;
+pub(crate) mod single;
 
 pub use bounds::Span;
 pub use builder::Builder;
@@ -48,6 +50,8 @@ pub struct Formula {
     /// In the order of the script.
     pub(crate) asks: Vec<Ask>,
     pub(crate) hazards: Vec<Hazard>,
+    /// Its floats are rounded to 32 bits.
+    pub(crate) is_single: bool,
 }
 
 /// One of a formula's values.
@@ -80,6 +84,8 @@ pub(crate) enum Kind {
     Binary(Binary),
     /// Of a bool, and the values for true and for false.
     Select,
+    /// Of a result, and the ends of a real layer's range: what the layer holds for it.
+    Settle,
     /// Of an index, which is always inside the array.
     LookUp {
         array: u32,
@@ -93,6 +99,8 @@ pub(crate) enum Kind {
 pub(crate) enum Input {
     /// The state that the condition before has left. Linking replaces it.
     State,
+    /// The same in a layer's conditions.
+    Own,
     Zone,
     Generation,
     N,
@@ -103,6 +111,11 @@ pub(crate) enum Input {
     At,
     /// With the number of its matrix.
     Sum(u32),
+    /// The last four again, each with the number of a layer. Linking replaces the count.
+    LayerCount(usize),
+    Layer(usize, Offset),
+    LayerAt(usize),
+    LayerSum(usize, u32),
     /// Of whether the call is made, how many draws came before it, and its own arguments. Linking replaces both.
     Chance,
     Random,
@@ -114,6 +127,18 @@ pub(crate) enum Input {
     MapValue,
     IsWater,
     IsCoast,
+}
+
+impl Input {
+    /// The layer that it reads, if any.
+    pub fn layer(self) -> Option<usize> {
+        match self {
+            Self::LayerCount(layer) | Self::Layer(layer, _) | Self::LayerAt(layer) | Self::LayerSum(layer, _) => {
+                Some(layer)
+            }
+            _ => None,
+        }
+    }
 }
 
 /// An input that the script really asks for, where `when` is true.
@@ -194,13 +219,18 @@ impl Formula {
         Rect::spanning((dx.low, dy.low), (dx.high, dy.high))
     }
 
-    /// The cells that it reads by their places.
+    /// The layers that it reads, or asks about.
+    pub(crate) fn layers(&self) -> impl Iterator<Item = usize> {
+        self.inputs().map(|(_, input)| input).chain(self.asks.iter().map(|ask| ask.input)).filter_map(Input::layer)
+    }
+
+    /// The cells whose states it reads by their places.
     pub(crate) fn places(&self) -> BTreeSet<Offset> {
         let mut places = BTreeSet::new();
         for (node, input) in self.inputs() {
             match input {
                 Input::Cell(offset) => places.extend([offset]),
-                Input::At => places.extend(self.area_of(node).cells().map(|(dx, dy)| (dx as i32, dy as i32))),
+                Input::At => places.extend(self.area_of(node).offsets()),
                 _ => {}
             }
         }
@@ -213,6 +243,12 @@ impl Formula {
         let [a, b, c, _] = operands;
         match kind {
             Kind::Whole(value) | Kind::Real(value) => value,
+            Kind::Unary(unary) if self.is_single => single::unary(unary, a),
+            Kind::Binary(binary) if self.is_single => single::binary(binary, a, b),
+            Kind::Settle => {
+                let [result, low, high] = [a, b, c].map(|value| operation::real(value) as f32);
+                operation::bits(single::settle(result, low, high).into())
+            }
             Kind::Unary(unary) => unary.apply(a),
             Kind::Binary(binary) => binary.apply(a, b),
             Kind::Select if a == 0 => c,

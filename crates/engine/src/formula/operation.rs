@@ -158,6 +158,12 @@ impl Binary {
         }
     }
 
+    pub(crate) fn gives_a_float(self) -> bool {
+        use Binary::*;
+        let is_arithmetic = matches!(self, RealAdd | RealSubtract | RealMultiply | RealDivide);
+        is_arithmetic || matches!(self, RealRemainder | RealModulo | RealPower | RealPow | Atan2 | Hypot)
+    }
+
     pub(super) fn commutes(self) -> bool {
         matches!(
             self,

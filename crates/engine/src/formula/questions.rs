@@ -6,6 +6,7 @@ use super::operation::{Binary, DRAW_BITS};
 use super::{Builder, Input, Kind, Node};
 use crate::cell::LAST_GENERATION;
 use crate::geometry::Offset;
+use crate::layer::Source;
 use crate::matrix::Matrix;
 use crate::table::Table;
 use std::sync::Arc;
@@ -30,29 +31,33 @@ impl Builder {
         self.asked(when, Input::Generation, &[])
     }
 
-    pub fn count(&mut self, when: Node, state: Node) -> Node {
-        self.asked(when, Input::Count, &[state])
+    /// `value` is a float just if the source holds floats.
+    pub fn count(&mut self, when: Node, source: Source, value: Node) -> Node {
+        let input = if let Source::Layer(layer) = source { Input::LayerCount(layer) } else { Input::Count };
+        self.asked(when, input, &[value])
     }
 
     /// The bounds of the offset must be within the limit on reach.
-    pub fn at(&mut self, when: Node, dx: Node, dy: Node) -> Node {
-        self.asked(when, Input::At, &[dx, dy])
+    pub fn at(&mut self, when: Node, source: Source, dx: Node, dy: Node) -> Node {
+        let input = if let Source::Layer(layer) = source { Input::LayerAt(layer) } else { Input::At };
+        self.asked(when, input, &[dx, dy])
     }
 
-    pub fn cell(&mut self, when: Node, (dx, dy): Offset) -> Node {
+    pub fn cell(&mut self, when: Node, source: Source, (dx, dy): Offset) -> Node {
         let dx = self.whole(dx.into());
         let dy = self.whole(dy.into());
-        self.at(when, dx, dy)
+        self.at(when, source, dx, dy)
     }
 
-    pub fn neighbours(&mut self, when: Node) -> Vec<Node> {
-        self.frame.clone().stencil.offsets().map(|offset| self.cell(when, offset)).collect()
+    pub fn neighbours(&mut self, when: Node, source: Source) -> Vec<Node> {
+        self.frame.clone().stencil.offsets().map(|offset| self.cell(when, source, offset)).collect()
     }
 
-    /// An integer if the matrix is whole, and else a float.
-    pub fn sum(&mut self, when: Node, matrix: &Arc<Matrix>) -> Node {
+    /// An integer if the matrix and the source are whole, and else a float.
+    pub fn sum(&mut self, when: Node, source: Source, matrix: &Arc<Matrix>) -> Node {
         let number = self.matrix_number(matrix);
-        self.asked(when, Input::Sum(number), &[])
+        let input = if let Source::Layer(layer) = source { Input::LayerSum(layer, number) } else { Input::Sum(number) };
+        self.asked(when, input, &[])
     }
 
     /// `before` is the number of draws that this call of the function has made so far.
@@ -94,6 +99,9 @@ impl Builder {
         let [a, b, ..] = operands;
         match (input, self.known(a), self.known(b)) {
             (Input::At, Some(dx), Some(dy)) => return self.input(Input::Cell((dx as i32, dy as i32)), padded(&[])),
+            (Input::LayerAt(layer), Some(dx), Some(dy)) => {
+                return self.input(Input::Layer(layer, (dx as i32, dy as i32)), padded(&[]));
+            }
             (Input::Count, Some(state), _) if self.frame.count_of(state).is_none() => return Node::FALSE,
             (Input::Zone, ..) if self.frame.max_zone == 0 => return Node::FALSE,
             _ => {}
@@ -103,14 +111,20 @@ impl Builder {
     }
 
     fn bounds_of(&mut self, input: Input, [_, _, low, high]: [Node; 4]) -> Bounds {
-        let max_state = self.frame.max_state;
+        let states = Span::new(0, self.frame.max_state.into());
         Bounds::Whole(match input {
-            Input::State | Input::Cell(_) | Input::At => Span::new(0, max_state.into()),
+            Input::State | Input::Cell(_) | Input::At => states,
+            Input::Own => return self.bounds_of_layer(self.frame.target.expect("only a layer has a value of its own")),
+            Input::Layer(layer, (0, 0)) => return self.bounds_of_layer(layer),
+            Input::Layer(layer, _) | Input::LayerAt(layer) => return self.bounds_around(layer),
+            Input::LayerSum(layer, matrix) => {
+                return self.formula.matrices[matrix as usize].bounds(self.bounds_around(layer));
+            }
             Input::Zone => Span::new(0, self.frame.max_zone.into()),
             Input::Generation => Span::new(0, LAST_GENERATION),
             Input::N => Table::new(self.frame.clone()).n.span(),
-            Input::Count => self.frame.stencil.span(1),
-            Input::Sum(matrix) => return self.formula.matrices[matrix as usize].bounds(max_state),
+            Input::Count | Input::LayerCount(_) => self.frame.stencil.span(1),
+            Input::Sum(matrix) => return self.formula.matrices[matrix as usize].bounds(Bounds::Whole(states)),
             Input::Chance | Input::IsWater | Input::IsCoast => Span::BOOL,
             Input::Random => {
                 let highest = Bounds::of_binary(Binary::Max, self.bounds(low), self.bounds(high)).whole().high;

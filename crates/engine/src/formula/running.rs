@@ -4,6 +4,8 @@ use super::operation::{bits, real};
 use super::{Formula, Gravity, Hazard, Input};
 use crate::cell::{Cell, Results};
 use crate::inputs::Digit;
+use crate::layer::Source;
+use crate::matrix::Number;
 use crate::site::Site;
 
 /// What one call gave.
@@ -11,6 +13,11 @@ pub(crate) struct Ran<'a> {
     pub results: Results,
     /// The first that it met.
     pub hazard: Option<&'a Hazard>,
+}
+
+/// What a count in a layer looks for.
+fn counted(cell: &Cell, layer: usize, operand: i64) -> Number {
+    if cell.frame.range(layer).is_real() { Number::Real(real(operand)) } else { Number::Whole(operand) }
 }
 
 impl Formula {
@@ -22,6 +29,11 @@ impl Formula {
         // Every input is worked out, wanted or not. So it is only peeked at, and asked for afterwards if it was wanted.
         let input = |cell: &mut Cell, input, [a, b, c, d]: [i64; 4]| match input {
             Input::State => cell.s(),
+            Input::Own => cell.value,
+            Input::Layer(layer, (dx, dy)) => cell.frame.range(layer).number(cell.peek_layer(layer, dx, dy)).bits(),
+            Input::LayerAt(layer) => cell.frame.range(layer).number(cell.peek_layer(layer, a as i32, b as i32)).bits(),
+            Input::LayerSum(layer, matrix) => cell.peek_layer_sum(layer, &self.matrices[matrix as usize]).bits(),
+            Input::LayerCount(layer) => cell.peek_layer_count(layer, counted(cell, layer, a)),
             Input::Zone => cell.zone(),
             Input::Generation => cell.peek_generation(),
             Input::N => cell.peek_sum(Digit::N),
@@ -42,6 +54,11 @@ impl Formula {
                     Input::N => _ = cell.n(),
                     Input::Count => _ = cell.count(a),
                     Input::Sum(matrix) => _ = self.matrices[matrix as usize].sum_around(cell),
+                    Input::LayerAt(layer) => _ = Source::Layer(layer).at(cell, a, b),
+                    Input::LayerSum(layer, matrix) => {
+                        _ = Source::Layer(layer).sum(cell, &self.matrices[matrix as usize])
+                    }
+                    Input::LayerCount(layer) => _ = Source::Layer(layer).count(cell, counted(cell, layer, a)),
                     _ => _ = cell.at(a, b),
                 }
             }
@@ -53,6 +70,7 @@ impl Formula {
         let input = |site: &mut Site, input, [a, b, c, d]: [i64; 4]| match input {
             Input::X => site.x(),
             Input::Y => site.y(),
+            Input::Layer(layer, _) => site.value_in(layer).bits(),
             Input::MapValue => bits(site.map_value(a, b)),
             Input::IsWater => site.is_water(a, b).into(),
             Input::IsCoast => site.is_coast(a, b).into(),

@@ -1,7 +1,9 @@
 //! The rows that a kernel is given, and the ways of reading them that kernels share.
 
+use crate::layer::Field;
 use crate::layout::{Buffer, LINE, Layout};
 use fearless_simd::prelude::*;
+use std::sync::Arc;
 
 /// Rows to be stepped.
 pub(crate) struct Band<'a> {
@@ -16,6 +18,8 @@ pub(crate) struct Band<'a> {
     pub seed: u64,
     /// What `Kernel::arrange_zones` made for the whole world; empty without zones.
     pub zones: &'a [Buffer],
+    /// The whole world's layers, with their halos filled.
+    pub fields: &'a [Arc<Field>],
 }
 
 impl Band<'_> {

@@ -69,6 +69,8 @@ fn by_formula(
                     across: pitch,
                     down: 2 * pitch,
                     zones: &[],
+                    fields: &[],
+                    above: 0,
                     draws,
                     x,
                     len: top.len(),
@@ -123,7 +125,7 @@ fn by_closure(
         if movable.is_none_or(|movable| movable[number] != 0) {
             cell.surroundings.move_to(2 * number);
             cell.arrive(Moment { zone: 0, generation, draws, x: ((x >> 1) + number as i64) as u32 });
-            let [a, b, c, d] = closures.call(&mut cell, |_| {});
+            let [a, b, c, d] = closures.call(&mut cell, |_| {}).map(|state| state as u8);
             *top = [a, b];
             *bottom = [c, d];
         }

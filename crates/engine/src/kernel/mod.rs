@@ -38,7 +38,7 @@ use crate::storage::Storage;
 use cellweave_diagnostic::{Cure, Error, Result};
 use fearless_simd::Level;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// A way to step: one of the kernels, the plain stepper, or one of the two engines of the infinite plane.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -93,6 +93,25 @@ pub(crate) struct Kernel {
     pub level: Level,
     kind: Kind,
     blocks: Option<blocks::Blocks>,
+    /// One for each layer that has functions.
+    layers: Vec<Option<Kind>>,
+}
+
+/// A rule's fastest kernel, which is built once for all its worlds.
+#[derive(Clone, Default)]
+pub(crate) struct BestKernel(Arc<OnceLock<Arc<Kernel>>>);
+
+/// It follows from the rest of the rule.
+impl PartialEq for BestKernel {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl fmt::Debug for BestKernel {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.get().map(|kernel| kernel.name).fmt(f)
+    }
 }
 
 enum Kind {
@@ -104,10 +123,30 @@ enum Kind {
     Closures(Arc<Closures>),
 }
 
+impl Kind {
+    fn of_layer(form: &Form) -> Self {
+        match form {
+            Form::Formula(linked) => Self::Formula(formula::Program::new(linked, 1).into()),
+            Form::Closures(closures) => Self::Closures(closures.clone()),
+            Form::Table(_) => unreachable!("a layer's functions are never a table"),
+        }
+    }
+
+    fn additions(&self) -> usize {
+        match self {
+            Self::Bits(_) | Self::Shuffle(_) => 1,
+            Self::Sums(sums) => sums.additions().max(1),
+            Self::Formula(program) => program.cost.max(1),
+            Self::Closures(closures) => closures::COST_OF_A_NEIGHBOUR * (2 * closures.reach + 1).pow(2),
+        }
+    }
+}
+
 impl Kernel {
     /// The fastest kernel for a rule.
-    pub fn best(rule: &Rule) -> Self {
-        KernelName::KERNELS.into_iter().find_map(|name| Self::named(name, rule)).expect("each form has a kernel")
+    pub fn best(rule: &Rule) -> Arc<Self> {
+        let first = || KernelName::KERNELS.into_iter().find_map(|name| Self::named(name, rule));
+        rule.best_kernel.0.get_or_init(|| first().expect("each form has a kernel").into()).clone()
     }
 
     /// The kernel of this name, unless it declines the rule.
@@ -122,7 +161,8 @@ impl Kernel {
             _ => return None,
         };
         let blocks = rule.blocks.as_ref().map(blocks::Blocks::new);
-        Some(Self { name, storage: rule.storage(), level: best_level(), kind, blocks })
+        let layers = rule.layer_forms.forms.iter().map(|form| form.as_ref().map(Kind::of_layer)).collect();
+        Some(Self { name, storage: rule.storage(), level: best_level(), kind, blocks, layers })
     }
 
     pub fn has_blocks(&self) -> bool {
@@ -136,12 +176,11 @@ impl Kernel {
 
     /// About how many additions one cell takes.
     pub fn additions(&self) -> usize {
-        match &self.kind {
-            Kind::Bits(_) | Kind::Shuffle(_) => 1,
-            Kind::Sums(sums) => sums.additions().max(1),
-            Kind::Formula(program) => program.cost.max(1),
-            Kind::Closures(closures) => closures::COST_OF_A_NEIGHBOUR * (2 * closures.reach + 1).pow(2),
-        }
+        self.kind.additions()
+    }
+
+    pub fn additions_for_layer(&self, layer: usize) -> usize {
+        self.layers[layer].as_ref().map_or(1, Kind::additions)
     }
 
     /// About how many times as long a word takes as in a light kernel.
@@ -180,6 +219,15 @@ impl Kernel {
             Kind::Sums(kernel) => packing::as_bytes(self.level, band, |band| kernel.step(self.level, band)),
             Kind::Formula(program) => packing::as_bytes(self.level, band, |band| program.step(self.level, band)),
             Kind::Closures(closures) => packing::as_bytes(self.level, band, |band| closures::step(closures, band)),
+        }
+    }
+
+    /// Works out a layer's functions for a band, whose `dst` is rows of that layer's field.
+    pub fn step_layer(&self, layer: usize, mut band: Band) {
+        match &self.layers[layer] {
+            Some(Kind::Formula(program)) => program.step(self.level, &mut band),
+            Some(Kind::Closures(closures)) => closures::step(closures, &mut band),
+            _ => unreachable!("only a layer with functions is stepped"),
         }
     }
 

@@ -145,6 +145,7 @@ impl Tiles {
                     generation,
                     seed: run.seed,
                     zones: &[],
+                    fields: &[],
                 });
                 if run.rule.has_blocks() {
                     run.kernel.step_blocks(

@@ -1,10 +1,8 @@
 //! What each of a rule's functions read at one cell, and what it made of that.
 
 use super::form::Form;
-use crate::cell::{Cell, Moment};
+use crate::cell::Cell;
 use crate::geometry::Offset;
-use crate::neighbourhood::reach_of;
-use crate::surroundings::Surroundings;
 use std::collections::BTreeSet;
 
 /// More readings than this of one function are of no use to a reader.
@@ -23,8 +21,8 @@ pub struct Account {
     /// The first of them, if they are many.
     pub readings: Vec<Reading>,
     pub cells: BTreeSet<Offset>,
-    /// The state that it left.
-    pub state: u8,
+    /// The state that it left, or the layer's value.
+    pub result: f64,
 }
 
 impl Account {
@@ -43,17 +41,12 @@ impl Account {
 }
 
 impl Form {
-    /// For surroundings that `at(dx, dy)` gives.
-    pub(crate) fn accounts(&self, moment: Moment, at: &impl Fn(i32, i32) -> u8) -> Vec<Account> {
-        let asked = if let Self::Formula(linked) = self { Vec::from_iter(linked.cells_asked()) } else { self.cells() };
-        let mut cell = Cell::new(self.frame().clone());
-        cell.surroundings = Surroundings::copy(reach_of(asked.iter().copied()), asked, at);
-        cell.arrive(moment);
+    pub(crate) fn accounts(&self, mut cell: Cell) -> Vec<Account> {
         cell.account = Some(Account::default());
         let mut accounts = Vec::new();
         self.call(&mut cell, |cell| {
-            let state = cell.inputs.s;
-            accounts.extend(cell.account.replace(Account::default()).map(|account| Account { state, ..account }));
+            let result = cell.frame.value_of(cell.result());
+            accounts.extend(cell.account.replace(Account::default()).map(|account| Account { result, ..account }));
         });
         accounts
     }

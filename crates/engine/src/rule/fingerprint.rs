@@ -4,7 +4,7 @@ use super::{Form, Rule};
 use crate::chance::absorb;
 use crate::inputs::Digit;
 use crate::outcome::{Outcome, Prize};
-use crate::surroundings::Probe;
+use crate::surroundings::{Probe, Surroundings};
 use crate::table::Table;
 
 /// About how many cells the probes have in all, within the limits on their number.
@@ -31,8 +31,19 @@ pub(super) fn of_behaviour(rule: &Rule) -> u64 {
         if let Some(blocks) = &rule.blocks {
             hash = absorb(hash, u32::from_le_bytes(blocks.next(probe.moment, &at)).into());
         }
+        if rule.has_layers() {
+            hash = rule.forms().map(|form| on_made_up_layers(form, number)).fold(hash, absorb);
+        }
     }
     hash
+}
+
+fn on_made_up_layers(form: &Form, number: u64) -> u64 {
+    let probe = Probe::new(number, form.frame());
+    let moment = probe.moment;
+    let mut cell = form.cell(Surroundings::Probe(probe));
+    cell.arrive(moment);
+    form.call(&mut cell, |_| {})[0] as u64
 }
 
 fn prize_word(prize: &Prize) -> u64 {

@@ -1,19 +1,22 @@
-//! The forms that conditions, or a block rule, are held in.
+//! The forms that conditions, a block rule or a layer's functions are held in.
 
-use crate::cell::{Cell, Moment, Results};
-use crate::formula::Linked;
+use crate::cell::{BLOCK, Cell, Moment, Results};
+use crate::formula::{Formula, Linked};
 use crate::frame::Frame;
 use crate::geometry::{Offset, Rect};
+use crate::layer::LayersAround;
+use crate::neighbourhood::reach_of;
 use crate::ruleset::Function;
 use crate::surroundings::Surroundings;
 use crate::table::Table;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Form {
-    /// Never that of a block rule.
+    /// Only that of conditions, in a rule without layers.
     Table(Arc<Table>),
     Formula(Arc<Linked>),
     /// Never that of a script, so it is not sent from one process to another.
@@ -90,67 +93,92 @@ impl Form {
         }
     }
 
-    /// The new states, for surroundings that `at(dx, dy)` gives. Conditions give only the first.
+    /// The new states, for surroundings that `at(dx, dy)` gives and no layers. Conditions give only the first.
     #[inline]
     pub fn next(&self, moment: Moment, at: &impl Fn(i32, i32) -> u8) -> [u8; 4] {
+        self.results(moment, at, None).map(|state| state as u8)
+    }
+
+    /// The same for any functions. Those of a layer give a value of it.
+    #[inline]
+    pub fn results(&self, moment: Moment, at: &impl Fn(i32, i32) -> u8, layers: Option<&LayersAround>) -> Results {
         match self {
-            Self::Table(table) => [table.outcome(moment.zone, at).settle(|| moment.draws.at(moment.x)), 0, 0, 0],
-            Self::Formula(linked) => linked.next(moment, at),
-            Self::Closures(closures) => {
-                let mut cell = closures.cell(Surroundings::copy(closures.reach, closures.cells(), at));
-                cell.arrive(moment);
-                closures.call(&mut cell, |_| {})
+            Self::Table(table) => [table.outcome(moment.zone, at).settle(|| moment.draws.at(moment.x)).into(), 0, 0, 0],
+            Self::Formula(linked) => {
+                linked.results(moment, at, &|layer, dx, dy| layers.map_or(0.0, |layers| layers.at(layer, dx, dy)))
             }
+            Self::Closures(closures) => closures.call(&mut self.cell_in(moment, at, layers), |_| {}),
+        }
+    }
+
+    /// A cell to call its functions for, with a copy of all that they may ask about.
+    pub fn cell_in(&self, moment: Moment, at: &impl Fn(i32, i32) -> u8, layers: Option<&LayersAround>) -> Cell {
+        let asked = if let Self::Formula(linked) = self { Vec::from_iter(linked.cells_asked()) } else { self.cells() };
+        let mut cell = self.cell(Surroundings::copy(reach_of(asked.iter().copied()), asked, at));
+        cell.layers = layers.cloned();
+        cell.arrive(moment);
+        cell
+    }
+
+    pub fn cell(&self, surroundings: Surroundings) -> Cell {
+        match self {
+            Self::Closures(closures) => closures.cell(surroundings),
+            _ => Cell { surroundings, ..Cell::new(self.frame().clone()) },
         }
     }
 
     /// Takes a cell through the functions one by one, and visits it after each. A table has none.
-    pub fn call(&self, cell: &mut Cell, mut visit: impl FnMut(&mut Cell)) -> [u8; 4] {
-        let mut states = [cell.inputs.s; 4];
+    pub fn call(&self, cell: &mut Cell, mut visit: impl FnMut(&mut Cell)) -> Results {
+        let mut results = [cell.result(); 4];
         match self {
             Self::Table(_) => {}
             Self::Formula(linked) => {
                 for part in &linked.parts {
-                    states = part.run_on_cell(cell).results.map(|result| linked.frame.clamp(result));
-                    cell.inputs.s = states[0];
+                    let returned = part.run_on_cell(cell).results;
+                    results = cell.take(returned);
                     visit(cell);
                 }
             }
-            Self::Closures(closures) => {
-                cell.reach = closures.reach;
-                states = closures.call(cell, visit);
-            }
+            Self::Closures(closures) => results = closures.call(cell, visit),
         }
-        states
+        results
+    }
+
+    /// The layers that it is known to read.
+    pub fn layers(&self) -> BTreeSet<usize> {
+        let Self::Formula(linked) = self else { return BTreeSet::new() };
+        linked.parts.iter().flat_map(Formula::layers).collect()
+    }
+
+    /// Whether it has no functions, and so leaves all as it is.
+    pub fn is_idle(&self) -> bool {
+        matches!(self, Self::Formula(linked) if linked.parts.is_empty())
     }
 }
 
 impl Closures {
     fn cells(&self) -> impl Iterator<Item = Offset> + use<> {
-        Rect::new(0, 0, 1, 1).grown(self.reach as i64).cells().map(|(dx, dy)| (dx as i32, dy as i32))
+        Rect::new(0, 0, 1, 1).grown(self.reach as i64).offsets()
     }
 
     /// A cell to call them for.
     pub fn cell(&self, surroundings: Surroundings) -> Cell {
-        let mut cell = Cell::new(self.frame.clone());
-        cell.reach = self.reach;
-        cell.surroundings = surroundings;
-        cell
+        Cell { reach: self.reach, surroundings, ..Cell::new(self.frame.clone()) }
     }
 
     /// Stepping cannot fail, so a function that panics changes nothing.
     #[inline]
-    pub fn call(&self, cell: &mut Cell, mut visit: impl FnMut(&mut Cell)) -> [u8; 4] {
-        let mut states = [cell.inputs.s; 4];
+    pub fn call(&self, cell: &mut Cell, mut visit: impl FnMut(&mut Cell)) -> Results {
+        let mut results = [cell.result(); 4];
         for function in &self.functions {
-            states = match function(cell) {
-                Ok(results) => results.map(|result| self.frame.clamp(result)),
-                Err(_) => [cell.inputs.s, cell.peek_at(1, 0), cell.peek_at(0, 1), cell.peek_at(1, 1)],
-            };
-            cell.inputs.s = states[0];
+            let returned = function(cell).unwrap_or_else(|_| {
+                let [_, b, c, d] = BLOCK.map(|(dx, dy)| cell.peek_at(dx, dy).into());
+                [cell.result(), b, c, d]
+            });
+            results = cell.take(returned);
             visit(cell);
         }
-        states
+        results
     }
 }
 

@@ -1,8 +1,9 @@
 //! What chance and time may make of given surroundings.
 
 use super::form::Form;
-use crate::cell::{Cell, Moment};
+use crate::cell::{Cell, Moment, Results};
 use crate::dice::Dice;
+use crate::layer::LayersAround;
 use crate::outcome::Outcome;
 use crate::surroundings::Surroundings;
 
@@ -13,7 +14,7 @@ const TRIED_GENERATIONS: u64 = 256;
 
 /// The result that every branch of chance gives.
 struct Certain {
-    states: [u8; 4],
+    results: Results,
     reads_time: bool,
 }
 
@@ -30,9 +31,11 @@ impl Form {
 
     fn leaves_empty_space_empty(&self, zone: u8) -> bool {
         for generation in 0..TRIED_GENERATIONS {
-            match self.certain_result(Moment { zone, generation, ..Moment::default() }, Surroundings::Empty) {
-                Some(Certain { states: [0, 0, 0, 0], reads_time: true }) => {}
-                Some(Certain { states: [0, 0, 0, 0], reads_time: false }) => return true,
+            let mut cell = self.cell(Surroundings::Empty);
+            cell.arrive(Moment { zone, generation, ..Moment::default() });
+            match self.certain_result(cell) {
+                Some(Certain { results: [0, 0, 0, 0], reads_time: true }) => {}
+                Some(Certain { results: [0, 0, 0, 0], reads_time: false }) => return true,
                 _ => return false,
             }
         }
@@ -41,32 +44,36 @@ impl Form {
 
     /// Whether the draws matter to a cell whose surroundings `at(dx, dy)` gives. For closures, which have no known
     /// period, so does a look at the generation.
-    pub(crate) fn is_left_to_chance(&self, moment: Moment, reach: usize, at: &impl Fn(i32, i32) -> u8) -> bool {
+    pub(crate) fn is_left_to_chance(
+        &self,
+        moment: Moment,
+        at: &impl Fn(i32, i32) -> u8,
+        layers: Option<&LayersAround>,
+    ) -> bool {
         match self {
             _ if !self.has_chance() => false,
             Self::Table(table) => matches!(table.outcome(moment.zone, at), Outcome::Lottery(_)),
             _ => {
-                let certain = self.certain_result(moment, Surroundings::copy(reach, self.cells(), at));
+                let certain = self.certain_result(self.cell_in(moment, at, layers));
                 certain.is_none_or(|certain| certain.reads_time && matches!(self, Self::Closures(_)))
             }
         }
     }
 
-    fn certain_result(&self, moment: Moment, surroundings: Surroundings) -> Option<Certain> {
-        let mut cell = Cell::new(self.frame().clone());
-        cell.surroundings = surroundings;
-        cell.arrive(moment);
+    fn certain_result(&self, mut cell: Cell) -> Option<Certain> {
         cell.dice = Dice::branching();
+        let own_value = cell.value;
         let own_state = cell.inputs.s;
         let mut first = None;
         for _ in 0..MAX_BRANCHES {
             cell.inputs.s = own_state;
-            let states = self.call(&mut cell, |_| {});
-            if cell.dice.has_overflowed() || *first.get_or_insert(states) != states {
+            cell.value = own_value;
+            let results = self.call(&mut cell, |_| {});
+            if cell.dice.has_overflowed() || *first.get_or_insert(results) != results {
                 return None;
             }
             if !cell.dice.next_branch() {
-                return Some(Certain { states, reads_time: cell.asked_time });
+                return Some(Certain { results, reads_time: cell.asked_time });
             }
         }
         None

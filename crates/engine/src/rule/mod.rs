@@ -5,15 +5,18 @@ mod decision_tree;
 mod fingerprint;
 mod form;
 mod futures;
+mod layers;
 
 pub use account::{Account, Reading};
 pub use decision_tree::DecisionTree;
 pub(crate) use form::{Closures, Form};
+pub(crate) use layers::LayerForms;
 
 use crate::cell::Moment;
 use crate::frame::Frame;
 use crate::geometry::Offset;
 use crate::inputs::{Digit, Inputs};
+use crate::kernel::BestKernel;
 use crate::neighbourhood::{Lattice, Neighbourhood, reach_of};
 use crate::outcome::Outcome;
 use crate::storage::Storage;
@@ -27,16 +30,22 @@ use std::sync::Arc;
 pub struct Rule {
     pub(crate) conditions: Form,
     pub(crate) blocks: Option<Form>,
-    /// How far the conditions look, and so how wide a halo they need.
+    pub(crate) layer_forms: LayerForms,
+    /// How far the conditions and the layers' functions look, and so how wide a halo they need.
     pub(crate) halo: usize,
+    has_layers: bool,
     has_chance: bool,
     period: Option<u64>,
     gives_birth_in_empty_space: bool,
+    #[serde(skip)]
+    pub(crate) best_kernel: BestKernel,
 }
 
 impl Rule {
-    pub(crate) fn new(conditions: Form, blocks: Option<Form>) -> Self {
-        let forms = || std::iter::once(&conditions).chain(&blocks);
+    pub(crate) fn new(conditions: Form, blocks: Option<Form>, layer_forms: LayerForms) -> Self {
+        let of_cells = || std::iter::once(&conditions).chain(&blocks);
+        let of_layers = || layer_forms.forms.iter().flatten();
+        let forms = || of_cells().chain(of_layers());
         // Blocks lie in two ways, which take turns.
         let partitions = if blocks.is_some() { 2 } else { 1 };
         let common_period = |a: u64, form: &Form| {
@@ -46,14 +55,21 @@ impl Rule {
         Self {
             halo: match &conditions {
                 Form::Table(table) => table.frame.stencil.radius,
-                other => reach_of(other.cells()),
+                other => reach_of(of_layers().chain([other]).flat_map(Form::cells)),
             },
+            has_layers: !layer_forms.forms.is_empty() || !conditions.layers().is_empty(),
             has_chance: forms().any(Form::has_chance),
             period: forms().try_fold(partitions, common_period),
-            gives_birth_in_empty_space: forms().any(Form::gives_birth_in_empty_space),
+            gives_birth_in_empty_space: of_cells().any(Form::gives_birth_in_empty_space),
             conditions,
             blocks,
+            layer_forms,
+            best_kernel: BestKernel::default(),
         }
+    }
+
+    pub(crate) fn forms(&self) -> impl Iterator<Item = &Form> {
+        std::iter::once(&self.conditions).chain(&self.blocks).chain(self.layer_forms.forms.iter().flatten())
     }
 
     #[inline]
@@ -72,9 +88,9 @@ impl Rule {
         self.table().filter(|_| !self.has_blocks()).map(Arc::as_ref)
     }
 
-    /// The narrowest that it can be stepped in. Blocks are moved as bytes.
+    /// The narrowest that it can be stepped in. Blocks are moved as bytes, and layers lie as bytes do.
     pub(crate) fn storage(&self) -> Storage {
-        if self.has_blocks() { Storage::Bytes } else { Storage::narrowest(self.max_state()) }
+        if self.has_blocks() || self.has_layers { Storage::Bytes } else { Storage::narrowest(self.max_state()) }
     }
 
     #[inline]
@@ -120,7 +136,7 @@ impl Rule {
 
     /// Whether some of it is Rust that is called for each cell. That may draw, or read the time, for all that is known.
     pub fn calls_closures(&self) -> bool {
-        std::iter::once(&self.conditions).chain(&self.blocks).any(|form| matches!(form, Form::Closures(_)))
+        self.forms().any(|form| matches!(form, Form::Closures(_)))
     }
 
     pub fn has_chance(&self) -> bool {
@@ -139,7 +155,7 @@ impl Rule {
 
     /// Whether a cell's next state follows from its 3 x 3 block alone, given its zone.
     pub fn is_local(&self) -> bool {
-        self.reach() == 1 && self.repeats_after(1)
+        self.reach() == 1 && self.repeats_after(1) && !self.has_layers
     }
 
     /// Whether it may, in some generation.
@@ -149,7 +165,9 @@ impl Rule {
 
     /// Why it cannot run on the infinite plane, if it cannot.
     pub fn need_for_a_border(&self) -> Option<&'static str> {
-        if self.max_zone() > 0 {
+        if self.has_layers {
+            Some("the ruleset has layers, which need a border")
+        } else if self.max_zone() > 0 {
             Some("the ruleset has zones, which need a border")
         } else if self.gives_birth_in_empty_space() {
             Some("the rule gives birth in empty space, so it would fill the whole plane at once")
@@ -232,14 +250,18 @@ impl Rule {
 
     /// About how much memory it takes, with its kernel.
     pub fn bytes(&self) -> usize {
-        std::iter::once(&self.conditions).chain(&self.blocks).map(Form::bytes).sum()
+        self.forms().map(Form::bytes).sum()
     }
 
     /// For a rule that is a table, the rule that gives 1 wherever this one has a draw, and 0 elsewhere.
     pub(crate) fn marking_draws(&self) -> Option<Self> {
         let table = self.whole_table()?;
         let entries = table.entries.iter().map(|&entry| u32::from(entry >= FIRST_LOTTERY)).collect();
-        Some(Self::new(Form::Table(Arc::new(Table { entries, lotteries: Vec::new(), ..table.clone() })), None))
+        Some(Self::new(
+            Form::Table(Arc::new(Table { entries, lotteries: Vec::new(), ..table.clone() })),
+            None,
+            LayerForms::default(),
+        ))
     }
 
     /// See [`DecisionTree`]. It is `None` where it would be too large.

@@ -143,7 +143,9 @@ fn random_world(random: &mut Random, rule: &Rule, width: usize, height: usize) -
     let zones = Grid::from_fn(size.width, size.height, |_, _| random.between(0, rule.max_zone().into()) as u8);
     let values = (0..size.area()).map(|_| random.unit()).collect();
     let map = random.chance(0.2).then(|| Arc::new(Map { size, values, sea_level: Some(0.1) }));
-    let mut world = World::empty(rule.clone(), size, edges, Ground { zones: Some(Arc::new(zones)), map }).unwrap();
+    let mut world =
+        World::empty(rule.clone(), size, edges, Ground { zones: Some(Arc::new(zones)), map, ..Ground::default() })
+            .unwrap();
     world.resume(random.word(), random.word() >> 8);
     world
 }

@@ -20,7 +20,7 @@ const COPIED_ROWS: usize = 64;
 
 impl World {
     #[inline]
-    fn bounded(&self) -> Option<&Bounded> {
+    pub(super) fn bounded(&self) -> Option<&Bounded> {
         if let Space::Bounded(bounded) = &self.space { Some(bounded) } else { None }
     }
 
@@ -56,7 +56,7 @@ impl World {
 
     #[inline]
     pub fn ground(&self) -> &Ground {
-        static NONE: Ground = Ground { zones: None, map: None };
+        static NONE: Ground = Ground { zones: None, map: None, fields: Vec::new(), seed: None };
         self.bounded().map_or(&NONE, |bounded| &bounded.ground)
     }
 
@@ -91,6 +91,7 @@ impl World {
             rect: self.rect().unwrap_or(Rect::PLANE),
             habitat: self.habitat(),
             ground: self.ground(),
+            fields: self.fields().to_vec(),
             get: |x, y| self.get(x, y),
         }
     }
@@ -102,7 +103,7 @@ impl World {
 
     /// What each condition will read at a cell, and make of it. A table keeps no conditions, and gives none.
     pub fn accounts(&self, x: i64, y: i64) -> Vec<Account> {
-        self.plain().accounts((x, y))
+        self.plain().accounts(&self.rule.conditions, (x, y))
     }
 
     /// What the block rule will then do, if there is one and the cell's block is free to change.
@@ -246,10 +247,10 @@ impl World {
         }
     }
 
-    /// A hash of the cells. On the infinite plane it is the same wherever they lie.
+    /// A hash of the cells and the stepped layers. On the infinite plane it is the same wherever they lie.
     pub fn digest(&self) -> u128 {
         match &self.space {
-            Space::Bounded(bounded) => bounded.digest(),
+            Space::Bounded(bounded) => bounded.digest(self.rule.stepped_layers()),
             Space::Plane(plane) => plane.digest(),
         }
     }

@@ -1,8 +1,9 @@
 //! A world: cells, a rule, edges and a generation, behind one door whatever holds the cells.
 //!
-//! This file makes a world and steps it; `cells` reads and writes it.
+//! This file makes a world and steps it; `cells` and `layers` read and write it.
 
 mod cells;
+mod layers;
 
 use crate::bounded::{Bounded, Shape};
 use crate::edges::Edges;
@@ -50,7 +51,7 @@ impl World {
         if rule.has_blocks() {
             edges.check_for_blocks(size)?;
         }
-        Shape::new(rule.storage(), rule.halo, size, edges).map(drop)
+        Shape::new(rule.storage(), rule.halo, size, edges)?.check_layers(rule.layers())
     }
 
     /// A world with no live cells, at generation 0 and with seed 0.
@@ -60,21 +61,26 @@ impl World {
         Self::on_kernel(kernel, rule, size, edges, ground)
     }
 
-    fn on_kernel(kernel: Kernel, rule: Rule, size: Size, edges: Edges, mut ground: Ground) -> Result<Self> {
+    fn on_kernel(kernel: Arc<Kernel>, rule: Rule, size: Size, edges: Edges, mut ground: Ground) -> Result<Self> {
         if rule.max_zone() == 0 {
             ground.zones = None;
         }
         let space = match edges {
             Edges::Infinite => Space::Plane(Plane::new(kernel.storage, rule.max_state())),
-            _ => Space::Bounded(Bounded::new(Shape::new(kernel.storage, rule.halo, size, edges)?, ground, &kernel)),
+            _ => Space::Bounded(Bounded::new(
+                Shape::new(kernel.storage, rule.halo, size, edges)?,
+                ground,
+                &rule,
+                &kernel,
+            )),
         };
-        Ok(Self { rule, kernel: Arc::new(kernel), plainly: false, space, generation: 0, seed: 0 })
+        Ok(Self { rule, kernel, plainly: false, space, generation: 0, seed: 0 })
     }
 
     /// An infinite world that holds a tree's cells, clamped to `max_state`. Unlike `empty`, it takes any rule, so
     /// that the cells can be looked at and copied; only a rule that `empty` takes may step it.
     pub fn from_quadtree(rule: Rule, quadtree: &Quadtree) -> Self {
-        let kernel = Arc::new(Kernel::best(&rule));
+        let kernel = Kernel::best(&rule);
         let mut plane = Plane::new(kernel.storage, rule.max_state());
         plane.overlay(Tree::import(quadtree, rule.max_state()), 0, 0);
         Self { rule, kernel, plainly: false, space: Space::Plane(plane), generation: 0, seed: 0 }
@@ -98,6 +104,9 @@ impl World {
         self.seed = seed;
         self.generation = generation;
         self.expect(0);
+        if let Space::Bounded(bounded) = &mut self.space {
+            bounded.layers.forget_derived();
+        }
     }
 
     /// What steps it just now.
@@ -133,7 +142,8 @@ impl World {
     /// The same cells, stored as another kernel wants them.
     fn moved_to(&self, kernel: Kernel) -> Result<Self> {
         let size = self.rect().unwrap_or_default().size();
-        let mut world = Self::on_kernel(kernel, self.rule.clone(), size, self.edges(), self.ground().clone())?;
+        let mut world =
+            Self::on_kernel(kernel.into(), self.rule.clone(), size, self.edges(), self.ground_with_layers())?;
         world.resume(self.seed, self.generation);
         world.copy_cells(self, 0, 0);
         if let Space::Plane(plane) = &mut world.space {

@@ -3,11 +3,11 @@
 use super::protocol::{self, GREETING, Message, TICK};
 use crate::script::{PRINTER, Script};
 use crate::task::Task;
-use cellweave_engine::Progress;
+use cellweave_engine::{Progress, SiteContext};
 use std::io::{self, Write};
 use std::sync::Arc;
 
-/// What a script may take, beside the map that its task needs.
+/// What a script may take, beside the map and the layers that its task needs.
 pub const MEMORY: u64 = 1 << 30;
 /// For each cell of a map: its value, and the bytes that it came in.
 const MAP_CELL_BYTES: u64 = 20;
@@ -17,11 +17,7 @@ pub fn serve() -> io::Result<()> {
     io::stdout().write_all(GREETING)?;
     PRINTER.get_or_init(|| |line| _ = send(&Message::Print(line)));
     let (script, task): (Script, Task) = protocol::receive(&mut io::stdin().lock())?;
-    let map_cells = match &task {
-        Task::Lay(_, context) if context.map.is_some() => context.size.area() as u64,
-        _ => 0,
-    };
-    cap_memory(MEMORY + MAP_CELL_BYTES * map_cells);
+    cap_memory(MEMORY + if let Task::Lay(_, context) = &task { bytes_of(context) } else { 0 });
     let threads = std::thread::available_parallelism().map_or(1, |threads| threads.get().min(MAX_THREADS));
     let pool =
         rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(16 << 20).build().map_err(io::Error::other)?;
@@ -30,6 +26,13 @@ pub fn serve() -> io::Result<()> {
     std::thread::spawn(move || report(&watched));
     let answer = pool.install(|| task.perform_script(&script, &progress, &mut |rows| _ = send(&Message::Rows(rows))));
     send(&Message::Done(answer))
+}
+
+/// With the bytes that it came in.
+fn bytes_of(context: &SiteContext) -> u64 {
+    let map_cells = context.map.as_ref().map_or(0, |map| map.values.len());
+    let layer_bytes: usize = context.fields.iter().flatten().map(|field| field.bytes()).sum();
+    MAP_CELL_BYTES * map_cells as u64 + 4 * layer_bytes as u64
 }
 
 fn send(message: &Message) -> io::Result<()> {

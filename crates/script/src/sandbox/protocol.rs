@@ -2,7 +2,7 @@
 
 use crate::task::Answer;
 use cellweave_diagnostic::Result;
-use cellweave_engine::Grid;
+use cellweave_engine::Rows;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::io::{self, Read, Write};
@@ -17,7 +17,7 @@ pub const TICK: Duration = Duration::from_millis(20);
 pub enum Message {
     Print(String),
     Progress { done: u64, total: u64 },
-    Rows(Grid),
+    Rows(Rows),
     Done(Result<Answer>),
 }
 

@@ -18,7 +18,7 @@ fn soup(rule: Rule, seed: u64) -> World {
     let mut random = Random::new(seed, Stream::Tools, 1, 0);
     let edges = [Edges::Torus, Edges::Dead, Edges::Mirror, Edges::Klein][random.index(4)];
     let mut up_to = |most: u8| Grid::from_fn(SIZE.width, SIZE.height, |_, _| random.between(0, most.into()) as u8);
-    let ground = Ground { zones: Some(Arc::new(up_to(rule.max_zone()))), map: None };
+    let ground = Ground { zones: Some(Arc::new(up_to(rule.max_zone()))), ..Ground::default() };
     let cells = up_to(rule.max_state());
     let mut world = World::empty(rule, SIZE, edges, ground).unwrap();
     world.write(0, 0, &cells);
@@ -70,6 +70,7 @@ fn idioms_step_as_rhai_does() {
         "neighbours().filter(|state| state > s).len()",
         "neighbours().map(|state| state % 3).index_of(2) + 1",
         "neighbours().contains(s)",
+        "{ let live = neighbours().filter(|state| state > 6); if live.len() > 0 { live[0] } else { s } }",
         "neighbours().some(|state| state == 3) || neighbours().all(|state| state > 1)",
         "{ let around = neighbours(); around.sort(); around[4] }",
         "{ let around = neighbours(); around.reverse(); around[-2] }",

@@ -1,10 +1,11 @@
 //! Scripts against the rulesets that they mean, and their mistakes against the lines that they are on.
 
 mod formulas;
+mod layers;
 mod random_script;
 
 use crate::*;
-use cellweave_engine::{Definition, Rule, Ruleset, SiteContext, SiteRule, Size};
+use cellweave_engine::{Definition, Rows, Rule, Ruleset, SiteContext, SiteRule, Size};
 
 fn script(text: &str) -> Script {
     Script { file: "test.rhai".into(), text: text.into(), params: Default::default() }
@@ -81,7 +82,7 @@ fn a_mistake_is_shown_at_its_line_with_its_cure() {
         ("conditions: [|n, s| if n == 3 { 1 }]", &["nothing", "`else`"]),
         ("conditions: [|n, s| n / 2.0]", &["float", "round"]),
         ("conditions: [|n, s| cont(1)]", &["`count`?"]),
-        ("conditions: [|n, s| count(1.5)]", &["count (float)", "types"]),
+        ("conditions: [|n, s| count(1.5)]", &["float", "types"]),
         ("conditions: [|n, s| { total += 1; s }]", &["changes `total`"]),
         ("conditions: [|n, s| { list.push(1); s }]", &["changes `list`"]),
         ("conditions: [|n, s| { list[0] = n; s }]", &["changes `list`"]),
@@ -105,9 +106,10 @@ fn a_large_start_is_handed_over_in_bands() {
     let script = script("#{ max_state: 9, start_rule: |x, y| y % 10, conditions: [|n, s| s] }");
     let context = SiteContext { size: Size::new(3000, 3000), ..SiteContext::default() };
     let mut rows = Vec::new();
-    let mut take = |band: cellweave_engine::Grid| {
-        assert!(band.height < 1500);
-        rows.extend((0..band.height).map(|y| band.get(2999, y)));
+    let mut take = |band| {
+        let Rows::States(states) = band else { panic!("the cells have states") };
+        assert!(states.len() < 1500 * 3000);
+        rows.extend(states.chunks(3000).map(|row| row[2999]));
     };
     run(&script, Task::Lay(SiteRule::Start, context), &Progress::default(), &mut take).unwrap();
     assert!(rows.into_iter().eq((0..3000).map(|y| (y % 10) as u8)));

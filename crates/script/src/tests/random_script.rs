@@ -120,6 +120,44 @@ const OF_PLACES: &[&str] = &[
     "zone",
 ];
 
+/// Each has the name of a layer, and the keys that say what it holds.
+const LAYERS: [(&str, &[&str]); 4] = [
+    ("a", &["range: [0, 3]", "range: [2, 255]", "range: [-1, 5]", "range: [0, 70000]", "range: [0, 4000000000]"]),
+    ("b", &["range: [0.0, 1.0]", "range: [-50.5, 3]", "range: [0.5, 1000.0]"]),
+    ("c", &["range: [-9, 300]", "range: [0, 1]"]),
+    ("d", &["range: [-1.0, 1.0]", "range: [-1000.0, 1000.0]"]),
+];
+/// `@` stands for the name of a layer of integers, and `&` for one of floats.
+const WHOLE_OF_LAYERS: &[&str] = &[
+    "layer(@) % 99999",
+    "at(@, -1, 2) % 99999",
+    "at(@, v % 2, u % 4) % 99999",
+    "count(@, $I)",
+    "count(&, 0.0)",
+    "sum(@) % 99999",
+    "sum(@, RING) % 99999",
+    "neighbours(@)[1] % 99999",
+    "at(\"cells\", 1, 1)",
+    "count(\"cells\", 1)",
+    "sum(\"cells\")",
+    "generation()",
+    "zone",
+];
+const REAL_OF_LAYERS: &[&str] = &[
+    "layer(&)",
+    "at(&, 1, -1)",
+    "at(&, v % 2, 1)",
+    "at(&, u % 4, v % 4)",
+    "sum(&)",
+    "sum(&, BLUR)",
+    "mean(&, RING)",
+    "sum(@, BLUR)",
+    "mean(\"cells\", BLUR)",
+    "atan(layer(&))",
+    "layer(&) ** 3",
+    "layer(\"map\")",
+];
+
 /// One rule, with and without guards against the faults that stepping gives a result for.
 pub struct RandomScript {
     pub careless: String,
@@ -133,7 +171,14 @@ impl RandomScript {
     }
 }
 
+/// A rule with two layers of integers and two of floats, of which the last two may be derived.
+pub fn random_layered_script(seed: u64) -> String {
+    [CONSTANTS, CAREFUL, &Writer::new(seed).layered_ruleset()].concat()
+}
+
 struct Writer {
+    /// How many of `LAYERS` may be read; none in a rule without layers.
+    readable_layers: usize,
     random: Random,
     /// Without places, a rule may become a table, which is then filled from its formula.
     has_places: bool,
@@ -149,7 +194,7 @@ impl Writer {
         // A table draws in its own way.
         let has_chance = has_places && random.chance(0.4);
         let states = if has_places { [2, 3, 10, 256, 256][random.index(5)] } else { random.between(2, 5) };
-        Self { random, has_places, has_chance, is_in_a_block: false, states }
+        Self { readable_layers: 0, random, has_places, has_chance, is_in_a_block: false, states }
     }
 
     fn ruleset(&mut self) -> String {
@@ -166,6 +211,46 @@ impl Writer {
             conditions.join(",\n"),
             block_rule.unwrap_or_default(),
         )
+    }
+
+    fn layered_ruleset(&mut self) -> String {
+        self.has_places = true;
+        let mut layers = String::new();
+        for (number, (name, ranges)) in LAYERS.into_iter().enumerate() {
+            let is_derived = number >= 2 && self.random.chance(0.6);
+            self.readable_layers = if is_derived { number } else { LAYERS.len() };
+            let result = if number % 2 == 0 { "modulo($I + u + v, 300) - 9" } else { "$F + (u + v) % 3" };
+            let function = self.layered_function(result);
+            let functions = match self.random.index(5) {
+                _ if is_derived => format!("derive: {function}"),
+                0 => String::new(),
+                1 => format!("conditions: [{function}, |n, s| s + n / 9]"),
+                _ => format!("conditions: [{function}]"),
+            };
+            let shape = self.pick(&["", "radius: 2,", "neighbourhood: \"hex\",", "neighbourhood: [[1, 0, 2]],"]);
+            layers.push_str(&format!("{name}: #{{ {}, {shape} {functions} }},\n", self.pick(ranges)));
+        }
+        self.readable_layers = LAYERS.len();
+        let condition = self.layered_function("modulo($I + u + v, 9)");
+        let blocks = self.pick(&["", "", "block_rule: |a, b, c, d| [b, d, a, c],"]);
+        format!(
+            "#{{ max_state: 8, max_zone: 2, zone_rule: |x, y| 0, {blocks}\nlayers: #{{\n{layers}}},\nconditions: [{condition}] }}"
+        )
+    }
+
+    fn layered_function(&mut self, result: &str) -> String {
+        let code = self.fill(&format!("u += $I; if $B {{ v -= $I; }} {result}"), 3);
+        format!("|n, s, zone| {{ let u = (s % 99).to_int(); let v = 1; let pair = [2, u]; {code} }}")
+    }
+
+    fn about_layers(&mut self, templates: &[&str]) -> String {
+        let mut name = |first: usize| {
+            let choices = (self.readable_layers - first).div_ceil(2);
+            let (name, _) = LAYERS[first + 2 * self.random.index(choices)];
+            format!("{name:?}")
+        };
+        let [whole, real] = [name(0), name(1)];
+        format!("({})", self.pick(templates).replace('@', &whole).replace('&', &real))
     }
 
     fn body(&mut self) -> String {
@@ -203,19 +288,21 @@ impl Writer {
             "B" if draws => self.pick(&["chance(0.3)", "chance(modulo($I, 5) / 4.0)"]),
             "B" if is_leaf => "($I > $K)".into(),
             "B" => self.pick(BOOLS),
+            "F" if is_leaf && self.readable_layers > 0 => self.about_layers(REAL_OF_LAYERS),
             "F" if is_leaf && self.has_places && !self.is_in_a_block => self.pick(&["sum(BLUR)", "mean(RING)", "0.7"]),
             "F" if is_leaf => self.pick(&["($I / 4.0)", "-2.5"]),
             "F" => self.pick(FLOATS),
             _ if draws => self.pick(&["random(-2, 5)", "random(0, modulo($I, 300))"]),
             _ if is_leaf => self.integer_leaf(),
             // A block cannot count, and that is the last of them.
-            _ => self.pick(&INTEGERS[..INTEGERS.len() - usize::from(self.is_in_a_block)]),
+            _ => self.pick(&INTEGERS[..INTEGERS.len() - usize::from(self.is_in_a_block || self.readable_layers > 0)]),
         }
     }
 
     fn integer_leaf(&mut self) -> String {
         match self.random.index(5) {
             0 => self.pick(&["($K)", "MAP.low", "u", "v", "pair[0]"]),
+            _ if self.readable_layers > 0 => self.about_layers(WHOLE_OF_LAYERS),
             _ if self.is_in_a_block => self.pick(&["a", "b", "c", "d", "generation()"]),
             1 | 2 if self.has_places => self.pick(OF_PLACES),
             _ => self.pick(OF_A_CELL),

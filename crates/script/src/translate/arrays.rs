@@ -37,6 +37,9 @@ impl Translator<'_> {
             ("sort", []) if items.iter().all(|item| matches!(item, Value::Int(_))) => {
                 self.sorted(arguments[0].integers()).map(|sorted| self.store(receiver, sorted))
             }
+            ("sort", [Value::Function(_)]) => {
+                Err(self.unsupported("sort() with a function", "use a plain sort(), on integers"))
+            }
             ("==", [Value::Array(others)]) => self.are_equal(items, others).map(Value::Bool),
             ("!=", [Value::Array(others)]) => {
                 self.are_equal(items, others).map(|equal| Value::Bool(self.builder.not(equal)))

@@ -124,6 +124,11 @@ impl<'a> Translator<'a> {
                 let place = self.place_among(index, items.len());
                 self.choose(place, items)
             }
+            // A filtered array is empty for some cells, and it may be past telling whether any of those gets here.
+            (Value::Array(_), Value::Int(_)) => {
+                self.hazard(Node::TRUE, Gravity::Defined, || Error::new("this array may be empty, and then gives 0"));
+                Ok(Value::Int(Node::FALSE))
+            }
             (Value::Map(fields), _) if let Some(key) = key_of(&index) => {
                 Ok(fields.get(&key).cloned().unwrap_or(Value::Unit))
             }
@@ -209,6 +214,6 @@ impl<'a> Translator<'a> {
     }
 }
 
-fn key_of(index: &Value) -> Option<ImmutableString> {
+pub(super) fn key_of(index: &Value) -> Option<ImmutableString> {
     if let Value::Other(key) = index { key.as_immutable_string_ref().ok().map(|key| key.clone()) } else { None }
 }

@@ -3,7 +3,6 @@
 use super::value::{Closure, Value};
 use super::{Flow, Halt, Translator};
 use crate::instance::describe;
-use cellweave_diagnostic::Error;
 use cellweave_engine::{Node, Span};
 use rhai::{Expr, ImmutableString};
 use std::rc::Rc;
@@ -59,8 +58,8 @@ impl Translator<'_> {
         let checked = self.each(value, &mut |this, value| match value {
             Value::Bool(_) => Ok(value),
             other => {
-                let error = Error::new(format!("a test gives {}, not true or false", describe(&this.sample(&other))));
-                Err(this.fault(error.cure("compare it with something, as in `n > 0`")))
+                let given = describe(&this.sample(&other));
+                Err(this.fault(crate::errors::no_test(&given)))
             }
         });
         checked?.scalar().map(|(node, _)| node).ok_or(Halt::Left)

@@ -1,10 +1,11 @@
 //! The rule language's own functions, as questions of the formula.
 
+use super::chains::key_of;
 use super::value::Value::{self, Bool, Int, Real};
 use super::{Flow, Translator};
 use crate::matrices;
 use cellweave_diagnostic::Error;
-use cellweave_engine::{Binary, Gravity, MAX_RADIUS, Node, Part, Span, Unary, too_far};
+use cellweave_engine::{Binary, Gravity, MAX_RADIUS, Node, Part, SiteRule, Source, Span, Unary, too_far};
 use rhai::Expr;
 use std::sync::Arc;
 
@@ -16,31 +17,68 @@ impl Translator<'_> {
         match (name, arguments, self.part) {
             ("chance", [probability], _) => self.as_real(probability).map(|probability| Ok(self.chance(probability))),
             ("random", &[Int(low), Int(high)], _) => Some(Ok(self.random(low, high))),
-            ("generation", [], Part::Condition(_) | Part::Block) => {
+            ("generation", [], Part::Condition(_) | Part::Layer { .. } | Part::Block) => {
                 let guard = self.guard();
                 Some(Ok(Int(self.builder.generation(guard))))
             }
             ("width", [], Part::Site(_, size)) => Some(Ok(Int(self.builder.whole(size.width as i64)))),
             ("height", [], Part::Site(_, size)) => Some(Ok(Int(self.builder.whole(size.height as i64)))),
-            (.., Part::Condition(_)) => self.of_a_cell(name, arguments),
+            (.., Part::Condition(_) | Part::Layer { .. }) => self.of_a_cell(name, arguments),
+            ("layer", [layer], Part::Site(which, _)) => Some(self.layer_at_a_site(&key_of(layer)?, which)),
             (.., Part::Site(..)) => self.of_a_site(name, arguments).map(Ok),
             (.., Part::Block) => None,
         }
     }
 
     fn of_a_cell(&mut self, name: &str, arguments: &[Value]) -> Option<Flow> {
-        let guard = self.guard();
-        Some(match (name, arguments) {
-            ("count", &[Int(state)]) => Ok(Int(self.builder.count(guard, state))),
-            ("at", &[Int(dx), Int(dy)]) => self.at(dx, dy),
+        if !["layer", "count", "at", "neighbours", "neighbors", "sum", "mean"].contains(&name) {
+            return None;
+        }
+        let layer = arguments.first().and_then(key_of);
+        let source = match self.builder.source(layer.as_deref()) {
+            Ok(source) => source,
+            Err(error) => return Some(Err(self.fault(error))),
+        };
+        Some(match (name, &arguments[usize::from(layer.is_some())..]) {
+            ("layer", []) if layer.is_some() => self.at(source, Node::FALSE, Node::FALSE),
+            ("count", &[Int(value) | Real(value)]) => self.count(source, value),
+            ("at", &[Int(dx), Int(dy)]) => self.at(source, dx, dy),
             ("neighbours" | "neighbors", []) => {
-                let cells: Vec<Value> = self.builder.neighbours(guard).into_iter().map(Int).collect();
-                self.burn(cells.len()).map(|()| Value::array(cells))
+                let guard = self.guard();
+                let nodes = self.builder.neighbours(guard, source);
+                self.burn(nodes.len()).map(|()| Value::array(nodes.into_iter().map(|node| self.number(node)).collect()))
             }
-            ("sum", [matrix @ Value::Array(_)]) => self.sum(matrix).map(|[sum, _]| sum),
-            ("mean", [matrix @ Value::Array(_)]) => self.sum(matrix).and_then(|[sum, total]| self.mean(&sum, &total)),
+            ("sum" | "mean", matrix @ ([] | [Value::Array(_)])) if !arguments.is_empty() => {
+                let sum_and_total = self.sum(source, matrix.first());
+                sum_and_total.and_then(|[sum, total]| if name == "sum" { Ok(sum) } else { self.mean(&sum, &total) })
+            }
             _ => return None,
         })
+    }
+
+    fn count(&mut self, source: Source, mut value: Node) -> Flow {
+        if self.builder.holds_floats(source) {
+            value = self.builder.as_real(value);
+        } else if self.builder.is_real(value) {
+            return Err(self.fault(Source::no_float_to_count()));
+        }
+        let guard = self.guard();
+        Ok(Int(self.builder.count(guard, source, value)))
+    }
+
+    /// Where it is a fault, the function itself says why.
+    fn layer_at_a_site(&mut self, name: &str, which: SiteRule) -> Flow {
+        let node = match (self.builder.layer_of_a_site(name), which) {
+            (Ok(None), _) => {
+                let [x, y] = [self.builder.x(), self.builder.y()];
+                self.builder.map_value(x, y)
+            }
+            (Ok(Some(layer)), SiteRule::Start | SiteRule::Zone) => {
+                self.builder.cell(Node::FALSE, Source::Layer(layer), (0, 0))
+            }
+            _ => return Err(self.fault(Error::new("there is no such layer to read"))),
+        };
+        Ok(self.number(node))
     }
 
     fn of_a_site(&mut self, name: &str, arguments: &[Value]) -> Option<Value> {
@@ -63,7 +101,7 @@ impl Translator<'_> {
         })
     }
 
-    fn at(&mut self, dx: Node, dy: Node) -> Flow {
+    fn at(&mut self, source: Source, dx: Node, dy: Node) -> Flow {
         let spans = [self.span_here(dx)?, self.span_here(dy)?];
         if !spans.iter().all(|&span| REACH.encloses(span)) {
             let [dx, dy] = spans.map(|span| if span.low < REACH.low { span.low } else { span.high });
@@ -72,24 +110,31 @@ impl Translator<'_> {
         let dx = self.builder.clamp(dx, spans[0]);
         let dy = self.builder.clamp(dy, spans[1]);
         let guard = self.guard();
-        Ok(Int(self.builder.at(guard, dx, dy)))
+        let node = self.builder.at(guard, source, dx, dy);
+        Ok(self.number(node))
     }
 
-    /// The sum under a matrix, and the total of its entries.
-    fn sum(&mut self, matrix: &Value) -> Flow<[Value; 2]> {
-        let rows = self.known(matrix);
-        let read = matrices::read(rows.as_ref().unwrap_or(&self.sample(matrix)));
-        let read = Arc::new(read.map_err(|error| self.fault(error))?);
-        if rows.is_none() {
-            return self.sum_of_varying_entries(matrix);
-        }
+    /// The sum under a matrix or else over the neighbourhood, and the total of the entries.
+    fn sum(&mut self, source: Source, matrix: Option<&Value>) -> Flow<[Value; 2]> {
+        let read = match matrix {
+            None => self.builder.neighbourhood(),
+            Some(matrix) => {
+                let rows = self.known(matrix);
+                let read = matrices::read(rows.as_ref().unwrap_or(&self.sample(matrix)));
+                let read = read.map_err(|error| self.fault(error))?;
+                if rows.is_none() {
+                    return self.sum_of_varying_entries(source, matrix);
+                }
+                Arc::new(read)
+            }
+        };
         let guard = self.guard();
-        let sum = self.builder.sum(guard, &read);
-        Ok([if read.is_whole() { Int(sum) } else { Real(sum) }, Real(self.builder.real(read.total()))])
+        let sum = self.builder.sum(guard, source, &read);
+        Ok([self.number(sum), Real(self.builder.real(read.total()))])
     }
 
     /// For a matrix that differs from cell to cell, and is known to have the right shape.
-    fn sum_of_varying_entries(&mut self, matrix: &Value) -> Flow<[Value; 2]> {
+    fn sum_of_varying_entries(&mut self, source: Source, matrix: &Value) -> Flow<[Value; 2]> {
         let items = |value: &Value| if let Value::Array(items) = value { items.to_vec() } else { Vec::new() };
         let rows = items(matrix);
         let mut sum = Int(Node::FALSE);
@@ -99,8 +144,8 @@ impl Translator<'_> {
             for (dx, entry) in (-(entries.len() as i32 / 2)..).zip(entries) {
                 let entry = if let Bool(node) = entry { Int(node) } else { entry };
                 let guard = self.guard();
-                let state = Int(self.builder.cell(guard, (dx, dy)));
-                let product = self.native("*", vec![entry.clone(), state], None)?;
+                let under = self.builder.cell(guard, source, (dx, dy));
+                let product = self.native("*", vec![entry.clone(), self.number(under)], None)?;
                 sum = self.native("+", vec![sum, product], None)?;
                 total = self.native("+", vec![total, entry], None)?;
                 self.burn(4)?;

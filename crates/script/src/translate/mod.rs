@@ -21,9 +21,9 @@ mod value;
 
 use crate::engine::Role;
 use crate::errors;
-use crate::instance::{Instance, ScriptFunction, no_block, no_state};
+use crate::instance::{Instance, ScriptFunction, no_block, no_number, no_state};
 use cellweave_diagnostic::{Error, Result};
-use cellweave_engine::{BLOCK, Builder, Formula, Gravity, Node, Part, Translation};
+use cellweave_engine::{BLOCK, Builder, Formula, Gravity, Node, Part, Source, Translation};
 use flow::{Exit, Path};
 use rhai::{AST, ImmutableString, Position};
 use rustc_hash::FxHashMap;
@@ -103,6 +103,10 @@ impl Translator<'_> {
         let arguments = self.arguments(function);
         let returned = self.call_closure(&callee, arguments, None)?;
         self.position = function.signature.position;
+        if self.builder.gives_floats() {
+            let value = self.each(returned, &mut Self::as_float)?;
+            return Ok(value.scalar().into_iter().map(|(node, _)| node).collect());
+        }
         let states =
             if self.part == Part::Block { self.each(returned, &mut Self::as_block) } else { self.as_state(returned) };
         Ok(states?.integers())
@@ -111,14 +115,28 @@ impl Translator<'_> {
     fn arguments(&mut self, function: &ScriptFunction) -> Vec<Value> {
         let builder = &mut self.builder;
         let nodes = match self.part {
-            Part::Condition(_) => {
-                let n = if function.signature.uses_first { builder.n() } else { Node::FALSE };
-                [n, builder.state(), builder.zone()][..function.signature.arity].to_vec()
+            Part::Condition(_) | Part::Layer { .. } => {
+                let n = if function.signature.uses_first { builder.own_sum() } else { Node::FALSE };
+                [n, builder.own_value(), builder.zone()][..function.signature.arity].to_vec()
             }
-            Part::Block => BLOCK.map(|offset| builder.cell(Node::TRUE, offset)).into(),
+            Part::Block => BLOCK.map(|offset| builder.cell(Node::TRUE, Source::Cells, offset)).into(),
             Part::Site(..) => vec![builder.x(), builder.y()],
         };
-        nodes.into_iter().map(Value::Int).collect()
+        nodes.into_iter().map(|node| self.number(node)).collect()
+    }
+
+    fn number(&self, node: Node) -> Value {
+        if self.builder.is_real(node) { Value::Real(node) } else { Value::Int(node) }
+    }
+
+    fn as_float(&mut self, value: Value) -> Flow {
+        match value.scalar() {
+            Some((node, _)) => Ok(Value::Real(self.builder.as_real(node))),
+            None => {
+                let returned = self.sample(&value);
+                Err(self.fault(no_number(&returned)))
+            }
+        }
     }
 
     fn as_state(&mut self, value: Value) -> Flow {

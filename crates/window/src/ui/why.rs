@@ -57,9 +57,9 @@ fn cell(ui: &mut Ui, page: &Page, probe: &Probe, why: &Why) {
     let mut before = why.state;
     for (number, account) in (1..).zip(&why.accounts) {
         ui.add_space(4.0);
-        verdict(ui, page, number, before, account.state);
+        verdict(ui, page, number, before, account.result as u8);
         what_was_read(ui, page, why, account);
-        before = account.state;
+        before = account.result as u8;
     }
     if page.status.ruleset.rule.has_blocks() {
         heading(ui, "Its block");

@@ -1,8 +1,10 @@
 //! What the machine can do to whole registers.
 
-use crate::formula::{Binary, Bounds, Span, Unary};
+use crate::formula::single::Group;
+use crate::formula::{Binary, Bounds, Formula, Kind, Node, Span, Unary};
 use crate::geometry::Offset;
 use crate::kernel::lookup::Lookup;
+use crate::layer::{Encoding, Source};
 
 /// Bytes in a lane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -13,7 +15,7 @@ pub(super) enum Width {
     Eight = 8,
 }
 
-/// How a register's lanes are to be read. A float is its bits, in eight bytes.
+/// How a register's lanes are to be read. A float is its bits, in four bytes or in eight.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Lane {
     pub width: Width,
@@ -26,7 +28,22 @@ impl Lane {
     pub const SIGNED_WORD: Self = Self { width: Width::Four, is_signed: true };
     pub const ANY: Self = Self { width: Width::Eight, is_signed: true };
 
-    /// The narrowest that holds all values within some bounds.
+    /// The narrowest that holds a node's values.
+    pub fn of(formula: &Formula, node: Node) -> Self {
+        let bounds = formula.bounds[node.index()];
+        if formula.is_single && bounds.is_real() { Self::WORD } else { Self::holding(bounds) }
+    }
+
+    pub fn of_encoding(encoding: Encoding) -> Self {
+        match encoding {
+            Encoding::U8 => Self::BYTE,
+            Encoding::I16 => Self { width: Width::Two, is_signed: true },
+            Encoding::I32 => Self::SIGNED_WORD,
+            Encoding::U32 | Encoding::F32 => Self::WORD,
+        }
+    }
+
+    /// The narrowest that holds all integers within some bounds.
     pub fn holding(bounds: Bounds) -> Self {
         let span = bounds.whole();
         let is_signed = span.low < 0;
@@ -34,7 +51,7 @@ impl Lane {
         lanes.into_iter().find(|lane| lane.span().encloses(span)).unwrap_or(Self::ANY)
     }
 
-    fn span(self) -> Span {
+    pub fn span(self) -> Span {
         let values = 1 << (8 * self.width as u32);
         if self.is_signed { Span::new(-values / 2, values / 2 - 1) } else { Span::new(0, values - 1) }
     }
@@ -46,6 +63,8 @@ pub(super) enum Operand {
     /// The old states at an offset, and the zones. Both are bytes.
     Cells(Offset),
     Zones,
+    /// A layer's old values at an offset.
+    Layer(usize, Offset),
 }
 
 pub(super) struct Instruction {
@@ -62,6 +81,13 @@ pub(super) enum Action {
     /// Any operation, in lanes of eight bytes.
     Unary(Unary),
     Binary(Binary),
+    /// One of those that `single::is_vectorised`, in lanes of four bytes.
+    Single(Kind),
+    /// Floats from 32 bits to 64, and back.
+    Widen,
+    Round,
+    /// Of floats in 64 bits, into words.
+    Threshold,
     /// A division or a remainder of signed words whose values a 32-bit float holds exactly.
     Divide(Binary),
     ShiftRight(Lane, u32),
@@ -81,9 +107,10 @@ pub(super) enum Action {
     /// These two work on words.
     Draw,
     Pick,
-    /// The states at offsets that vary, which are signed words.
-    At,
+    /// The states or a layer's values at offsets that vary, which are signed words.
+    At(Source, Width),
     /// By its number among the program's sums. A count of a state that varies has that as its operand.
     Sum(usize),
     RealSum(Vec<(Offset, f64)>),
+    SingleSum(Source, Vec<Group>),
 }

@@ -1,7 +1,8 @@
 //! Loops over registers, written so that the compiler makes vector code of them for each instruction set.
 
 use super::instruction::{Lane, Width};
-use crate::formula::Binary;
+use crate::formula::{Binary, DRAW_BITS};
+use crate::geometry::Offset;
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use fearless_simd::prelude::*;
 
@@ -30,13 +31,6 @@ macro_rules! with_width {
             Width::Eight => with_type!(i64, $name => $body),
         }
     };
-}
-
-macro_rules! with_type {
-    ($type:ty, $name:ident => $body:expr) => {{
-        type $name = $type;
-        $body
-    }};
 }
 
 #[inline(always)]
@@ -130,6 +124,36 @@ pub(super) fn select(width: Width, conditions: &[u8], yes: &[u8], no: &[u8], out
 #[inline(always)]
 pub(super) fn convert(from: Lane, to: Width, a: &[u8], out: &mut [u8]) {
     with_lane!(from, T => with_width!(to, U => map(a, out, |a: T| a as U)));
+}
+
+/// What `Unary::Threshold` gives, without the cast that keeps it from vectorising.
+#[inline(always)]
+pub(super) fn threshold(probabilities: &[u8], out: &mut [u8]) {
+    // Adding this puts a whole float into its lowest bits.
+    const SHIFTER: f64 = (1u64 << 52) as f64;
+    map(probabilities, out, |probability: f64| {
+        let at_least_none = if probability > 0.0 { probability } else { 0.0 };
+        let within = if at_least_none < 1.0 { at_least_none } else { 1.0 };
+        ((within * f64::from(1u32 << DRAW_BITS) + 0.5).floor() + SHIFTER).to_bits() as u32
+    });
+}
+
+/// `index` says where in `values` the first lane finds an offset.
+#[inline(always)]
+pub(super) fn read_at(
+    width: Width,
+    values: &[u8],
+    index: impl Fn(Offset) -> usize,
+    offsets: [&[u8]; 2],
+    out: &mut [u8],
+) {
+    let [across, down] = offsets.map(cast_slice::<u8, i32>);
+    with_width!(width, T => {
+        let values = cast_slice::<u8, T>(values);
+        for (lane, (out, (&dx, &dy))) in cast_slice_mut::<u8, T>(out).iter_mut().zip(across.iter().zip(down)).enumerate() {
+            *out = values.get(index((dx, dy)).wrapping_add(lane)).copied().unwrap_or(0);
+        }
+    });
 }
 
 /// Fills a register with one value.

@@ -7,10 +7,12 @@ use super::Program;
 use super::instruction::{Action, Instruction, Lane, Operand, Width};
 use super::lanes::packed;
 use super::optimise::cost_of;
+use super::single;
 use super::summing::Sum;
-use crate::formula::{Binary, Bounds, Formula, Input, Kind, Node, Span};
+use crate::formula::{Binary, Bounds, Formula, Input, Kind, Node, Span, Unary};
 use crate::frame::Frame;
 use crate::inputs::Digit;
+use crate::layer::{Encoding, Source};
 use crate::matrix::Entries;
 use rustc_hash::FxHashMap;
 
@@ -32,13 +34,21 @@ pub(super) fn lowered(frame: &Frame, formula: Formula) -> Program {
         let value = (!lowering.is_uniform(node)).then(|| lowering.lower(node));
         lowering.values.push(value);
     }
-    let results = formula.results.iter().map(|&result| lowering.in_width(result, Width::One)).collect();
+    let result_width = Lane::of_encoding(frame.encoding()).width;
+    let results = formula.results.iter().map(|&result| lowering.in_width(result, result_width)).collect();
     let Lowering { values, uniforms, instructions, widths, sums, .. } = lowering;
     let (uniform_nodes, varying): (Vec<Node>, Vec<Node>) =
         formula.nodes().partition(|node| values[node.index()].is_none());
     let operations: f32 = varying.into_iter().map(|node| cost_of(&formula, node)).sum();
     let cost = operations as usize + sums.iter().map(Sum::cost).sum::<usize>();
-    Program { formula, uniform_nodes, uniforms, instructions, widths, sums, results, chunk: 0, cost }
+    let result_bytes = result_width as usize;
+    Program { formula, uniform_nodes, uniforms, instructions, widths, sums, results, result_bytes, chunk: 0, cost }
+}
+
+/// A value of a node, as its lanes hold it.
+pub(super) fn in_a_lane(formula: &Formula, node: Node, value: i64) -> i64 {
+    let is_single = formula.is_single && formula.bounds[node.index()].is_real();
+    if is_single { (f64::from_bits(value as u64) as f32).to_bits().into() } else { value }
 }
 
 /// Where a value is.
@@ -84,15 +94,62 @@ impl Lowering<'_> {
     fn lower(&mut self, node: Node) -> Value {
         let op = self.formula.op(node);
         let [a, b, c, _] = op.operands;
-        let lane = Lane::holding(self.bounds(node));
+        let lane = Lane::of(self.formula, node);
         match op.kind {
-            Kind::Unary(unary) => self.apply(Action::Unary(unary), &[a], Lane::ANY),
+            Kind::Settle => self.apply(Action::Single(op.kind), &[a, b, c], lane),
+            Kind::Unary(_) if self.is_vectorised_in_single(node) => {
+                self.apply(Action::Single(op.kind), &[a], Lane::SIGNED_WORD)
+            }
+            Kind::Binary(_) if self.is_vectorised_in_single(node) => {
+                self.apply(Action::Single(op.kind), &[a, b], Lane::WORD)
+            }
+            Kind::Unary(Unary::Threshold) => {
+                let probability = self.in_64_bits(a);
+                self.emit(Action::Threshold, vec![probability], Lane::WORD)
+            }
+            Kind::Unary(unary) => self.wide(Action::Unary(unary), &[a], lane),
+            Kind::Binary(binary) if self.bounds(a).is_real() => self.wide(Action::Binary(binary), &[a, b], lane),
             Kind::Binary(binary) => self.binary(binary, a, b, lane),
             Kind::Select => self.apply(Action::Select(lane.width), &[a, b, c], lane),
-            Kind::LookUp { array, .. } => self.look_up(&self.formula.arrays[array as usize], a, lane),
+            Kind::LookUp { array, .. } => {
+                let entries =
+                    self.formula.arrays[array as usize].iter().map(|&entry| in_a_lane(self.formula, node, entry));
+                self.look_up(&entries.collect::<Vec<_>>(), a, lane)
+            }
             Kind::Input(input) => self.input(input, a, b, lane),
             Kind::Whole(_) | Kind::Real(_) => unreachable!("a constant is uniform"),
         }
+    }
+
+    fn is_vectorised_in_single(&self, node: Node) -> bool {
+        let op = self.formula.op(node);
+        let fits =
+            |&node: &Node| self.bounds(node).is_real() || Lane::SIGNED_WORD.span().encloses(self.formula.span(node));
+        self.formula.is_single && single::is_vectorised(op.kind) && [node, op.operands[0]].iter().all(fits)
+    }
+
+    /// An action in lanes of eight bytes, whatever floats the formula has.
+    fn wide(&mut self, action: Action, operands: &[Node], lane: Lane) -> Value {
+        let gives_a_float = match action {
+            Action::Unary(unary) => matches!(unary, Unary::ToReal | Unary::Maths(_)),
+            Action::Binary(binary) => binary.gives_a_float(),
+            _ => false,
+        };
+        let operands = operands.iter().map(|&operand| self.in_64_bits(operand)).collect();
+        let result = self.emit(action, operands, Lane::ANY);
+        if gives_a_float && self.formula.is_single {
+            self.emit(Action::Round, vec![result.operand], lane)
+        } else {
+            result
+        }
+    }
+
+    fn in_64_bits(&mut self, node: Node) -> Operand {
+        if self.formula.is_single && self.bounds(node).is_real() {
+            let single = self.in_width(node, Width::Four);
+            return self.emit(Action::Widen, vec![single], Lane::ANY).operand;
+        }
+        self.in_width(node, Width::Eight)
     }
 
     fn binary(&mut self, binary: Binary, a: Node, b: Node, lane: Lane) -> Value {
@@ -158,10 +215,10 @@ impl Lowering<'_> {
             Input::Cell(offset) => Value { operand: Operand::Cells(offset), lane: Lane::BYTE },
             Input::Zone => Value { operand: Operand::Zones, lane: Lane::BYTE },
             Input::Draw => self.apply(Action::Draw, &[a], Lane::WORD),
-            Input::At => {
-                let offsets = [a, b].map(|node| self.in_width(node, Width::Four));
-                self.emit(Action::At, offsets.into(), Lane::BYTE)
-            }
+            Input::Layer(layer, offset) => Value { operand: Operand::Layer(layer, offset), lane: self.lane_of(layer) },
+            Input::At => self.at(Source::Cells, [a, b], Lane::BYTE),
+            Input::LayerAt(layer) => self.at(Source::Layer(layer), [a, b], self.lane_of(layer)),
+            Input::LayerSum(layer, matrix) => self.sum_under(Source::Layer(layer), matrix, lane),
             Input::N => self.sum(Sum::of_digit(self.frame, Digit::N, lane.width), Vec::new(), lane),
             Input::Count => match self.formula.constant(a) {
                 Some(state) => {
@@ -172,11 +229,26 @@ impl Lowering<'_> {
                     self.sum(Sum::of_states(self.frame, self.formula.span(a), lane.width), vec![states], lane)
                 }
             },
-            Input::Sum(matrix) => match &self.formula.matrices[matrix as usize].0 {
-                Entries::Whole(stencil) => self.sum(Sum::of_matrix(self.frame, stencil, lane.width), Vec::new(), lane),
-                Entries::Real(entries) => self.emit(Action::RealSum(entries.clone()), Vec::new(), Lane::ANY),
-            },
+            Input::Sum(matrix) => self.sum_under(Source::Cells, matrix, lane),
             _ => unreachable!("linking leaves no {input:?}"),
+        }
+    }
+
+    fn lane_of(&self, layer: usize) -> Lane {
+        Encoding::of(self.frame.range(layer)).map_or(Lane::ANY, Lane::of_encoding)
+    }
+
+    fn at(&mut self, source: Source, offset: [Node; 2], lane: Lane) -> Value {
+        let offsets = offset.map(|node| self.in_width(node, Width::Four));
+        self.emit(Action::At(source, lane.width), offsets.into(), lane)
+    }
+
+    /// Linking leaves a layer only sums in 32 bits.
+    fn sum_under(&mut self, source: Source, matrix: u32, lane: Lane) -> Value {
+        match &self.formula.matrices[matrix as usize].0 {
+            Entries::Whole(stencil) => self.sum(Sum::of_matrix(self.frame, stencil, lane.width), Vec::new(), lane),
+            Entries::Real(entries) => self.emit(Action::RealSum(entries.clone()), Vec::new(), lane),
+            Entries::Single(groups) => self.emit(Action::SingleSum(source, groups.clone()), Vec::new(), lane),
         }
     }
 

@@ -3,16 +3,19 @@
 use super::Program;
 use super::instruction::{Action, Instruction, Operand, Width};
 use super::lanes::{self, GROUP};
-use super::lower::Uniform;
+use super::lower::{Uniform, in_a_lane};
+use super::single;
 use super::summing::RunningSum;
 use crate::cell::generation_in_rules;
 use crate::chance::RowDraws;
 use crate::formula::{DRAW_BITS, Unary};
 use crate::geometry::Offset;
+use crate::layer::{Encoding, Field, Source};
 use crate::layout::Buffer;
 use bytemuck::{cast_slice, cast_slice_mut};
 use fearless_simd::{Level, dispatch, prelude::*};
 use std::cell::RefCell;
+use std::sync::Arc;
 
 /// The cells of one chunk, and all that they may read.
 pub(in crate::kernel) struct Row<'a> {
@@ -23,12 +26,23 @@ pub(in crate::kernel) struct Row<'a> {
     pub down: usize,
     /// From the first of them on.
     pub zones: &'a [u8],
+    /// The world's layers, in which as many values lie above those that go with `cells`.
+    pub fields: &'a [Arc<Field>],
+    pub above: usize,
     pub draws: RowDraws,
     pub x: u32,
     pub len: usize,
 }
 
-impl Row<'_> {
+impl<'a> Row<'a> {
+    /// Their bytes, their encoding, and how many of them lie above those that `index` counts from.
+    #[inline(always)]
+    pub(super) fn values_of(&self, source: Source) -> (&'a [u8], Encoding, usize) {
+        match source {
+            Source::Cells => (self.cells, Encoding::U8, 0),
+            Source::Layer(layer) => (cast_slice(&self.fields[layer].words), self.fields[layer].encoding, self.above),
+        }
+    }
     #[inline(always)]
     pub(super) fn index(&self, (dx, dy): Offset) -> usize {
         self.centre.wrapping_add_signed(dy as isize * self.down as isize + dx as isize * self.across as isize)
@@ -53,7 +67,7 @@ impl Program {
             let values = self.uniform_values(generation);
             for &(uniform, register) in &self.uniforms {
                 let value = match uniform {
-                    Uniform::Node(node) => values[node.index()],
+                    Uniform::Node(node) => in_a_lane(&self.formula, node, values[node.index()]),
                     Uniform::Constant(value) => value,
                 };
                 let width = self.widths[register];
@@ -93,6 +107,10 @@ impl Machine<'_> {
             }
             Operand::Cells(offset) => &row.cells[row.index(offset)..][..lanes],
             Operand::Zones => &row.zones[..lanes],
+            Operand::Layer(layer, offset) => {
+                let (values, encoding, above) = row.values_of(Source::Layer(layer));
+                &values[(above + row.index(offset)) * encoding.bytes()..][..lanes * encoding.bytes()]
+            }
         }
     }
 
@@ -108,6 +126,10 @@ impl Machine<'_> {
                 Action::Unary(Unary::ToReal) => lanes::map(operand(0), result, |whole: i64| whole as f64),
                 &Action::Unary(unary) => one_by_one(unary, operand(0), result),
                 &Action::Binary(binary) => lanes::wide(binary, operand(0), operand(1), result),
+                &Action::Single(kind) => single::apply(kind, operand, result),
+                Action::Widen => lanes::map(operand(0), result, |real: f32| f64::from(real)),
+                Action::Round => lanes::map(operand(0), result, |real: f64| real as f32),
+                Action::Threshold => lanes::threshold(operand(0), result),
                 &Action::Divide(binary) => lanes::divide(simd, binary, operand(0), operand(1), result),
                 &Action::ShiftRight(lane, amount) => lanes::shift_right(lane, amount, operand(0), result),
                 &Action::Select(width) => lanes::select(width, operand(0), operand(1), operand(2), result),
@@ -116,11 +138,16 @@ impl Machine<'_> {
                 Action::Gather { width, entries, len } => lanes::gather(*width, entries, *len, operand(0), result),
                 Action::Draw => draw(row, cast_slice(operand(0)), cast_slice_mut(result)),
                 Action::Pick => lanes::zip(operand(0), operand(1), result, pick),
-                Action::At => read_at(row, cast_slice(operand(0)), cast_slice(operand(1)), result),
+                &Action::At(source, width) => {
+                    let (values, _, above) = row.values_of(source);
+                    let index = |offset| row.index(offset).wrapping_add(above);
+                    lanes::read_at(width, values, index, [operand(0), operand(1)], result);
+                }
                 &Action::Sum(number) => {
                     let counted = if operands.is_empty() { &[] } else { operand(0) };
                     sums[number].next_row(simd, row, counted, result);
                 }
+                Action::SingleSum(source, groups) => single::sum(row, *source, groups, cast_slice_mut(result)),
                 Action::RealSum(entries) => real_sum(row, entries, cast_slice_mut(result)),
             }
             self.registers[*out] = register;
@@ -145,13 +172,6 @@ fn draw(row: &Row, earlier: &[u32], out: &mut [u32]) {
     let Row { draws, x, .. } = *row;
     for (i, (out, &nth)) in out.iter_mut().zip(earlier).enumerate() {
         *out = draws.nth(x.wrapping_add(i as u32), nth);
-    }
-}
-
-#[inline(always)]
-fn read_at(row: &Row, across: &[i32], down: &[i32], out: &mut [u8]) {
-    for (i, (out, (&dx, &dy))) in out.iter_mut().zip(across.iter().zip(down)).enumerate() {
-        *out = row.cells.get(row.index((dx, dy)).wrapping_add(i)).copied().unwrap_or(0);
     }
 }
 

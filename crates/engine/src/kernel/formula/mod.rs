@@ -14,6 +14,7 @@ mod lanes;
 mod lower;
 mod machine;
 mod optimise;
+mod single;
 mod summing;
 
 pub(super) use machine::Row;
@@ -36,8 +37,9 @@ pub(super) struct Program {
     /// Of each register.
     widths: Vec<Width>,
     sums: Vec<Sum>,
-    /// They are bytes.
     results: Vec<Operand>,
+    /// Bytes in each of them.
+    result_bytes: usize,
     /// Lanes in a register, a multiple of 64.
     pub chunk: usize,
     /// About how many additions of bytes one cell takes.
@@ -51,7 +53,7 @@ impl Program {
         allocate::with_few_registers(lower::lowered(&linked.frame, formula))
     }
 
-    /// Steps a band of bytes.
+    /// Steps a band of bytes, into rows that have its results' width.
     pub fn step(&self, level: Level, band: &mut Band) {
         thread_local!(static BUFFERS: RefCell<SumBuffers> = RefCell::default());
         let width = band.layout.width;
@@ -65,7 +67,7 @@ impl Program {
                 for left in (0..width).step_by(self.chunk) {
                     let len = self.chunk.min(width - left);
                     let mut sums = RunningSum::all(&self.sums, buffers, len);
-                    for (number, out) in dst.chunks_mut(stride).enumerate() {
+                    for (number, out) in dst.chunks_mut(stride * self.result_bytes).enumerate() {
                         let y = band.y + number as i64;
                         let row = Row {
                             cells,
@@ -75,12 +77,15 @@ impl Program {
                             zones: zones
                                 .get((y as usize).wrapping_mul(stride).wrapping_add(pad + left)..)
                                 .unwrap_or_default(),
+                            fields: band.fields,
+                            above: (band.y as usize).wrapping_mul(stride),
                             draws: RowDraws::new(band.seed, band.generation, y),
                             x: (band.x + left as i64) as u32,
                             len,
                         };
                         machine.run(level, &row, &mut sums);
-                        out[pad + left..][..len].copy_from_slice(&machine.result(0, &row)[..len]);
+                        let result = machine.result(0, &row);
+                        out[(pad + left) * self.result_bytes..][..result.len()].copy_from_slice(result);
                     }
                 }
             });

@@ -2,8 +2,10 @@
 
 use super::instruction::{Lane, Width};
 use super::lower::{FLOAT_DIVISION, Reciprocal};
-use crate::formula::{Binary, Bounds, Builder, Cut, Formula, Input, Kind, Node, Span, Unary};
+use super::single;
+use crate::formula::{Binary, Bounds, Builder, Cut, Formula, Input, Kind, Maths, Node, Span, Unary};
 use crate::frame::Frame;
+use crate::layer::Source;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -16,6 +18,7 @@ const MAX_FILLING: u64 = 1 << 22;
 /// What operations cost, in additions of bytes.
 const GATHER: f32 = 40.0;
 const FLOAT_DIVIDE: f32 = 24.0;
+const POLYNOMIAL: f32 = 36.0;
 const ONE_BY_ONE: f32 = 120.0;
 const LIBRARY_CALL: f32 = 600.0;
 
@@ -56,8 +59,8 @@ fn cheaper_inputs<'a>(
                 counts.insert(a, count);
                 Some(count)
             }
-            Kind::Input(Input::At) if formula.area_of(node).area() <= MAX_SELECTED_CELLS => {
-                Some(builder.selected_cell(a, b))
+            Kind::Input(at @ (Input::At | Input::LayerAt(_))) if formula.area_of(node).area() <= MAX_SELECTED_CELLS => {
+                Some(builder.selected_cell(at.layer().map_or(Source::Cells, Source::Layer), a, b))
             }
             _ => None,
         }
@@ -78,9 +81,9 @@ impl Builder {
         self.select(is_missing, Node::FALSE, count)
     }
 
-    fn selected_cell(&mut self, dx: Node, dy: Node) -> Node {
+    fn selected_cell(&mut self, source: Source, dx: Node, dy: Node) -> Node {
         self.by_value(dy, |builder, dy| {
-            builder.by_value(dx, |builder, dx| builder.input(Input::Cell((dx as i32, dy as i32)), [Node::FALSE; 4]))
+            builder.by_value(dx, |builder, dx| builder.cell(Node::FALSE, source, (dx as i32, dy as i32)))
         })
     }
 
@@ -172,10 +175,12 @@ pub(super) fn cost_of(formula: &Formula, node: Node) -> f32 {
     use Binary::*;
     let op = formula.op(node);
     let [a, b, ..] = op.operands;
-    let widths = op.operands.into_iter().chain([node]).map(|node| Lane::holding(formula.bounds[node.index()]).width);
+    let widths = op.operands.into_iter().chain([node]).map(|node| Lane::of(formula, node).width);
     let width = widths.max().map_or(1.0, |width| f32::from(width as u8));
     match op.kind {
         Kind::Whole(_) | Kind::Real(_) => 0.0,
+        Kind::Unary(Unary::Maths(Maths::Exp | Maths::Atan)) if formula.is_single => POLYNOMIAL,
+        kind if formula.is_single && single::is_vectorised(kind) => width,
         Kind::Binary(Divide | Remainder | Modulo) => match Reciprocal::of(formula, a, b) {
             Some(reciprocal) => 4.0 * f32::from(reciprocal.lane.width as u8),
             None if [a, b].iter().all(|&side| FLOAT_DIVISION.encloses(formula.span(side))) => FLOAT_DIVIDE,
@@ -186,14 +191,17 @@ pub(super) fn cost_of(formula: &Formula, node: Node) -> f32 {
         Kind::Binary(RealRemainder | RealModulo | RealPower | RealPow | Atan2 | Hypot) => LIBRARY_CALL,
         Kind::Binary(RealDivide | RealEqual | RealUnequal | RealLess | RealAtMost) => 5.0 * width,
         Kind::Unary(Unary::Maths(_)) => LIBRARY_CALL,
+        Kind::Unary(Unary::Threshold) => 2.0 * width,
         Kind::Unary(_) => ONE_BY_ONE / 2.0,
         Kind::LookUp { .. } => cost_of_looking_up(formula.span(a).high as u64 + 1, formula.bounds[node.index()]),
         Kind::Input(Input::Draw) => 20.0,
-        Kind::Input(Input::At) => GATHER,
-        Kind::Input(Input::Sum(matrix)) if !formula.matrices[matrix as usize].is_whole() => {
-            8.0 * formula.matrices[matrix as usize].offsets().count() as f32
+        Kind::Input(Input::At | Input::LayerAt(_)) => GATHER,
+        Kind::Input(Input::Sum(matrix) | Input::LayerSum(_, matrix))
+            if !formula.matrices[matrix as usize].is_whole() =>
+        {
+            width * formula.matrices[matrix as usize].offsets().count() as f32
         }
         Kind::Input(_) => 0.0,
-        Kind::Binary(_) | Kind::Select => width,
+        Kind::Binary(_) | Kind::Select | Kind::Settle => width,
     }
 }

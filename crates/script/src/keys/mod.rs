@@ -1,7 +1,9 @@
 //! Reads the map that a script ends with.
 
-use crate::field::{Field, MAX_TEXT};
-use crate::instance::{Instance, ScriptFunction, describe};
+mod layers;
+
+use crate::field::{Field, Fields, MAX_TEXT};
+use crate::instance::{Instance, ScriptFunction, as_state, describe};
 use crate::script::Script;
 use crate::translate::translate;
 use cellweave_diagnostic::{Cure, Error, Result};
@@ -9,7 +11,9 @@ use cellweave_engine::{Definition, Edges, Function, Info, MAX_RADIUS, Neighbourh
 use cellweave_engine::{Site, SiteRule, Size};
 use std::sync::Arc;
 
-const KEYS: [&str; 20] = [
+const KEYS: [&str; 22] = [
+    "layers",
+    "show",
     "conditions",
     "block_rule",
     "tint_zones",
@@ -43,75 +47,61 @@ const MAX_SIDE: i64 = 4096;
 /// In bytes.
 const MAX_PATTERN: usize = 1 << 24;
 
-/// The numbers of a script's functions.
+/// The number of a script's `weight`. Its other functions follow.
 const WEIGHT: usize = 0;
-const START_RULE: usize = 1;
-const ZONE_RULE: usize = 2;
-const BLOCK_RULE: usize = 3;
-const FIRST_CONDITION: usize = 4;
 
 /// The script's ruleset and its params. Only if it is `loud` is what its top level prints shown.
 pub fn read(script: &Script, loud: bool) -> Result<(Definition, Vec<Param>)> {
     let instance = Instance::of(&Arc::new(script.clone()), loud)?;
-    let definition = Fields::of(&instance)?.definition()?;
+    let Some(map) = instance.value.clone().try_cast::<rhai::Map>() else {
+        return Err(Error::new(format!("the script ends with {}, not with a map", describe(&instance.value)))
+            .cure("end it with #{ conditions: [|n, s| …] }, and no semicolon"));
+    };
+    let definition = Fields::of(&instance, None, map, &KEYS)?.definition()?;
     let params = instance.context.params.borrow().declared()?;
     Ok((definition, params))
 }
 
-struct Fields<'a>(Vec<Field<'a>>);
-
-impl<'a> Fields<'a> {
-    fn of(instance: &'a Instance) -> Result<Self> {
-        let Some(map) = instance.value.clone().try_cast::<rhai::Map>() else {
-            return Err(Error::new(format!("the script ends with {}, not with a map", describe(&instance.value)))
-                .cure("end it with #{ conditions: [|n, s| …] }, and no semicolon"));
-        };
-        let mut fields = Self(Vec::new());
-        for (key, value) in map {
-            let field = Field::new(instance, &key, value);
-            let british = field.british_key();
-            if !KEYS.contains(&british.as_str()) {
-                return Err(field.error(format!("unknown key `{key}`")).cure(Cure::for_name(&british, KEYS)));
-            }
-            if let Some(twin) = fields.get(&british) {
-                return Err(field
-                    .error(format!("`{key}` and `{}` are the same key", twin.key))
-                    .cure("keep one of them"));
-            }
-            fields.0.push(field);
-        }
-        Ok(fields)
-    }
-
-    fn get(&self, key: &str) -> Option<&Field<'a>> {
-        self.0.iter().find(|field| field.british_key() == key)
-    }
-
-    /// What `read` makes of a key's value, if the script has that key.
-    fn read<T>(&self, key: &str, read: impl FnOnce(&Field<'a>) -> Result<T>) -> Result<Option<T>> {
-        self.get(key).map(read).transpose()
-    }
-
+impl Fields<'_> {
     fn definition(&self) -> Result<Definition> {
         let max_zone = self.read("max_zone", |field| field.integer(0, 255))?.unwrap_or(0) as u8;
         let max_state = self.read("max_state", |field| field.integer(1, 255))?.unwrap_or(1) as u8;
-        let radius = self.read("radius", |field| field.integer(1, MAX_RADIUS.into()))?.unwrap_or(1) as u32;
+        let radius = self.read("radius", radius)?.unwrap_or(1);
         let neighbourhood = self.neighbourhood()?;
         let info = self.info(max_state)?;
-        let functions = self.functions()?;
-        let as_condition =
-            |function: Arc<ScriptFunction>| -> Function<_> { Arc::new(move |cell| function.condition(cell)) };
-        let as_block_rule =
-            |function: Arc<ScriptFunction>| -> Function<_, _> { Arc::new(move |cell| function.block_rule(cell)) };
+        let mut functions = Functions::default();
+        let mut site_rule = |key: &str, which: SiteRule| {
+            self.read(key, |field| -> Result<Function<Site>> {
+                let function = functions.add_site_rule(which, field)?;
+                Ok(Arc::new(move |site| function.site_rule(site, as_state)))
+            })
+        };
+        let start_rule = site_rule("start_rule", SiteRule::Start)?;
+        let zone_rule = site_rule("zone_rule", SiteRule::Zone)?;
+        let block_rule = self.read("block_rule", |field| -> Result<Function<_, _>> {
+            let function = functions.add(Part::Block, field, &[4], "(a, b, c, d)")?;
+            Ok(Arc::new(move |cell| function.block_rule(cell)))
+        })?;
+        let layers = self.read("layers", |field| layers::read(field, &mut functions))?.unwrap_or_default();
+        let items = self.read("conditions", conditions)?;
+        if items.is_none() && block_rule.is_none() && layers.is_empty() {
+            let error = Error::new("the ruleset has no `conditions`");
+            return Err(error.cure("add a list such as conditions: [|n, s| n == 3]"));
+        }
+        let condition = |(index, item): (usize, &Field)| -> Result<Function<_>> {
+            let function = functions.add_condition(Part::Condition(index), item)?;
+            Ok(Arc::new(move |cell| function.condition(cell, as_state)))
+        };
         let mut definition = Definition {
             max_state,
             max_zone,
             radius,
             neighbourhood,
-            conditions: functions.conditions.iter().cloned().map(as_condition).collect(),
-            block_rule: functions.block_rule.clone().map(as_block_rule),
-            start_rule: functions.start_rule.clone().map(as_site_rule),
-            zone_rule: functions.zone_rule.clone().map(as_site_rule),
+            conditions: items.iter().flatten().enumerate().map(condition).collect::<Result<_>>()?,
+            block_rule,
+            start_rule,
+            zone_rule,
+            layers,
             translator: Some(Arc::new(move |part, builder| translate(functions.get(part), part, builder))),
             info,
             ..Definition::default()
@@ -127,27 +117,6 @@ impl<'a> Fields<'a> {
         Ok(definition)
     }
 
-    fn functions(&self) -> Result<Functions> {
-        let start_rule = self.read("start_rule", |field| field.function(START_RULE, &[2], "(x, y)"))?;
-        let zone_rule = self.read("zone_rule", |field| field.function(ZONE_RULE, &[2], "(x, y)"))?;
-        let block_rule = self.read("block_rule", |field| field.function(BLOCK_RULE, &[4], "(a, b, c, d)"))?;
-        let items =
-            self.read("conditions", |field| field.items(MAX_CONDITIONS, "a list of functions, such as [|n, s| s]"))?;
-        if items.is_none() && block_rule.is_none() {
-            return Err(
-                Error::new("the ruleset has no `conditions`").cure("add a list such as conditions: [|n, s| n == 3]")
-            );
-        }
-        let condition =
-            |(number, item): (usize, Field)| item.function(number, &[2, 3], "(n, s) or (n, s, zone)").map(Arc::new);
-        Ok(Functions {
-            conditions: (FIRST_CONDITION..).zip(items.unwrap_or_default()).map(condition).collect::<Result<_>>()?,
-            block_rule: block_rule.map(Arc::new),
-            start_rule: start_rule.map(Arc::new),
-            zone_rule: zone_rule.map(Arc::new),
-        })
-    }
-
     fn info(&self, max_state: u8) -> Result<Info> {
         let names =
             |field: &Field| field.items(256, "a list of names")?.iter().map(|name| name.text(MAX_TEXT)).collect();
@@ -159,6 +128,7 @@ impl<'a> Fields<'a> {
             colours: self.read("colours", colours)?.unwrap_or_default(),
             brush: self.read("brush", |field| field.integer(1, max_state.into()))?.map(|state| state as u8),
             hides_zones: self.read("tint_zones", Field::switch)? == Some(false),
+            show: self.read("show", |field| field.text(MAX_TEXT))?,
             size: self.read("size", size)?,
             edges: self.read("edges", edges)?,
             speed: self.read("speed", |field| field.integer(1, 10_000))?.map(|speed| speed as u32),
@@ -172,7 +142,7 @@ impl<'a> Fields<'a> {
             Some(true) | None => Neighbourhood::Moore,
         };
         let Some(field) = self.get("neighbourhood") else { return Ok(implied) };
-        let shape = if field.value.is_string() { named_shape(field)? } else { matrix(field)? };
+        let shape = shape(field)?;
         match indirect {
             Some(other) if shape != implied => {
                 Err(other.error(format!("`{}` contradicts `{}`", other.key, field.key)).cure("keep one of them"))
@@ -183,27 +153,41 @@ impl<'a> Fields<'a> {
 }
 
 /// Those of a script that can be made formulas.
-struct Functions {
-    conditions: Vec<Arc<ScriptFunction>>,
-    block_rule: Option<Arc<ScriptFunction>>,
-    start_rule: Option<Arc<ScriptFunction>>,
-    zone_rule: Option<Arc<ScriptFunction>>,
-}
+#[derive(Default)]
+struct Functions(Vec<(Part, Arc<ScriptFunction>)>);
 
 impl Functions {
+    fn add(&mut self, part: Part, field: &Field, arities: &[usize], parameters: &str) -> Result<Arc<ScriptFunction>> {
+        let function = Arc::new(field.function(WEIGHT + 1 + self.0.len(), arities, parameters)?);
+        self.0.push((part, function.clone()));
+        Ok(function)
+    }
+
+    fn add_condition(&mut self, part: Part, field: &Field) -> Result<Arc<ScriptFunction>> {
+        self.add(part, field, &[2, 3], "(n, s) or (n, s, zone)")
+    }
+
+    fn add_site_rule(&mut self, which: SiteRule, field: &Field) -> Result<Arc<ScriptFunction>> {
+        self.add(Part::Site(which, Size::default()), field, &[2], "(x, y)")
+    }
+
     fn get(&self, part: Part) -> &ScriptFunction {
-        let function = match part {
-            Part::Condition(index) => self.conditions.get(index),
-            Part::Block => self.block_rule.as_ref(),
-            Part::Site(SiteRule::Start, _) => self.start_rule.as_ref(),
-            Part::Site(SiteRule::Zone, _) => self.zone_rule.as_ref(),
-        };
-        function.expect("the engine asks only for what the definition has")
+        let wanted = if let Part::Site(which, _) = part { Part::Site(which, Size::default()) } else { part };
+        let (_, function) = self.0.iter().find(|(known, _)| *known == wanted).expect("the definition has it");
+        function
     }
 }
 
-fn as_site_rule(function: Arc<ScriptFunction>) -> Function<Site> {
-    Arc::new(move |site| function.site_rule(site))
+fn conditions<'a>(field: &Field<'a>) -> Result<Vec<Field<'a>>> {
+    field.items(MAX_CONDITIONS, "a list of functions, such as [|n, s| s]")
+}
+
+fn radius(field: &Field) -> Result<u32> {
+    field.integer(1, MAX_RADIUS.into()).map(|radius| radius as u32)
+}
+
+fn shape(field: &Field) -> Result<Neighbourhood> {
+    if field.value.is_string() { named_shape(field) } else { matrix(field) }
 }
 
 fn colours(field: &Field) -> Result<Vec<String>> {

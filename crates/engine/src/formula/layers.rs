@@ -1,0 +1,117 @@
+//! What a function can ask about layers, as nodes; and what linking makes of those.
+
+use super::bounds::{Bounds, Span};
+use super::builder::padded;
+use super::operation::{Binary, Unary};
+use super::{Builder, Input, Kind, Node};
+use crate::layer::{Range, Role, Source};
+use crate::matrix::{Entries, Matrix};
+use cellweave_diagnostic::Result;
+use std::sync::Arc;
+
+impl Builder {
+    /// That of a name; or with none, the one that the function's `s` is from.
+    pub fn source(&self, name: Option<&str>) -> Result<Source> {
+        self.frame.source(name)
+    }
+
+    /// What a start rule or a zone rule reads for a name: a layer that is not derived, or with `None` the map.
+    pub fn layer_of_a_site(&self, name: &str) -> Result<Option<usize>> {
+        crate::site::layer_named(&self.frame.layers, name)
+    }
+
+    pub fn is_real(&self, node: Node) -> bool {
+        self.bounds(node).is_real()
+    }
+
+    pub fn holds_floats(&self, source: Source) -> bool {
+        matches!(source, Source::Layer(layer) if self.frame.range(layer).is_real())
+    }
+
+    /// Whether the function's results are floats.
+    pub fn gives_floats(&self) -> bool {
+        self.frame.target.is_some_and(|layer| self.frame.range(layer).is_real())
+    }
+
+    /// The function's `n` and `s`.
+    pub fn own_sum(&mut self) -> Node {
+        match self.frame.own() {
+            Source::Cells => self.n(),
+            layer => self.sum(Node::TRUE, layer, &self.neighbourhood()),
+        }
+    }
+
+    pub fn own_value(&mut self) -> Node {
+        self.input(if self.frame.own() == Source::Cells { Input::State } else { Input::Own }, padded(&[]))
+    }
+
+    /// For a sum that is given no matrix.
+    pub fn neighbourhood(&self) -> Arc<Matrix> {
+        Arc::new(self.frame.neighbourhood())
+    }
+
+    /// Of a cell's own value in a layer. One that has been given may be missing.
+    pub(super) fn bounds_of_layer(&self, layer: usize) -> Bounds {
+        let range = self.frame.range(layer);
+        let is_derived = self.frame.layers.get(layer).is_some_and(|info| info.role == Role::Derived);
+        match range {
+            Range::Whole(span) => Bounds::Whole(span),
+            Range::Real { .. } => Bounds::around_reals(range.ends()).or_nan(!is_derived),
+        }
+    }
+
+    /// Of any other cell's, which past a dead border is 0.
+    pub(super) fn bounds_around(&self, layer: usize) -> Bounds {
+        self.bounds_of_layer(layer).union(Bounds::Whole(Span::new(0, 0)))
+    }
+
+    /// A result, as the cells or the function's layer hold it.
+    pub(super) fn settled(&mut self, result: Node) -> Node {
+        match self.frame.target.map(|layer| self.frame.range(layer)) {
+            None => self.clamp(result, Span::new(0, self.frame.max_state.into())),
+            Some(Range::Whole(span)) => self.clamp(result, span),
+            Some(Range::Real { low, high }) => {
+                let ends = [low, high].map(|end| self.real(end.into()));
+                self.settle(result, ends)
+            }
+        }
+    }
+
+    pub(super) fn settle(&mut self, result: Node, [low, high]: [Node; 2]) -> Node {
+        self.operation(Kind::Settle, &[result, low, high], self.bounds(low).union(self.bounds(high)))
+    }
+
+    /// A sum as kernels work it out: floats in groups, and a layer's integers one by one.
+    pub(super) fn linked_sum(&mut self, source: Source, matrix: &Arc<Matrix>) -> Node {
+        match (source, &matrix.0) {
+            (Source::Layer(layer), Entries::Whole(stencil)) if !self.holds_floats(source) => {
+                stencil.terms.iter().fold(Node::FALSE, |sum, term| {
+                    let value = self.input(Input::Layer(layer, (term.dx, term.dy)), padded(&[]));
+                    self.plus_multiple(sum, value, term.times)
+                })
+            }
+            (Source::Cells, entries) if matches!(entries, Entries::Whole(_)) || !self.frame.is_single => {
+                self.sum(Node::FALSE, source, matrix)
+            }
+            _ => self.sum(Node::FALSE, source, &Arc::new(matrix.in_groups())),
+        }
+    }
+
+    pub(super) fn linked_count(&mut self, layer: usize, wanted: Node) -> Node {
+        let equal = if self.is_real(wanted) { Binary::RealEqual } else { Binary::Equal };
+        self.frame.clone().stencil.terms.iter().fold(Node::FALSE, |count, term| {
+            let value = self.input(Input::Layer(layer, (term.dx, term.dy)), padded(&[]));
+            let is_wanted = self.binary(equal, value, wanted);
+            self.plus_multiple(count, is_wanted, term.times)
+        })
+    }
+
+    fn plus_multiple(&mut self, sum: Node, value: Node, times: i32) -> Node {
+        let multiple = self.binary_with(Binary::Multiply, value, times.into());
+        self.binary(Binary::Add, sum, multiple)
+    }
+
+    pub fn as_real(&mut self, number: Node) -> Node {
+        if self.is_real(number) { number } else { self.unary(Unary::ToReal, number) }
+    }
+}

@@ -1,0 +1,263 @@
+//! A layer's values in memory.
+//!
+//! They lie as the rows of a world's cells do at one byte a cell, with the same halo, but each is as wide as its range
+//! needs. So a cell has the same index in all of a world's fields.
+
+use super::Range;
+use crate::edges::Edges;
+use crate::formula::Span;
+use crate::geometry::{Point, Rect, Size};
+use crate::grid::Grid;
+use crate::layout::{Buffer, Layout};
+use crate::storage::Storage;
+use bytemuck::{cast_slice, cast_slice_mut};
+use serde::{Deserialize, Serialize};
+use std::fmt;
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Encoding {
+    U8,
+    I16,
+    I32,
+    U32,
+    F32,
+}
+
+/// Evaluates an expression with a name for the type of an encoding.
+macro_rules! with_encoding {
+    ($encoding:expr, $name:ident => $body:expr) => {
+        match $encoding {
+            Encoding::U8 => with_type!(u8, $name => $body),
+            Encoding::I16 => with_type!(i16, $name => $body),
+            Encoding::I32 => with_type!(i32, $name => $body),
+            Encoding::U32 => with_type!(u32, $name => $body),
+            Encoding::F32 => with_type!(f32, $name => $body),
+        }
+    };
+}
+
+impl Encoding {
+    /// The narrowest that holds a range, if any does.
+    pub fn of(range: Range) -> Option<Self> {
+        let Range::Whole(span) = range else { return Some(Self::F32) };
+        let wholes = [
+            (Self::U8, Span::new(0, u8::MAX.into())),
+            (Self::I16, Span::new(i16::MIN.into(), i16::MAX.into())),
+            (Self::I32, Span::new(i32::MIN.into(), i32::MAX.into())),
+            (Self::U32, Span::new(0, u32::MAX.into())),
+        ];
+        wholes.into_iter().find(|(_, all)| all.encloses(span)).map(|(encoding, _)| encoding)
+    }
+
+    pub fn bytes(self) -> usize {
+        with_encoding!(self, T => size_of::<T>())
+    }
+
+    /// Sets one of some values that lie side by side.
+    #[inline]
+    pub fn set(self, words: &mut [u64], index: usize, value: f64) {
+        with_encoding!(self, T => cast_slice_mut::<u64, T>(words)[index] = value as T);
+    }
+}
+
+/// One value for each cell of a rectangle whose top left is (0, 0).
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Field {
+    range: Range,
+    size: Size,
+    pub(crate) encoding: Encoding,
+    /// The halo's width, and the values before a row's first and from one row to the next.
+    margin: usize,
+    pad: usize,
+    stride: usize,
+    pub(crate) words: Buffer,
+    /// The edges that the halo has been filled for, since the last change.
+    #[serde(skip)]
+    halo: Option<Edges>,
+}
+
+/// Of the values that are not missing. All are NaN where there are none.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Figures {
+    pub min: f64,
+    pub mean: f64,
+    pub max: f64,
+}
+
+impl Field {
+    /// With each value 0, or as near as the range allows. The range must have been checked.
+    pub fn blank(range: Range, size: Size) -> Self {
+        Self::with_margin(range, size, 0)
+    }
+
+    pub(crate) fn with_margin(range: Range, size: Size, margin: usize) -> Self {
+        let encoding = Encoding::of(range).expect("the range has been checked");
+        let layout = Layout::new(Storage::Bytes, size.width, margin);
+        let words = layout.stride * (size.height + 2 * margin) * encoding.bytes();
+        let words = Buffer::new(words, layout.pad * encoding.bytes());
+        let mut field =
+            Self { range, size, encoding, margin, pad: 8 * layout.pad, stride: 8 * layout.stride, words, halo: None };
+        // Pages that are never written take no memory.
+        if range.blank() != 0.0 {
+            with_encoding!(encoding, T => cast_slice_mut::<u64, T>(&mut field.words).fill(range.blank() as T));
+        }
+        field
+    }
+
+    pub fn range(&self) -> Range {
+        self.range
+    }
+
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    pub fn bytes(&self) -> usize {
+        8 * self.words.len()
+    }
+
+    /// Whether it can stand in for another, as it lies in memory.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        (self.range, self.size, self.margin) == (other.range, other.size, other.margin)
+    }
+
+    /// Of a cell, which may lie in the halo.
+    #[inline]
+    fn index(&self, x: i64, y: i64) -> usize {
+        self.margin.wrapping_add_signed(y as isize) * self.stride + self.pad.wrapping_add_signed(x as isize)
+    }
+
+    #[inline]
+    fn at(&self, index: usize) -> f64 {
+        with_encoding!(self.encoding, T => cast_slice::<u64, T>(&self.words)[index].into())
+    }
+
+    /// A cell's value; 0 outside.
+    #[inline]
+    pub fn get(&self, x: i64, y: i64) -> f64 {
+        if self.size.at(0, 0).contains(x, y) { self.at(self.index(x, y)) } else { 0.0 }
+    }
+
+    /// The same for each cell of a rectangle.
+    pub fn read(&self, rect: Rect) -> Grid<f64> {
+        let mut grid = Grid::new(rect.width as usize, rect.height as usize);
+        let Some(part) = rect.intersection(self.size.at(0, 0)) else { return grid };
+        for y in part.y..part.bottom() {
+            let first = ((y - rect.y) * rect.width + part.x - rect.x) as usize;
+            let out = &mut grid.cells[first..][..part.width as usize];
+            with_encoding!(self.encoding, T => {
+                let stored = &cast_slice::<u64, T>(&self.words)[self.index(part.x, y)..];
+                out.iter_mut().zip(stored).for_each(|(out, &value)| *out = value.into());
+            });
+        }
+        grid
+    }
+
+    pub fn row(&self, y: usize) -> Vec<f64> {
+        self.read(self.size.at(0, 0).row(y as i64)).cells
+    }
+
+    /// Writes those of `values` that lie inside, as the range [admits](Range::admit) them.
+    pub fn write_row(&mut self, x: i64, y: i64, values: &[f64]) {
+        let Some(part) = Rect::new(x, y, values.len() as i64, 1).intersection(self.size.at(0, 0)) else { return };
+        let inside = &values[(part.x - x) as usize..][..part.width as usize];
+        for (index, &value) in (self.index(part.x, y)..).zip(inside) {
+            self.encoding.set(&mut self.words, index, self.range.admit(value));
+        }
+        self.halo = None;
+    }
+
+    /// Takes another field's values, moved by `(dx, dy)`.
+    pub(crate) fn copy_from(&mut self, other: &Self, (dx, dy): Point) {
+        for y in 0..other.size.height {
+            self.write_row(dx, y as i64 + dy, &other.row(y));
+        }
+    }
+
+    pub fn figures(&self) -> Figures {
+        let mut min = f64::NAN;
+        let mut max = f64::NAN;
+        let mut total = 0.0;
+        let mut count = 0.0;
+        for value in (0..self.size.height).flat_map(|y| self.row(y)).filter(|value| !value.is_nan()) {
+            min = min.min(value);
+            max = max.max(value);
+            total += value;
+            count += 1.0;
+        }
+        Figures { min, mean: total / count, max }
+    }
+
+    /// Its rows without the halo above and below, for a kernel to write, and the words in each.
+    pub(crate) fn rows_to_write(&mut self) -> (&mut [u64], usize) {
+        self.halo = None;
+        let row_words = self.stride / 8 * self.encoding.bytes();
+        (&mut self.words[self.margin * row_words..][..self.size.height * row_words], row_words)
+    }
+
+    pub(crate) fn has_halo_for(&self, edges: Edges) -> bool {
+        self.halo == Some(edges)
+    }
+
+    pub(crate) fn fill_halo(&mut self, edges: Edges) {
+        let Rect { width, height, .. } = self.size.at(0, 0);
+        let margin = self.margin as i64;
+        for y in 0..height {
+            (-margin..0).chain(width..width + margin).for_each(|x| self.fill_from_inside(edges, (x, y)));
+        }
+        let row_words = self.stride / 8 * self.encoding.bytes();
+        let row = |y: i64| (y + margin) as usize * row_words..(y + margin + 1) as usize * row_words;
+        for y in (-margin..0).chain(height..height + margin) {
+            match (edges, edges.resolve(0, y, width, height)) {
+                (_, None) => self.words[row(y)].fill(0),
+                (Edges::Torus | Edges::Mirror, Some((_, inside))) => self.words.copy_within(row(inside), row(y).start),
+                _ => (-margin..width + margin).for_each(|x| self.fill_from_inside(edges, (x, y))),
+            }
+        }
+        self.halo = Some(edges);
+    }
+
+    #[inline]
+    fn fill_from_inside(&mut self, edges: Edges, (x, y): Point) {
+        let value = self.across(edges, x, y);
+        let index = self.index(x, y);
+        self.encoding.set(&mut self.words, index, value);
+    }
+
+    /// The value at a place that may lie past the border.
+    #[inline]
+    fn across(&self, edges: Edges, x: i64, y: i64) -> f64 {
+        let inside = edges.resolve(x, y, self.size.width as i64, self.size.height as i64);
+        inside.map_or(0.0, |(x, y)| self.at(self.index(x, y)))
+    }
+}
+
+impl fmt::Debug for Field {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} values in {}", self.size, self.range)
+    }
+}
+
+/// A world's layers, as one of its cells sees them.
+#[derive(Clone, Debug)]
+pub(crate) struct LayersAround {
+    pub fields: Vec<Arc<Field>>,
+    pub place: Point,
+    /// With these, what lies past the border is found by coordinates. A kernel has none, and reads the halo.
+    pub edges: Option<Edges>,
+}
+
+impl LayersAround {
+    /// It is 0 in a layer that the world does not have, as that of a map may be.
+    #[inline]
+    pub fn at(&self, layer: usize, dx: i32, dy: i32) -> f64 {
+        let Some(field) = self.fields.get(layer) else { return 0.0 };
+        let (x, y) = self.place;
+        let (x, y) = (x + i64::from(dx), y + i64::from(dy));
+        match self.edges {
+            Some(edges) => field.across(edges, x, y),
+            None => field.at(field.index(x, y)),
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! Layers: further values that each cell holds, beside its state.
+
+mod builder;
+mod field;
+mod source;
+
+pub use builder::{Layer, LayerDefinition};
+pub use field::{Field, Figures};
+pub use source::Source;
+
+pub(crate) use field::{Encoding, LayersAround};
+
+use crate::formula::{Bounds, Span, single};
+use crate::matrix::Number;
+use cellweave_diagnostic::{Error, Result};
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+pub const MAX_LAYERS: usize = 64;
+/// The names of the states and of the map's values, which no layer may take.
+pub const CELLS: &str = "cells";
+pub(crate) const MAP: &str = "map";
+const MAX_NAME: usize = 64;
+
+/// All about a layer but its functions.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LayerInfo {
+    pub name: String,
+    pub range: Range,
+    pub role: Role,
+    /// The engine only carries these.
+    pub colours: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Role {
+    /// No rule changes it.
+    Constant,
+    /// Its conditions take it to the next generation.
+    Stepped,
+    /// It is worked out from the others in each generation.
+    Derived,
+}
+
+/// The values that a layer holds. Outside the kernels each is an `f64`, which holds all of them exactly.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Range {
+    Whole(Span),
+    Real { low: f32, high: f32 },
+}
+
+impl LayerInfo {
+    pub(crate) fn check(&self) -> Result<()> {
+        let name = &self.name;
+        if name == CELLS || name == MAP {
+            let meaning = if name == CELLS { "the states themselves" } else { "the map's values" };
+            return Err(Error::new(format!("`{name}` is the name of {meaning}")).cure("give the layer another name"));
+        }
+        if name.is_empty() || name.len() > MAX_NAME || name.contains(|c: char| c == '=' || c.is_control()) {
+            let error = Error::new(format!("a layer cannot be called {:?}", cellweave_diagnostic::clip(name)));
+            return Err(error.cure(format!("choose a name of 1 to {MAX_NAME} letters, without `=`")));
+        }
+        self.range.check().map_err(|error| error.during(format!("in layer `{name}`")))
+    }
+}
+
+impl Range {
+    pub const ANY: Self = Self::Real { low: f32::NEG_INFINITY, high: f32::INFINITY };
+
+    pub fn check(self) -> Result<()> {
+        let [low, high] = self.ends();
+        if low.is_nan() || high.is_nan() || low > high {
+            return Err(Error::new(format!("the range {self} is empty")).cure("put the low end first"));
+        }
+        if Encoding::of(self).is_none() {
+            let error = Error::limit(format!("the range {self} does not fit 32 bits"));
+            return Err(error.cure("keep within ±2147483647, or from 0 to 4294967295"));
+        }
+        Ok(())
+    }
+
+    pub fn is_real(self) -> bool {
+        matches!(self, Self::Real { .. })
+    }
+
+    pub fn ends(self) -> [f64; 2] {
+        match self {
+            Self::Whole(span) => Bounds::Whole(span).ends(),
+            Self::Real { low, high } => [low.into(), high.into()],
+        }
+    }
+
+    /// What a layer holds for a result. NaN takes the low end, if there is one.
+    pub fn settle(self, result: f64) -> f64 {
+        match self {
+            Self::Whole(span) if result.is_nan() => span.low as f64,
+            Self::Whole(span) => (result.round() as i64).clamp(span.low, span.high) as f64,
+            Self::Real { low, high } => single::settle(result as f32, low, high).into(),
+        }
+    }
+
+    /// What it holds for a value that it is given, which may be missing.
+    pub fn admit(self, value: f64) -> f64 {
+        if self.is_real() && value.is_nan() { f64::NAN } else { self.settle(value) }
+    }
+
+    /// Whether it can hold a number that is not missing, to within the rounding of a float.
+    pub fn holds(self, value: f64) -> bool {
+        match self {
+            Self::Whole(_) => self.settle(value) == value,
+            Self::Real { low, high } => (low..=high).contains(&(value as f32)),
+        }
+    }
+
+    /// What it holds where nothing has been laid.
+    pub fn blank(self) -> f64 {
+        self.settle(0.0)
+    }
+
+    pub fn number(self, value: f64) -> Number {
+        if self.is_real() { Number::Real(value) } else { Number::Whole(value as i64) }
+    }
+
+    /// The value that a formula's integer, or its float's bits, stands for.
+    pub(crate) fn value_of(self, bits: i64) -> f64 {
+        if self.is_real() { f64::from_bits(bits as u64) } else { bits as f64 }
+    }
+}
+
+/// As a script writes it.
+impl fmt::Display for Range {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Self::Whole(Span { low, high }) => write!(f, "[{low}, {high}]"),
+            Self::Real { low, high } => write!(f, "[{low:?}, {high:?}]"),
+        }
+    }
+}

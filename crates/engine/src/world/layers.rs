@@ -1,0 +1,81 @@
+//! Looking at a world's layers, and changing them.
+
+use super::{Space, World};
+use crate::bounded::lay_over;
+use crate::geometry::Point;
+use crate::ground::Ground;
+use crate::layer::{Field, Role};
+use crate::rule::Account;
+use crate::run::Run;
+use std::sync::Arc;
+
+impl World {
+    /// A layer's values, by its number among the rule's.
+    pub fn field(&self, layer: usize) -> &Arc<Field> {
+        match self.bounded() {
+            Some(bounded) if self.rule.layers()[layer].role != Role::Derived => &bounded.layers.stored()[layer],
+            _ => &self.fields()[layer],
+        }
+    }
+
+    pub(super) fn fields(&self) -> &[Arc<Field>] {
+        let Self { rule, kernel, seed, generation, .. } = self;
+        let run = Run { rule, kernel, seed: *seed, generation: *generation, end: *generation, stop: &|_| false };
+        self.bounded().map_or(&[], |bounded| bounded.fields(&run))
+    }
+
+    /// The ground on which another world would begin with this one's layers.
+    pub fn ground_with_layers(&self) -> Ground {
+        let stored = self.bounded().map_or(&[][..], |bounded| bounded.layers.stored());
+        let kept = stored
+            .iter()
+            .zip(self.rule.layers())
+            .map(|(field, info)| (info.role != Role::Derived).then(|| field.clone()));
+        Ground { fields: kept.collect(), ..self.ground().clone() }
+    }
+
+    /// It is `None` for a derived layer, which cannot be written.
+    fn field_to_write(&mut self, layer: usize) -> Option<&mut Arc<Field>> {
+        match &mut self.space {
+            Space::Bounded(bounded) if self.rule.layers()[layer].role != Role::Derived => {
+                Some(bounded.layers.writable(layer))
+            }
+            _ => None,
+        }
+    }
+
+    /// Sets those values that lie in the world, clamped to the layer's range.
+    pub fn write_values(&mut self, layer: usize, x: i64, y: i64, values: &[f64]) {
+        if let Some(field) = self.field_to_write(layer) {
+            Arc::make_mut(field).write_row(x, y, values);
+        }
+    }
+
+    /// The same for all of a field, moved by an offset.
+    pub fn lay_field(&mut self, layer: usize, values: Arc<Field>, offset: Point) {
+        if let Some(field) = self.field_to_write(layer) {
+            lay_over(field, values, offset);
+        }
+    }
+
+    /// The same for each layer of another world whose name one here has.
+    pub fn copy_layers(&mut self, from: &Self, offset: Point) {
+        for (info, field) in from.rule.layers().iter().zip(from.ground_with_layers().fields) {
+            if let (Ok(Some(layer)), Some(field)) = (self.rule.layer_named(&info.name), field) {
+                self.lay_field(layer, field, offset);
+            }
+        }
+    }
+
+    /// The value that a layer's functions give for a cell: its next, or in a derived layer its present one.
+    pub fn next_value(&self, layer: usize, x: i64, y: i64) -> f64 {
+        self.rule
+            .layer_form(layer)
+            .map_or_else(|| self.field(layer).get(x, y), |form| self.plain().result(form, (x, y)))
+    }
+
+    /// What each of those functions reads there, and makes of it.
+    pub fn layer_accounts(&self, layer: usize, x: i64, y: i64) -> Vec<Account> {
+        self.rule.layer_form(layer).map_or(Vec::new(), |form| self.plain().accounts(form, (x, y)))
+    }
+}

@@ -1,0 +1,159 @@
+//! Rules with layers: every kernel against the reference to the bit, and against Rhai to within rounding.
+
+use super::random_script::random_layered_script;
+use super::{compiled, script};
+use crate::keys;
+use cellweave_engine::{Edges, Grid, Ground, Join, KernelName, Map, Random, Rule, Size, Stream, World, uncompiled};
+use std::sync::Arc;
+
+/// `CELLWEAVE_SCRIPTS` asks for another number, for a long hunt.
+const SCRIPTS: u64 = 80;
+const EDGES: [Edges; 8] = [
+    Edges::Dead,
+    Edges::Rim,
+    Edges::Torus,
+    Edges::Cylinder,
+    Edges::Klein,
+    Edges::Globe,
+    Edges::Mirror,
+    Edges::Golly(Join::CrossSurface),
+];
+
+/// `missing` is the share of the layers' values that are.
+fn soup(rule: Rule, size: Size, seed: u64, missing: f64) -> World {
+    let mut random = Random::new(seed, Stream::Tools, 1, 0);
+    let edges = EDGES[random.index(EDGES.len())];
+    let values = (0..size.area()).map(|_| random.unit()).collect();
+    let map = random.chance(0.3).then(|| Arc::new(Map { size, values, sea_level: Some(0.1) }));
+    let mut up_to = |most: u8| Grid::from_fn(size.width, size.height, |_, _| random.between(0, most.into()) as u8);
+    let ground = Ground { zones: Some(Arc::new(up_to(rule.max_zone()))), map, ..Ground::default() };
+    let cells = up_to(rule.max_state());
+    let mut world = World::empty(rule.clone(), size, edges, ground).unwrap();
+    world.write(0, 0, &cells);
+    for (layer, info) in rule.layers().iter().enumerate() {
+        let [low, high] = info.range.ends().map(|end| end.clamp(-1e10, 1e10));
+        for y in 0..size.height as i64 {
+            let mut value = |_| if random.chance(missing) { f64::NAN } else { low + (high - low) * random.unit() };
+            world.write_values(layer, 0, y, &Vec::from_iter((0..size.width).map(&mut value)));
+        }
+    }
+    world.resume(seed, seed % 1000);
+    world
+}
+
+/// The states, and then each layer's values.
+fn contents(world: &World) -> Vec<f64> {
+    let rect = world.rect().unwrap();
+    let layers = (0..world.rule().layers().len()).flat_map(|layer| world.field(layer).read(rect).cells);
+    world.read(rect).map(f64::from).cells.into_iter().chain(layers).collect()
+}
+
+/// With some painting between the steps.
+fn bits_after_steps(mut world: World) -> Vec<u64> {
+    world.step(1).unwrap();
+    world.field(world.rule().layers().len() - 1);
+    world.set(0, 0, 1);
+    world.write_values(1, -1, 0, &[0.75; 4]);
+    world.step(2).unwrap();
+    contents(&world).into_iter().map(f64::to_bits).collect()
+}
+
+#[test]
+fn random_layered_rules_have_the_same_bits_on_every_kernel() {
+    for seed in 0..std::env::var("CELLWEAVE_SCRIPTS").map_or(SCRIPTS, |number| number.parse().unwrap()) {
+        let text = random_layered_script(seed);
+        let rule = compiled(&text).unwrap_or_else(|error| panic!("{error}\n{text}")).rule;
+        let world = soup(rule, [Size::new(70, 4), Size::new(2, 6)][seed as usize % 2], seed, 0.02);
+        let mut plain = world.clone();
+        plain.use_kernel(KernelName::Reference).unwrap();
+        let expected = bits_after_steps(plain);
+        for (name, world) in world.on_every_kernel() {
+            assert!(bits_after_steps(world) == expected, "{name} differs, with seed {seed}:\n{text}");
+        }
+    }
+}
+
+#[test]
+fn random_layered_rules_have_the_same_bits_on_any_number_of_threads() {
+    for seed in 0..6 {
+        let world = soup(compiled(&random_layered_script(seed)).unwrap().rule, Size::new(1100, 150), seed, 0.02);
+        let [one, three] = [1, 3].map(|threads| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            pool.install(|| bits_after_steps(world.clone()))
+        });
+        assert!(one == three, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_step_that_is_stopped_changes_nothing() {
+    let mut world = soup(compiled(&random_layered_script(1)).unwrap().rule, Size::new(64, 100), 1, 0.0);
+    let mut expected = world.clone();
+    for questions in 0..12 {
+        let asked = std::sync::atomic::AtomicU32::new(0);
+        world.step_until(1, &|_| asked.fetch_add(1, std::sync::atomic::Ordering::Relaxed) >= questions).unwrap();
+        expected.step(world.generation() - expected.generation()).unwrap();
+        assert_eq!(contents(&world), contents(&expected));
+    }
+}
+
+/// Rhai works in 64 bits, and is called for each cell as a Rust rule's closures are.
+#[test]
+fn layers_step_as_rhai_does_to_within_rounding() {
+    for body in [
+        "s + 0.1 * (n - 8 * s) - s * layer(\"v\") ** 2",
+        "exp(-mean(\"v\", [[1, 2, 1]]) * 3) + atan(s * 9 - 4) / 9",
+        "sqrt(s) * cos(at(\"v\", 1, 1)) + s ** 0.5 / 9 + s ** 2.5 / 9",
+        "neighbours().reduce(|most, value| max(most, value), 0.0) * layer(\"k\") / 7",
+        "if chance(layer(\"v\")) { sum(\"k\") / 50.0 } else { count(\"k\", 3) / 8.0 }",
+        "at((layer(\"v\") * 3).to_int(), -layer(\"k\") % 2) + 0.01 * count(\"cells\", 1)",
+        "mean(\"twice\") / 2 + layer(\"map\") / 9 + random(0, 3) / 99.0",
+    ] {
+        let text = format!(
+            "#{{ layers: #{{
+                u: #{{ range: [0.0, 1.0], conditions: [|n, s| {body}, |n, s| s * 0.9] }},
+                v: #{{ range: [0.0, 1.0] }},
+                k: #{{ range: [1, 6], conditions: [|n, s| (n + s) % 9] }},
+                twice: #{{ derive: |n, s| 2 * layer(\"v\") + s * chance(0.5).to_int() }},
+            }} }}"
+        );
+        let rule = compiled(&text).unwrap_or_else(|error| panic!("{error}\n{body}")).rule;
+        let (mut definition, _) = keys::read(&script(&text), false).unwrap();
+        definition.reach = 3;
+        let [ours, theirs] = [rule, uncompiled(&definition).unwrap()].map(|rule| {
+            let mut world = soup(rule, Size::new(20, 6), 3, 0.0);
+            world.step(2).unwrap();
+            contents(&world)
+        });
+        assert!(ours.iter().zip(&theirs).all(|(ours, theirs)| (ours - theirs).abs() < 1e-5), "{body}");
+    }
+}
+
+#[test]
+fn a_missing_value_can_be_told_and_a_nan_takes_the_low_end() {
+    let text = "#{ conditions: [|n, s| layer(\"a\").is_nan()], layers: #{
+        a: #{ range: [0.25, 1.0], conditions: [|n, s| s] }, b: #{ conditions: [|n, s| s + layer(\"a\")] },
+    } }";
+    let mut world =
+        World::empty(compiled(text).unwrap().rule, Size::new(2, 1), Edges::Dead, Ground::default()).unwrap();
+    world.write_values(0, 0, 0, &[f64::NAN, 0.5]);
+    world.step(1).unwrap();
+    assert_eq!(format!("{:?}", contents(&world)), "[1.0, 0.0, 0.25, 0.5, NaN, 0.5]");
+}
+
+#[test]
+fn a_mistake_in_a_layer_is_named_at_its_line() {
+    for (layer, parts) in [
+        ("heat: #{ range: [3, 0] }", &["line 3", "empty"][..]),
+        ("heat: #{ range: [-1, 4000000000] }", &["line 3", "32 bits"]),
+        ("heat: #{ condition: [] }", &["line 3", "`conditions`"]),
+        ("heat: #{ derive: |n, s| 1, conditions: [] }", &["line 3", "both"]),
+        ("heat: #{ range: [0, 9], conditions: [|n, s| s * 0.5] }", &["line 3", "layer `heat`", "to_int"]),
+        ("heat: #{ conditions: [|n, s| layer(\"haet\")] }", &["line 3", "`heat`?"]),
+        ("heat: #{ derive: |n, s| layer(\"heat\") }", &["circle"]),
+        ("map: #{}", &["another name"]),
+    ] {
+        let message = compiled(&format!("#{{\nlayers: #{{\n{layer}\n}} }}")).unwrap_err().to_string();
+        assert!(parts.iter().all(|part| message.contains(part)), "{message}");
+    }
+}
