@@ -5,6 +5,7 @@ use crate::flags::ConfigFlag;
 use crate::values;
 use cellweave_diagnostic::{Note, Result};
 use cellweave_engine::{Chart, Clamp, Edges, Excess, Neighbourhood, Param, Report, Rule, Size, Spot};
+use cellweave_engine::{LayerInfo, Range, Role, World};
 use cellweave_formats::rule_string;
 use cellweave_scene::{Assets, Flags, LoadedRuleset, Purpose};
 use std::ops::RangeInclusive;
@@ -48,6 +49,9 @@ pub fn run(Arguments { ruleset, set, size, config }: Arguments, assets: Arc<Asse
     })?;
     let ruleset = &scene.ruleset;
     let rule = &ruleset.rule;
+    if let Some(edges) = ruleset.info.edges.filter(|_| scene.map.is_none()) {
+        World::check(rule, scene.size, edges, false).map_err(|error| error.in_file(ruleset.source.label()))?;
+    }
     print(ruleset.title())?;
     if !ruleset.info.about.is_empty() {
         print(ruleset.about())?;
@@ -65,7 +69,7 @@ pub fn run(Arguments { ruleset, set, size, config }: Arguments, assets: Arc<Asse
     if let Some(text) = rule_string::describe(rule) {
         fact("rule string", text)?;
     }
-    let Report { conditions, excess, traps, hazards } = &ruleset.report;
+    let Report { conditions, excess, traps, hazards, .. } = &ruleset.report;
     if !conditions.is_empty() {
         let why = excess.as_ref().map_or("its inputs are few".into(), Excess::to_string);
         fact("compiled to", format!("{}, because {why}", rule.form()))?;
@@ -73,7 +77,16 @@ pub fn run(Arguments { ruleset, set, size, config }: Arguments, assets: Arc<Asse
     if let Some(form) = rule.form_of_blocks() {
         fact("block rule", form)?;
     }
-    if rule.reach() != rule.radius() && !conditions.is_empty() {
+    for (layer, LayerInfo { name, range, role, .. }) in rule.layers().iter().enumerate() {
+        let values = if *range == Range::ANY { "any float".into() } else { range.to_string() };
+        let change = match (role, rule.form_of_layer(layer)) {
+            (Role::Derived, Some(form)) => format!("derived by {form}"),
+            (_, Some(form)) => format!("stepped by {form}"),
+            (_, None) => "constant".into(),
+        };
+        fact("layer", format!("{name}: {values}, {change}"))?;
+    }
+    if rule.reach() != rule.radius() && (!conditions.is_empty() || rule.has_layers()) {
         fact("reach", rule.reach().to_string())?;
     }
     fact("kernel", scene.world.kernel().to_string())?;
@@ -94,6 +107,7 @@ fn neighbourhood(rule: &Rule) -> String {
         _ => "a matrix",
     };
     match rule.neighbours().len() {
+        _ if rule.has_layers() => format!("{name}, radius {}", rule.radius()),
         1 => format!("{name}, radius {}; 1 cell is read", rule.radius()),
         cells => format!("{name}, radius {}; {cells} cells are read", rule.radius()),
     }
@@ -147,7 +161,10 @@ fn warnings(ruleset: &LoadedRuleset) -> Vec<String> {
                 .push(format!("condition {number} gives {result} at {inputs}, which is clamped to 0..={max_state}"));
         }
     }
-    if ruleset.rule.gives_birth_in_empty_space() {
+    if let Some(Clamp { result, inputs }) = &ruleset.report.block_clamp {
+        warnings.push(format!("block_rule gives {result} at {inputs}, which is clamped to 0..={max_state}"));
+    }
+    if ruleset.rule.gives_birth_in_empty_space() && !ruleset.rule.has_layers() {
         warnings.push(
             "it gives birth in empty space, so an empty world does not stay empty, and the edges cannot be infinite"
                 .into(),

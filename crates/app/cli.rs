@@ -1,7 +1,7 @@
 //! The subcommands, and the way to each.
 
 use crate::flags::ConfigFlag;
-use crate::{bench, check, console, list, new, run, sweep, window};
+use crate::{bench, check, console, join, list, new, run, sweep, window};
 use cellweave_diagnostic::{Cure, Error, Result};
 use cellweave_scene::Assets;
 use clap::{CommandFactory, Parser};
@@ -49,8 +49,12 @@ enum Subcommand {
     /// Run ranges of params times seeds on all cores, and write a CSV row for each run
     #[command(after_help = "Examples:
   cellweave sweep -r percolation --vary density=0.5..0.7:0.02 --seeds 20 --until-stable -o runs.csv
-  cellweave sweep -r life --vary start.random=0.1,0.3,0.5 --seeds 5..9 -n 500 --part 1/4")]
+  cellweave sweep -r life --vary start.random=0.1,0.3,0.5 --seeds 5..9 -n 500 --part 1/4
+  cellweave sweep --example wildfire --seeds 100 -n 300 -o runs.csv --probability 2=burnt.tif")]
     Sweep(sweep::Arguments),
+    /// Join the probability maps of a sweep's parts
+    #[command(after_help = "Example:\n  cellweave join part-1.tif part-2.tif -o burnt.tif")]
+    Join(join::Arguments),
     /// Measure this machine, against Golly's bgolly where that is installed
     #[command(after_help = "Examples:\n  cellweave bench\n  cellweave bench scaling plane")]
     Bench(bench::Arguments),
@@ -72,6 +76,7 @@ impl Cli {
             Some(Subcommand::Rulesets(config)) => list::rulesets(config, assets),
             Some(Subcommand::Patterns { name }) => list::patterns(name),
             Some(Subcommand::Sweep(arguments)) => sweep::run(arguments, assets),
+            Some(Subcommand::Join(arguments)) => join::run(arguments),
             Some(Subcommand::Bench(arguments)) => bench::run(arguments, assets),
             Some(Subcommand::Completions { shell }) => {
                 let mut script = Vec::new();

@@ -1,7 +1,7 @@
 //! The flags that several subcommands share.
 
 use crate::console;
-use crate::values::{crop, edges, generations, number, probability, setting, size};
+use crate::values::{crop, edges, generations, layer, number, probability, setting, size};
 use cellweave_diagnostic::{Note, Result};
 use cellweave_engine::{Edges, Size};
 use cellweave_formats::raster::Crop;
@@ -29,12 +29,12 @@ impl ConfigFlag {
 #[derive(Args)]
 #[command(next_help_heading = "World")]
 pub struct WorldFlags {
-    /// A pattern, a board or a saved world; - is standard input
+    /// A pattern, a board, a raster of states or a saved world; - is standard input
     #[arg(help_heading = "Arguments")]
     pub file: Option<PathBuf>,
     #[command(flatten)]
     config: ConfigFlag,
-    /// A built-in config: classroom, climate, europe, europe-niche, organisms or organisms-globe
+    /// A built-in config: classroom, climate, europe, europe-niche, organisms, organisms-globe or wildfire
     #[arg(long, value_name = "NAME", conflicts_with = "config")]
     example: Option<String>,
     /// A name, a .rhai file, or a rule string such as B36/S23
@@ -70,15 +70,21 @@ pub struct WorldFlags {
     /// Turn each state s of the start into max_state - s
     #[arg(long)]
     invert: bool,
-    /// A GeoTIFF, ESRI ASCII grid or PNG to run on, or `earth`
+    /// A GeoTIFF, ESRI ASCII grid, .npy or PNG to run on, or `earth`
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
-    /// Keep the map's cells whose centres lie in this box
+    /// Keep the cells of the map and of other rasters whose centres lie in this box
     #[arg(long, value_name = "WEST,SOUTH,EAST,NORTH", value_parser = crop, allow_hyphen_values = true)]
     crop: Option<Crop>,
     /// The map is water below this value
     #[arg(long, value_name = "V", value_parser = number, allow_negative_numbers = true)]
     sea_level: Option<f64>,
+    /// A layer's first values, from a raster, a .npy or a CSV board; repeatable
+    #[arg(long, value_name = "NAME=FILE", value_parser = layer)]
+    layer: Vec<(String, PathBuf)>,
+    /// The layer that is drawn, and that pictures, rasters, .csv and .npy hold; or `cells`
+    #[arg(long, value_name = "NAME")]
+    show: Option<String>,
 }
 
 impl From<WorldFlags> for Flags {
@@ -94,6 +100,8 @@ impl From<WorldFlags> for Flags {
             set: flags.set.into_iter().collect(),
             start: Start { file, random, place, scatter, fill, diagonal, invert, ..Start::default() },
             map: MapSource { file: flags.map, crop: flags.crop, sea_level: flags.sea_level },
+            layers: flags.layer.into_iter().collect(),
+            show: flags.show,
             ..Self::default()
         }
     }

@@ -1,5 +1,6 @@
 //! Rows of figures for CSV files.
 
+use crate::figures::{self, LayerFigures};
 use cellweave_diagnostic::{Error, Result, printable};
 use cellweave_scene::Scene;
 use std::fmt::Display;
@@ -38,7 +39,7 @@ impl Row {
         self.0.extend(other.0);
     }
 
-    /// The generation, the counts of at least `states` states, and the organisms' figures.
+    /// The generation, the counts of at least `states` states, and the figures of the layers and the organisms.
     pub fn counts(scene: &Scene, states: usize) -> Self {
         let mut row = Self::default();
         let mut census = scene.world.census();
@@ -47,6 +48,11 @@ impl Row {
         row.number("population", census[1..].iter().sum::<u128>());
         for (state, count) in census.iter().enumerate() {
             row.number(format!("state_{state}"), count);
+        }
+        for (name, LayerFigures { min, mean, max }) in figures::of_layers(scene) {
+            for (figure, value) in [("min", min), ("mean", mean), ("max", max)] {
+                row.maybe(&format!("layers.{name}.{figure}"), value.as_number());
+            }
         }
         if let Some(colony) = &scene.colony {
             row.fields("organisms", &colony.summary());

@@ -4,6 +4,8 @@ use cellweave_diagnostic::printable;
 use cellweave_engine::{Edges, Size};
 use cellweave_formats::raster::Crop;
 
+use std::path::PathBuf;
+
 pub type Parsed<T> = Result<T, String>;
 
 pub fn number(text: &str) -> Parsed<f64> {
@@ -23,6 +25,12 @@ pub fn probability(text: &str) -> Parsed<f64> {
 pub fn setting(text: &str) -> Parsed<(String, f64)> {
     let (name, text) = text.split_once('=').ok_or("write NAME=VALUE, as in density=0.6")?;
     Ok((name.trim().into(), value(text)?))
+}
+
+pub fn layer(text: &str) -> Parsed<(String, PathBuf)> {
+    let (name, path) =
+        text.split_once('=').filter(|(_, path)| !path.is_empty()).ok_or("write NAME=FILE, as in fuel=fuel.tif")?;
+    Ok((name.into(), path.into()))
 }
 
 pub fn size(text: &str) -> Parsed<Size> {

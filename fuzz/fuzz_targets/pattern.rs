@@ -12,6 +12,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         Ok(Content::Tree(tree)) => {
             black_box(tree.max_state());
         }
+        Ok(Content::Raster(raster)) => assert_eq!(raster.values.len() as u128, raster.size.area()),
         Ok(Content::Brightness(grid)) => assert_eq!(grid.cells.len(), grid.width * grid.height),
         Err(error) => assert!(!error.to_string().is_empty()),
     }

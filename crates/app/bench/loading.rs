@@ -5,7 +5,7 @@ use cellweave_diagnostic::Result;
 use cellweave_engine::{Edges, Map, Progress, Size};
 use cellweave_formats::raster::{self, Crop};
 use cellweave_picture::Style;
-use cellweave_scene::{Config, Flags, PlacedMap, Scene, Setup, Start, write_rle};
+use cellweave_scene::{Basis, Config, Flags, PlacedMap, Scene, Setup, Start, write_rle};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -52,7 +52,9 @@ fn terrain(bench: &Bench) -> Result<()> {
     let map = Arc::new(large_map(bench)?);
     let progress = Progress::default();
     let started = Instant::now();
-    let setup = Setup::new(bench.load("terrain")?, map.map.size, Edges::Dead, Some(map), &progress)?;
+    let size = map.map.size;
+    let setup =
+        Setup::new(bench.load("terrain")?, size, Edges::Dead, Basis { map: Some(map), ..Basis::default() }, &progress)?;
     let mut scene = Scene::empty(setup, Style::default())?;
     scene.lay_start(&Start::default(), None, &progress, &mut Vec::new())?;
     let seconds = started.elapsed().as_secs_f64();

@@ -1,6 +1,8 @@
 //! `cellweave run`: steps a world without a window.
 
 mod film;
+mod history;
+pub mod output_flags;
 mod outputs;
 mod report;
 
@@ -12,7 +14,8 @@ use cellweave_diagnostic::{Error, Note, Result};
 use cellweave_engine::KernelName;
 use cellweave_formats::board::BoardFormat;
 use cellweave_scene::{Assets, Originals, Scene, write_board};
-use outputs::{OutputFlags, Outputs};
+use output_flags::OutputFlags;
+use outputs::Outputs;
 use report::Report;
 use std::io::{BufWriter, Write};
 use std::sync::Arc;
@@ -45,14 +48,14 @@ fn run_in_pool(arguments: Arguments, assets: Arc<Assets>) -> Result<()> {
     // What can be refused is refused before the ruleset is compiled and the map is read, which may take long.
     wanted.check_names()?;
     let kernel = kernel.as_deref().map(KernelName::parse).transpose()?;
-    let mut scene = prepare(world, &wanted, assets)?;
+    let (mut scene, originals) = prepare(world, &wanted, assets)?;
     if let Some(kernel) = kernel {
         scene.world.use_kernel(kernel)?;
     }
     span.check(&scene)?;
 
     signals::catch(|| {});
-    let mut outputs = Outputs::create(&wanted, &scene, &span)?;
+    let mut outputs = Outputs::create(&wanted, originals, &scene, &span)?;
     let stride = outputs.stride();
     let Ending { stable, time } =
         console::watch("Stepping", |progress| advance(&mut scene, &span, stride, progress, |scene| outputs.add(scene)));
@@ -79,17 +82,19 @@ fn run_in_pool(arguments: Arguments, assets: Arc<Assets>) -> Result<()> {
     }
 }
 
-fn prepare(world: WorldFlags, wanted: &OutputFlags, assets: Arc<Assets>) -> Result<Scene> {
+fn prepare(world: WorldFlags, wanted: &OutputFlags, assets: Arc<Assets>) -> Result<(Scene, Originals)> {
     let flags = world.into();
     let workspace = console::workspace(assets, &flags)?;
     console::noting(|notes| {
         let description = workspace.describe(&flags, notes)?;
-        wanted.spare(&Originals::of_run(&description, &workspace.config))?;
-        console::watch("Preparing", |progress| workspace.build(&description, progress, notes))
+        let originals = Originals::of_run(&description, &workspace.config);
+        wanted.spare(&originals)?;
+        Ok((console::watch("Preparing", |progress| workspace.build(&description, progress, notes))?, originals))
     })
 }
 
 fn print_board(scene: &Scene) -> Result<()> {
+    scene.cells_only().into_iter().for_each(console::note);
     let mut out = BufWriter::new(Out);
     write_board(&mut out, scene, BoardFormat::Terminal)?;
     Ok(out.flush()?)

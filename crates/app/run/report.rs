@@ -1,10 +1,13 @@
 //! The summary of a run, as JSON or in words.
 
+use crate::figures::{self, LayerFigures};
 use crate::flags::Span;
-use cellweave_engine::Rect;
+use cellweave_engine::{Param, Rect};
 use cellweave_organisms::{Colony, Summary};
 use cellweave_scene::{Scene, Stable};
 use serde::Serialize;
+use serde_json::Value;
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 /// Users' programs read these fields, so none may change.
@@ -18,6 +21,11 @@ pub struct Report {
     kernel: &'static str,
     threads: usize,
     seconds: f64,
+    seed: u64,
+    params: BTreeMap<String, Value>,
+    version: &'static str,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    layers: BTreeMap<String, LayerFigures>,
     /// Present with `--until-stable`, and null if the board did not settle.
     #[serde(skip_serializing_if = "Option::is_none")]
     stable: Option<Option<Stable>>,
@@ -39,6 +47,10 @@ impl Report {
             kernel: world.kernel().as_str(),
             threads: span.threads(),
             seconds: time.as_secs_f64(),
+            seed: world.seed(),
+            params: scene.ruleset.params.iter().map(|param| (param.name.clone(), value_of(param))).collect(),
+            version: env!("CARGO_PKG_VERSION"),
+            layers: figures::of_layers(scene).into_iter().collect(),
             stable: span.until_stable.then_some(stable),
             organisms: scene.colony.as_ref().map(Colony::summary),
         }
@@ -49,6 +61,12 @@ impl Report {
         let mut lines = vec![format!(
             "generation {generation}: population {population} in {width} x {height} ({seconds:.3} s, {kernel})"
         )];
+        for (name, LayerFigures { min, mean, max }) in &self.layers {
+            lines.push(match mean.as_f64() {
+                Some(mean) => format!("{name}: from {min} to {max}, mean {}", mean as f32),
+                None => format!("{name}: no finite mean"),
+            });
+        }
         if let Some(Summary { count, mean_material, mean_abstract, .. }) = &self.organisms {
             lines.push(format!(
                 "{count} organisms, mean levels {mean_material:.1} material and {mean_abstract:.1} abstract"
@@ -57,6 +75,10 @@ impl Report {
         lines.extend(self.stable.map(settling_in_words));
         lines
     }
+}
+
+fn value_of(param: &Param) -> Value {
+    if param.integer { (param.value as i64).into() } else { param.value.into() }
 }
 
 fn settling_in_words(stable: Option<Stable>) -> String {

@@ -1,13 +1,15 @@
 //! The runs of a sweep, each to its row.
 
-use super::plan::{Axis, Plan, Trial};
+use super::plan::{Axis, Plan, SIZE, Trial, Value};
 use crate::advance::{NEVER_AGAIN, advance};
 use crate::flags::Span;
 use crate::table::Row;
 use crate::{console, signals};
 use cellweave_diagnostic::{Error, Result};
-use cellweave_engine::Progress;
-use cellweave_scene::{Cache, Description, Flags, MapChoice, MapSource, Scene, Stable, Start, Workspace};
+use cellweave_engine::{Grid, Progress, Size};
+use cellweave_scene::{
+    Cache, Description, Flags, LoadedRuleset, MapChoice, MapSource, Scene, Stable, Start, Workspace,
+};
 use std::path::Path;
 
 const SOUP: &str = "start.random";
@@ -22,15 +24,47 @@ pub struct Experiment {
     pub first: Description,
     cache: Cache,
     /// The most states that any run has, so that all rows have the same columns.
-    states: usize,
+    pub states: usize,
+    pub keeps_boards: bool,
+}
+
+/// What a run has come to.
+pub struct Ended {
+    pub row: Row,
+    /// It is empty unless the experiment keeps boards.
+    pub board: Grid,
+}
+
+/// Takes plain numbers for `size` as the sides of squares, unless they are a param's values.
+fn square_the_sizes(axes: &mut [Axis], workspace: &Workspace, flags: &Flags) -> Result<()> {
+    let Some(axis) = axes.iter_mut().find(|axis| axis.name == SIZE && matches!(axis.values[0], Value::Number(_)))
+    else {
+        return Ok(());
+    };
+    let description = workspace.describe(flags, &mut Vec::new())?;
+    let ruleset = LoadedRuleset::load(description.ruleset, description.params, &Progress::default())?;
+    if ruleset.params.iter().any(|param| param.name == SIZE) {
+        return Ok(());
+    }
+    for value in &mut axis.values {
+        let side = value.amount();
+        if side < 1.0 || side.fract() != 0.0 {
+            return Err(
+                Error::new(format!("a world's side cannot be {side}")).cure("write size=50,100 or size=80x50,160x100")
+            );
+        }
+        *value = Value::Size(Size::new(side as usize, side as usize));
+    }
+    Ok(())
 }
 
 fn check_axes(axes: &[Axis], flags: &Flags) -> Result<()> {
     for (i, Axis { name, values }) in axes.iter().enumerate() {
-        if axes[..i].iter().any(|earlier| earlier.name == *name) || flags.set.contains_key(name) {
+        let is_set = if let Value::Size(_) = values[0] { flags.size.is_some() } else { flags.set.contains_key(name) };
+        if axes[..i].iter().any(|earlier| earlier.name == *name) || is_set {
             return Err(Error::new(format!("`{name}` is given twice")).cure("give all its values in one --vary"));
         }
-        if name == SOUP && values.iter().any(|value| !(0.0..=1.0).contains(value)) {
+        if name == SOUP && values.iter().any(|value| !(0.0..=1.0).contains(&value.amount())) {
             return Err(Error::new(format!("{SOUP} is a probability")).cure("choose from 0 to 1"));
         }
     }
@@ -38,28 +72,30 @@ fn check_axes(axes: &[Axis], flags: &Flags) -> Result<()> {
 }
 
 /// The flags with a value for each axis.
-fn varied(flags: &Flags, workspace: &Workspace, axes: &[Axis], values: &[f64]) -> Flags {
+fn varied(flags: &Flags, workspace: &Workspace, axes: &[Axis], values: &[Value]) -> Flags {
     let mut flags = flags.clone();
     for (axis, &value) in axes.iter().zip(values) {
-        match &axis.name[..] {
-            SOUP => flags.start = Start { random: Some(value), ..workspace.start(&flags) },
-            SEA_LEVEL => flags.map.sea_level = Some(value),
-            _ => drop(flags.set.insert(axis.name.clone(), value)),
+        match (&axis.name[..], value) {
+            (_, Value::Size(size)) => flags.size = Some(size),
+            (SOUP, Value::Number(density)) => flags.start = Start { random: Some(density), ..workspace.start(&flags) },
+            (SEA_LEVEL, Value::Number(level)) => flags.map.sea_level = Some(level),
+            (name, Value::Number(number)) => drop(flags.set.insert(name.into(), number)),
         }
     }
     flags
 }
 
 impl Experiment {
-    pub fn new(workspace: Workspace, flags: Flags, plan: Plan, span: Span) -> Result<Self> {
+    pub fn new(workspace: Workspace, flags: Flags, mut plan: Plan, span: Span) -> Result<Self> {
+        square_the_sizes(&mut plan.axes, &workspace, &flags)?;
         check_axes(&plan.axes, &flags)?;
         let first_flags = varied(&flags, &workspace, &plan.axes, &plan.first_values());
         let first = console::noting(|notes| workspace.describe(&first_flags, notes))?;
-        Ok(Self { workspace, flags, plan, span, first, cache: Cache::default(), states: 0 })
+        Ok(Self { workspace, flags, plan, span, first, cache: Cache::default(), states: 0, keeps_boards: false })
     }
 
-    /// Builds the first run and the corners, to find faults before the runs. Gives a row that has the header.
-    pub fn survey(&mut self) -> Result<Row> {
+    /// Builds the first run and the corners, to find faults before the runs. Gives a row that has the header, and that first run's scene.
+    pub fn survey(&mut self) -> Result<(Row, Scene)> {
         let build_first = |notes: &mut _| {
             console::watch("Preparing", |progress| self.workspace.build_with(&self.first, &self.cache, progress, notes))
         };
@@ -67,7 +103,9 @@ impl Experiment {
         self.span.check(&scene)?;
         for Axis { name, values } in &self.plan.axes {
             let is_integer = scene.ruleset.params.iter().any(|param| param.name == *name && param.integer);
-            if let Some(value) = values.iter().find(|value| is_integer && value.fract() != 0.0) {
+            if let Some(value) =
+                values.iter().map(|value| value.amount()).find(|value| is_integer && value.fract() != 0.0)
+            {
                 return Err(Error::new(format!("param `{name}` is an integer, so it cannot be {value}"))
                     .cure("choose whole numbers, or write its default with a decimal point"));
             }
@@ -77,10 +115,10 @@ impl Experiment {
             states = states.max(self.build(&self.describe(&corner)?)?.ruleset.rule.states());
         }
         self.states = states;
-        Ok(self.row(1, &self.first, &scene, None))
+        Ok((self.row(1, &self.first, &scene, None), scene))
     }
 
-    fn describe(&self, values: &[f64]) -> Result<Description> {
+    fn describe(&self, values: &[Value]) -> Result<Description> {
         let flags = varied(&self.flags, &self.workspace, &self.plan.axes, values);
         let mut description = self.workspace.describe_with(&flags, self.first.file.clone(), &mut Vec::new())?;
         description.ruleset = self.first.ruleset.clone();
@@ -92,19 +130,20 @@ impl Experiment {
     }
 
     /// Does this part's run at an index.
-    pub fn run(&self, index: u64) -> Result<Row> {
+    pub fn run(&self, index: u64) -> Result<Ended> {
         let trial = self.plan.trial(index, self.first.seed);
         // A plugin's code runs here, and one value may make it panic.
         let row = Error::from_panic(|| self.run_trial(&trial)).flatten();
         row.map_err(|error| error.during(format!("in run {}", trial.number)))
     }
 
-    fn run_trial(&self, trial: &Trial) -> Result<Row> {
+    fn run_trial(&self, trial: &Trial) -> Result<Ended> {
         let mut description = self.describe(&trial.values)?;
         description.seed = trial.seed;
         let mut scene = self.build(&description)?;
         let stable = advance(&mut scene, &self.span, NEVER_AGAIN, &Progress::default(), |_| {}).stable?;
-        Ok(self.row(trial.number, &description, &scene, stable))
+        let board = if self.keeps_boards { scene.world.read(scene.home()) } else { Grid::default() };
+        Ok(Ended { row: self.row(trial.number, &description, &scene, stable), board })
     }
 
     fn row(&self, number: u64, description: &Description, scene: &Scene, stable: Option<Stable>) -> Row {
@@ -161,6 +200,9 @@ fn setting_columns(description: &Description, scene: &Scene) -> Row {
         row.maybe("map.east", crop.map(|crop| crop.east));
         row.maybe("map.north", crop.map(|crop| crop.north));
         row.maybe(SEA_LEVEL, placed.map.sea_level);
+    }
+    for (name, layer) in &description.layers {
+        row.text(&format!("layers.{name}.file"), &path_text(Some(&layer.path)));
     }
     if let Some(colony) = &scene.colony {
         row.fields("setting.organisms", colony.settings());

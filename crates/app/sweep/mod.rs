@@ -1,19 +1,22 @@
 //! `cellweave sweep`: many runs, one CSV row for each. A run that fails is reported, and the others go on.
 
 mod experiment;
+mod maps;
 mod plan;
 
 use crate::console::{self, Out};
 use crate::flags::{Span, WorldFlags};
+use crate::run::output_flags::check_apart;
 use crate::signals;
 use crate::table::{Row, Table};
 use cellweave_diagnostic::{Error, Note, Result};
 use cellweave_scene::{Assets, AtomicFile, Format, Originals};
-use experiment::Experiment;
+use experiment::{Ended, Experiment};
+use maps::{MapFlags, Maps};
 use plan::Plan;
 use std::collections::BTreeMap;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
 
@@ -28,6 +31,8 @@ pub struct Arguments {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
+    maps: MapFlags,
+    #[command(flatten)]
     span: Span,
     #[command(flatten)]
     world: WorldFlags,
@@ -39,35 +44,33 @@ struct Tally {
     failed: u64,
 }
 
-pub fn run(Arguments { plan, output, span, world }: Arguments, assets: Arc<Assets>) -> Result<()> {
+pub fn run(Arguments { plan, output, maps, span, world }: Arguments, assets: Arc<Assets>) -> Result<()> {
     let count = plan.count()?;
     let path = output.filter(|path| path != "-");
     let flags = world.into();
     let workspace = console::workspace(assets, &flags)?;
     let config = workspace.config.clone();
     let mut experiment = Experiment::new(workspace, flags, plan, span)?;
-    if let Some(path) = &path {
-        Originals::of_run(&experiment.first, &config).check_table_output(path)?;
-        Format::check_table_name(path)?;
-    }
-    let header = experiment.survey()?;
+    let outputs = Vec::from_iter(
+        path.iter().map(|path| ("-o", path.as_path())).chain(maps.paths().map(|path| ("--probability", path))),
+    );
+    let originals = Originals::of_run(&experiment.first, &config);
+    outputs.iter().try_for_each(|(_, path)| originals.check_table_output(path))?;
+    check_apart(&outputs)?;
+    path.as_deref().map(Format::check_table_name).transpose()?;
+    let (header, first) = experiment.survey()?;
+    let mut maps = Maps::create(&maps, &experiment.plan, &first, experiment.states)?;
+    experiment.keeps_boards = !maps.is_empty();
+    drop(first);
 
     signals::catch(|| {});
-    let Tally { written, failed } = match &path {
-        None => fill(&mut Table::new(Out, "standard output"), &header, &experiment, count)?,
-        Some(path) => {
-            let mut table = Table::new(AtomicFile::create(path)?, path.display());
-            let tally = fill(&mut table, &header, &experiment, count)?;
-            signals::begin_saving();
-            let has_only_a_header = tally.written == 0 && count > 0;
-            if has_only_a_header && path.is_file() {
-                console::note(Note::new("no run has ended, so it is left as it was").in_file(path.display()));
-            } else {
-                table.finish()?.commit()?;
-            }
-            tally
-        }
+    let tally = match &path {
+        None => fill(&mut Table::new(Out, "standard output"), &mut maps, &header, &experiment, count),
+        Some(path) => fill_file(path, &mut maps, &header, &experiment, count),
     };
+    signals::begin_saving();
+    maps.finish(&experiment.plan.name_of_part(experiment.first.seed));
+    let Tally { written, failed } = tally?;
     if signals::interrupted() {
         console::note(Note::new(format!("interrupted; the first {written} of {count} runs are written")));
     }
@@ -77,15 +80,35 @@ pub fn run(Arguments { plan, output, span, world }: Arguments, assets: Arc<Asset
     Ok(())
 }
 
-fn fill(table: &mut Table<impl Write>, header: &Row, experiment: &Experiment, count: u64) -> Result<Tally> {
+fn fill_file(path: &Path, maps: &mut Maps, header: &Row, experiment: &Experiment, count: u64) -> Result<Tally> {
+    let mut table = Table::new(AtomicFile::create(path)?, path.display());
+    let tally = fill(&mut table, maps, header, experiment, count)?;
+    signals::begin_saving();
+    let has_only_a_header = tally.written == 0 && count > 0;
+    if has_only_a_header && path.is_file() {
+        console::note(Note::new("no run has ended, so it is left as it was").in_file(path.display()));
+    } else {
+        table.finish()?.commit()?;
+    }
+    Ok(tally)
+}
+
+fn fill(
+    table: &mut Table<impl Write>,
+    maps: &mut Maps,
+    header: &Row,
+    experiment: &Experiment,
+    count: u64,
+) -> Result<Tally> {
     let mut tally = Tally::default();
     table.begin(header)?;
     table.flush()?;
     console::watch("Sweeping", |progress| {
-        run_in_order(experiment, count, |row| {
-            match row.and_then(|row| with_columns_of(header, row)) {
-                Ok(row) => {
+        run_in_order(experiment, count, |ended| {
+            match ended.and_then(|ended| with_columns_of(header, ended)) {
+                Ok(Ended { row, board }) => {
                     table.add(&row)?;
+                    maps.add(&board);
                     tally.written += 1;
                 }
                 Err(error) => {
@@ -102,18 +125,18 @@ fn fill(table: &mut Table<impl Write>, header: &Row, experiment: &Experiment, co
     Ok(tally)
 }
 
-fn with_columns_of(header: &Row, row: Row) -> Result<Row> {
-    if !row.columns().eq(header.columns()) {
+fn with_columns_of(header: &Row, ended: Ended) -> Result<Ended> {
+    if !ended.row.columns().eq(header.columns()) {
         let error = Error::new("a run differs from the others in its columns");
         return Err(error.cure("sweep apart the values that change the states or the params"));
     }
-    Ok(row)
+    Ok(ended)
 }
 
-/// Does the runs on all threads, and hands over their rows in order until a signal comes or the reader goes.
-fn run_in_order(experiment: &Experiment, count: u64, mut take: impl FnMut(Result<Row>) -> Result<()>) -> Result<()> {
+/// Does the runs on all threads, and hands over their rows in order until a signal comes or nobody wants more.
+fn run_in_order(experiment: &Experiment, count: u64, mut take: impl FnMut(Result<Ended>) -> Result<()>) -> Result<()> {
     let next_index = &AtomicU64::new(0);
-    let (sender, ended) = mpsc::sync_channel(1024);
+    let (sender, ended) = mpsc::sync_channel(if experiment.keeps_boards { 1 } else { 1024 });
     let threads = experiment.span.threads();
     let workers = threads.min(count.max(1) as usize);
     std::thread::scope(|scope| {
@@ -136,7 +159,7 @@ fn run_in_order(experiment: &Experiment, count: u64, mut take: impl FnMut(Result
         drop(sender);
         let mut early = BTreeMap::new();
         let mut due = 0;
-        for (index, row) in ended.into_iter().take_while(|_| !Out::is_closed()) {
+        for (index, row) in ended.into_iter().take_while(|_| !Out::is_closed() || experiment.keeps_boards) {
             early.insert(index, row);
             while let Some(row) = early.remove(&due) {
                 take(row)?;

@@ -1,7 +1,11 @@
 //! Which runs a sweep has.
 
-use crate::values::{Parsed, number, value};
+use crate::values::{Parsed, number, size, value};
 use cellweave_diagnostic::{Error, Result};
+use cellweave_engine::Size;
+
+/// The axis of the world's size, unless the ruleset has a param of this name.
+pub const SIZE: &str = "size";
 
 const MAX_VALUES: usize = 1_000_000;
 const MAX_RUNS: u64 = 1_000_000_000;
@@ -10,7 +14,8 @@ const MAX_CORNER_AXES: usize = 6;
 
 #[derive(clap::Args)]
 pub struct Plan {
-    /// A param, an organisms.SETTING, start.random or map.sea_level, with values as 1,2,5 or LOW..HIGH:STEP; repeatable
+    /// A param, an organisms.SETTING, start.random, map.sea_level or size, with values as 1,2,5 or LOW..HIGH:STEP, and
+    /// sizes also as 80x50,160x100; repeatable
     #[arg(long = "vary", value_name = "NAME=VALUES", value_parser = axis)]
     pub axes: Vec<Axis>,
     /// How many seeds, counted from --seed; or which, as FIRST..LAST
@@ -24,7 +29,23 @@ pub struct Plan {
 #[derive(Clone)]
 pub struct Axis {
     pub name: String,
-    pub values: Vec<f64>,
+    pub values: Vec<Value>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Value {
+    Number(f64),
+    Size(Size),
+}
+
+impl Value {
+    /// The number, or the size's area.
+    pub fn amount(self) -> f64 {
+        match self {
+            Self::Number(number) => number,
+            Self::Size(size) => size.area() as f64,
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -45,7 +66,7 @@ pub struct Trial {
     /// From 1, among the runs of all parts.
     pub number: u64,
     /// One for each axis.
-    pub values: Vec<f64>,
+    pub values: Vec<Value>,
     pub seed: u64,
 }
 
@@ -74,17 +95,32 @@ impl Plan {
         Trial { number: place + 1, values, seed }
     }
 
-    pub fn first_values(&self) -> Vec<f64> {
+    pub fn varies_size(&self) -> bool {
+        self.axes.iter().any(|axis| matches!(axis.values[..], [Value::Size(_), _, ..]))
+    }
+
+    pub fn is_a_part(&self) -> bool {
+        self.part.stride > 1
+    }
+
+    /// What tells its runs from those of the other parts.
+    pub fn name_of_part(&self, usual_seed: u64) -> String {
+        format!("{}/{} from seed {}", self.part.offset + 1, self.part.stride, self.seeds.first.unwrap_or(usual_seed))
+    }
+
+    pub fn first_values(&self) -> Vec<Value> {
         self.axes.iter().map(|axis| axis.values[0]).collect()
     }
 
     /// The combinations of the axes' lowest and highest values.
-    pub fn corners(&self) -> impl Iterator<Item = Vec<f64>> {
+    pub fn corners(&self) -> impl Iterator<Item = Vec<Value>> {
         let count = if self.axes.is_empty() { 0 } else { 1u32 << self.axes.len().min(MAX_CORNER_AXES) };
         (0..count).map(|corner| {
             let end = |(i, axis): (usize, &Axis)| {
                 let is_high = (corner >> (i % MAX_CORNER_AXES)) & 1 == 1;
-                axis.values.iter().copied().fold(axis.values[0], if is_high { f64::max } else { f64::min })
+                let further =
+                    |end: Value, value: Value| if (value.amount() > end.amount()) == is_high { value } else { end };
+                axis.values.iter().copied().fold(axis.values[0], further)
             };
             self.axes.iter().enumerate().map(end).collect()
         })
@@ -111,11 +147,15 @@ fn part(text: &str) -> Parsed<Part> {
 
 fn axis(text: &str) -> Parsed<Axis> {
     let (name, values) = text.split_once('=').ok_or("write NAME=1,2,5 or NAME=0.5..0.7:0.02")?;
-    let values = match values.split_once("..") {
+    if name == SIZE && values.contains(['x', 'X', '×']) {
+        let values = values.split(',').map(|text| size(text).map(Value::Size)).collect::<Parsed<_>>()?;
+        return Ok(Axis { name: name.into(), values });
+    }
+    let numbers = match values.split_once("..") {
         Some((low, rest)) => range(low, rest)?,
         None => values.split(',').map(value).collect::<Parsed<_>>()?,
     };
-    Ok(Axis { name: name.into(), values })
+    Ok(Axis { name: name.into(), values: numbers.into_iter().map(Value::Number).collect() })
 }
 
 /// `rest` is `HIGH:STEP`, or between whole numbers just `HIGH`.
@@ -139,7 +179,7 @@ fn range(low: &str, rest: &str) -> Parsed<Vec<f64>> {
 
 #[test]
 fn a_range_gives_the_numbers_that_one_would_type() {
-    assert_eq!(axis("p=0.1..0.5:0.1").unwrap().values, [0.1, 0.2, 0.3, 0.4, 0.5]);
-    assert_eq!(axis("p=-1..1").unwrap().values, [-1.0, 0.0, 1.0]);
+    assert_eq!(axis("p=0.1..0.5:0.1").unwrap().values, [0.1, 0.2, 0.3, 0.4, 0.5].map(Value::Number));
+    assert_eq!(axis("p=-1..1").unwrap().values, [-1.0, 0.0, 1.0].map(Value::Number));
     assert!(["p=0.1..0.5", "p=3..1", "p=0..1:0", "p=0..1:1e-9", "p="].iter().all(|text| axis(text).is_err()));
 }

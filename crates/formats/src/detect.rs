@@ -1,16 +1,16 @@
 //! Tells a pattern's format by its content, since people's file names do not.
 
 use crate::pattern_file::PatternFile;
-use crate::{image, macrocell, numbers, plain, raster, rle, text};
-use cellweave_diagnostic::{Error, Result, Setting};
+use crate::{image, macrocell, npy, numbers, plain, raster, rle, text};
+use cellweave_diagnostic::{Error, Result};
 
 /// Reads a pattern in any format. It must have been through [`text::unzip`].
 pub fn read(bytes: Vec<u8>) -> Result<PatternFile> {
     if bytes.starts_with(image::SIGNATURE) {
         return image::read_board(&bytes);
     }
-    if raster::is_tiff(&bytes) {
-        return Err(Error::new("this is a TIFF, not a pattern").adjust(Setting::Map, "use it as a map"));
+    if raster::is_tiff(&bytes) || bytes.starts_with(npy::SIGNATURE) {
+        return raster::read(bytes, None).map(PatternFile::of_raster);
     }
     read_text(&text::decode(bytes)?)
 }
@@ -31,8 +31,8 @@ pub fn read_text(text: &str) -> Result<PatternFile> {
     } else if begins("<") {
         Err(refusal("this is a web page, not a pattern")
             .cure("download the raw file, or copy the pattern's text into a file"))
-    } else if begins("ncols") {
-        Err(refusal("this is an ESRI grid, not a pattern").adjust(Setting::Map, "use it as a map"))
+    } else if raster::ascii::is_grid(text) {
+        raster::ascii::read(text).map(PatternFile::of_raster)
     } else if begins("#MCell") {
         Err(refusal("MCell files are not supported").cure("open it in Golly, and save it as RLE"))
     } else {
@@ -74,8 +74,7 @@ fn read_unmarked(text: &str, first: &str) -> Result<PatternFile> {
     } else if is_drawn {
         plain::read_cells(text)
     } else {
-        let cure =
-            "use RLE, macrocell, plaintext, Life 1.05 or 1.06, a board of digits, CSV or PNG, with no title above it";
+        let cure = "use RLE, macrocell, plaintext, Life 1.05 or 1.06, a board of digits, CSV, PNG or a raster, with no title above it";
         Err(Error::new("this is in no pattern format that is known").cure(cure).at_part(text, line))
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod board;
 pub mod macrocell;
+pub mod npy;
 pub mod raster;
 pub mod rle;
 pub mod rule_file;
@@ -15,9 +16,11 @@ mod image;
 mod numbers;
 mod pattern_file;
 mod plain;
+mod sheet;
 #[cfg(test)]
 mod tests;
 
 pub use comment::{Comment, CommentKind};
 pub use detect::{read, read_text};
 pub use pattern_file::{Anchor, Content, Header, PatternFile};
+pub use sheet::Sheet;

@@ -1,6 +1,7 @@
 //! Cells as numbers: a board of digits, a board from a spreadsheet, and a list of cells under an `x,y` header.
 
 use crate::pattern_file::{Anchor, PatternFile};
+use crate::raster::{Georeference, Raster};
 use crate::text::{self, offset_of};
 use cellweave_diagnostic::{Error, Result, clip};
 use cellweave_engine::{Pattern, Size};
@@ -17,6 +18,10 @@ impl Fields {
         let delimiter = [';', '\t', ',', '|'].into_iter().find(|&delimiter| line.contains(delimiter));
         let reader = csv_core::ReaderBuilder::new().delimiter(delimiter.unwrap_or(',') as u8).build();
         Self { reader, delimited: delimiter.is_some() }
+    }
+
+    fn like_a_row_of(board: &str) -> Self {
+        Self::like(rows(board).map(text::trim).find(|line| line.contains([',', ';', '\t', '|'])).unwrap_or_default())
     }
 
     /// Visits each field, trimmed and unquoted, with the part of the line where it begins.
@@ -129,21 +134,66 @@ pub fn read_list(text: &str, header: &str) -> Result<PatternFile> {
     Ok(PatternFile::of(pattern, anchor))
 }
 
-pub fn read_board(text: &str) -> Result<PatternFile> {
+/// The lines of a board that are its rows.
+fn rows(text: &str) -> impl Iterator<Item = &str> {
     let is_row = |line: &&str| {
         let tabs_only = line.contains('\t') && text::trim(line).is_empty();
         (tabs_only || !text::trim(line).is_empty()) && !is_comment(line) && !line.starts_with("sep=")
     };
-    let lines = || text.lines().filter(is_row);
-    let digits = lines().all(|line| !text::trim(line).contains([',', ';', '\t', ' ', '|', '"', '.']));
-    let mut fields =
-        Fields::like(lines().map(text::trim).find(|line| line.contains([',', ';', '\t', '|'])).unwrap_or_default());
+    text.lines().filter(is_row)
+}
+
+fn check_row_length(text: &str, line: &str, length: usize, size: Size) -> Result<()> {
+    if size.height > 0 && length != size.width {
+        let cause = format!("this row has {length} cells, but the first has {}", size.width);
+        return Err(Error::new(cause).cure("make all rows equally long").at_part(text, line));
+    }
+    Ok(())
+}
+
+/// A number with a decimal point or a decimal comma. An empty field is a missing value.
+fn value(text: &str, field: &str, place: &str) -> Result<f64> {
+    let word = field.to_lowercase();
+    let meaning = match &word[..] {
+        "" | "na" | "n/a" | "#n/a" | "null" | "none" => Some(f64::NAN),
+        "true" => Some(1.0),
+        "false" => Some(0.0),
+        _ => word.replace(',', ".").replace('\u{2212}', "-").parse().ok(),
+    };
+    meaning.ok_or_else(|| {
+        let error = Error::new(format!("`{}` is not a number", clip(field)));
+        error
+            .cure("give a GeoTIFF, an ESRI grid, a .npy, or a CSV of numbers with no titles or row names")
+            .at_part(text, place)
+    })
+}
+
+/// A board of any numbers.
+pub fn read_values(text: &str) -> Result<Raster> {
+    let mut fields = Fields::like_a_row_of(text);
+    let mut values = Vec::new();
+    let mut size = Size::default();
+    for line in rows(text) {
+        fields.split(line, |field, place| value(text, field, place).map(|value| values.push(value)))?;
+        let length = values.len() - size.area() as usize;
+        check_row_length(text, line, length, size)?;
+        size = Size::new(length, size.height + 1);
+    }
+    if values.is_empty() {
+        return Err(Error::new("the file holds no numbers").cure("save the board again"));
+    }
+    Ok(Raster { size, values, place: Georeference::unplaced(size.height) })
+}
+
+pub fn read_board(text: &str) -> Result<PatternFile> {
+    let digits = rows(text).all(|line| !text::trim(line).contains([',', ';', '\t', ' ', '|', '"', '.']));
+    let mut fields = Fields::like_a_row_of(text);
     let mut pattern = Pattern::default();
     // All the fields, and those that are not empty.
     let mut size = Size::default();
     let mut filled = Size::default();
     let mut has_zeros = digits;
-    for (y, line) in lines().enumerate() {
+    for (y, line) in rows(text).enumerate() {
         let mut x = 0;
         let mut cell = |field: &str, place: &str| {
             if !field.is_empty() {
@@ -165,10 +215,7 @@ pub fn read_board(text: &str) -> Result<PatternFile> {
         } else {
             fields.split(line, cell)?;
         }
-        if y > 0 && x != size.width {
-            let cause = format!("this row has {x} cells, but the first has {}", size.width);
-            return Err(Error::new(cause).cure("make all rows equally long").at_part(text, line));
-        }
+        check_row_length(text, line, x, size)?;
         size = Size::new(x, y + 1);
     }
     if !digits && !fields.delimited && size.width == 2 {

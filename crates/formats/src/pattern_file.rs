@@ -1,6 +1,7 @@
 //! What a pattern file says, in any format.
 
 use crate::comment::Comment;
+use crate::raster::Raster;
 use cellweave_diagnostic::{Error, Result, clip};
 use cellweave_engine::{Grid, PLANE_LIMIT, Pattern, Point, Quadtree, Size};
 
@@ -17,6 +18,9 @@ pub struct PatternFile {
 }
 
 impl PatternFile {
+    pub fn of_raster(raster: Raster) -> Self {
+        Self { size: raster.size, content: Content::Raster(raster), anchor: Anchor::Board, ..Self::default() }
+    }
     /// Cells and nothing else.
     pub fn of(pattern: Pattern, anchor: Anchor) -> Self {
         Self { content: Content::Loose(pattern), anchor, ..Self::default() }
@@ -29,6 +33,8 @@ pub enum Content {
     Tree(Quadtree),
     /// From 0 to 255, to be spread over the rule's states.
     Brightness(Grid),
+    /// Its values are the states exactly.
+    Raster(Raster),
 }
 
 impl Default for Content {

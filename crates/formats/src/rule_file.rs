@@ -10,6 +10,8 @@ const ORDER: [Offset; 8] = [(-1, -1), (1, -1), (-1, 1), (1, 1), (0, -1), (-1, 0)
 pub fn obstacle(rule: &Rule) -> Option<&'static str> {
     if rule.has_blocks() {
         Some("a block rule")
+    } else if rule.has_layers() {
+        Some("layers")
     } else if rule.calls_closures() {
         Some("Rust conditions with too many inputs for a table")
     } else if rule.period() != Some(1) {

@@ -27,6 +27,7 @@ fn board(bytes: impl Into<Vec<u8>>) -> Grid {
         }
         Content::Tree(tree) => Grid::from_fn(128, 128, |x, y| tree.cell(tree.root, x, y)),
         Content::Brightness(grid) => grid,
+        Content::Raster(_) => panic!("it is no pattern"),
     }
 }
 
@@ -72,16 +73,23 @@ proptest! {
     }
 
     #[test]
-    fn rasters_round_trip(grid in grids(255), west in -180i32..180, side in 1i32..9) {
+    fn sheets_round_trip(grid in grids(255), west in -180i32..180, side in 1i32..9, kind in 0..4usize, may_be_missing: bool) {
+        let whole = |low, high| Range::Whole(Span::new(low, high));
+        let (range, step) = [(whole(0, 255), 1.0), (whole(-255_000, 0), -1000.0), (whole(0, u32::MAX.into()), 1.6e7), (Range::ANY, 1e-7)][kind];
+        let values = grid.map(|state| if may_be_missing && state % 5 == 1 { f64::NAN } else { range.settle(step * f64::from(state)) });
+        let sheet = Sheet { size: grid.size(), range, may_be_missing, row: Box::new(|y| values.row(y).to_vec()) };
         let place = Georeference::new(west.into(), 60.0, 0.25, f64::from(side) / 8.0);
-        let mut ascii = Vec::new();
+        let [mut ascii, mut array, mut csv] = [const { Vec::new() }; 3];
         let mut tiff = std::io::Cursor::new(Vec::new());
-        raster::ascii::write(&mut ascii, &grid, &place).unwrap();
-        raster::geotiff::write(&mut tiff, &grid, &place).unwrap();
-        for bytes in [ascii, tiff.into_inner()] {
-            let map = raster::read(bytes, None).unwrap();
-            prop_assert_eq!(&map.place, &place);
-            prop_assert_eq!(map.values.iter().map(|&value| value as u8).collect::<Vec<_>>(), grid.cells.clone());
+        raster::ascii::write(&mut ascii, &sheet, &place).unwrap();
+        raster::geotiff::write(&mut tiff, &sheet, &place, &[]).unwrap();
+        npy::write_header(&mut array, &sheet, None).and_then(|()| npy::write_values(&mut array, &sheet)).unwrap();
+        sheet.write_csv(&mut csv).unwrap();
+        for (bytes, has_place) in [(ascii, true), (tiff.into_inner(), true), (array, false), (csv, false)] {
+            let read = raster::read_layer(bytes, None).unwrap();
+            prop_assert_eq!(read.place.if_placed(read.size), has_place.then_some(&place));
+            let held = Grid { cells: read.values, ..values }.map(|value| if value.is_nan() { value } else { range.settle(value) });
+            prop_assert_eq!(format!("{held:?}"), format!("{values:?}"));
         }
     }
 

@@ -2,9 +2,10 @@
 
 use crate::colour::{Pixel, Rgb, pixel};
 use crate::look::Look;
+use crate::shading::Shading;
 use crate::trail::Trail;
 use crate::view::View;
-use cellweave_engine::{Rect, World};
+use cellweave_engine::{Grid, Rect, World};
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
@@ -20,6 +21,8 @@ pub struct Subject<'a> {
     pub world: &'a World,
     pub trail: &'a Trail,
     pub look: &'a Look,
+    /// The layer that is drawn in place of the cells.
+    pub layer: Option<(usize, Shading)>,
     pub marks: Vec<Mark>,
 }
 
@@ -62,7 +65,19 @@ impl Blocks {
     }
 }
 
-impl Subject<'_> {
+impl<'a> Subject<'a> {
+    /// The states, or the shades of the layer that is drawn.
+    pub fn shades(&self, rect: Rect) -> Grid {
+        match self.layer {
+            Some((layer, shading)) => self.world.field(layer).read(rect).map(|value| shading.shade(value)),
+            None => self.world.read(rect),
+        }
+    }
+
+    /// The colour of each of those.
+    pub fn palette(&self) -> &'a [Rgb] {
+        self.layer.map_or(&self.look.states, |(layer, _)| &self.look.ramps[layer].0)
+    }
     /// What shows at a cell where it is dead, if that is not the same everywhere.
     fn backdrop(&self) -> Option<impl Fn(i64, i64) -> Rgb + Sync> {
         let width = self.world.rect()?.width;
@@ -74,13 +89,21 @@ impl Subject<'_> {
     fn colours(&self, blocks: Rect, shift: u32) -> Vec<Pixel> {
         if blocks.y < 0 && self.world.rect().is_some() {
             let past = Rect { height: blocks.height.min(-blocks.y), ..blocks };
-            let mut colours = self.trail.colours(past, shift, &self.look.states);
+            let mut colours = self.trail.colours(past, shift, self.palette());
             if blocks.bottom() > 0 {
                 colours.extend(self.colours(blocks.row(0), shift));
             }
             return colours;
         }
-        if shift == 0 { self.cell_colours(blocks) } else { self.block_colours(blocks, shift) }
+        let Some((layer, shading)) = self.layer else {
+            return if shift == 0 { self.cell_colours(blocks) } else { self.block_colours(blocks, shift) };
+        };
+        let field = self.world.field(layer);
+        let mut colours = vec![[0; 4]; blocks.area() as usize];
+        in_bands(blocks, &mut colours, |band, colours| {
+            shading.paint(field, &self.look.ramps[layer], band, shift, colours)
+        });
+        colours
     }
 
     fn cell_colours(&self, rect: Rect) -> Vec<Pixel> {

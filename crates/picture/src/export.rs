@@ -1,13 +1,13 @@
 //! Pictures as PNG and GIF. Neither holds more than a band or a frame in memory.
 
 use crate::blocks::Subject;
-use crate::colour::Pixel;
+use crate::colour::{Pixel, Rgb};
 use crate::raster::draw;
 use crate::view::{Tiling, View};
 use cellweave_diagnostic::{Error, Result, Setting};
-use cellweave_engine::Rect;
+use cellweave_engine::{Rect, Size};
 use rustc_hash::FxHashMap;
-use std::io::Write;
+use std::io::{self, Write};
 
 /// Without a scale, small cells are enlarged to about this many pixels in all.
 const ENLARGED: i64 = 800;
@@ -23,11 +23,14 @@ pub enum Medium {
     Animated,
 }
 
+fn roomy_scale(rect: Rect) -> f64 {
+    (ENLARGED / rect.width.max(rect.height).max(1)).clamp(1, 32) as f64
+}
+
 impl Medium {
     /// A view of exactly `rect`: at a scale, or with none at one that suits it and fits.
     pub fn view_of(self, rect: Rect, scale: Option<f64>, tiling: Tiling) -> View {
-        let roomy = (ENLARGED / rect.width.max(rect.height).max(1)).clamp(1, 32) as f64;
-        let view = View::of(rect, scale.unwrap_or(roomy), tiling);
+        let view = View::of(rect, scale.unwrap_or(roomy_scale(rect)), tiling);
         if scale.is_some() || self.check(&view).is_ok() {
             return view;
         }
@@ -56,14 +59,38 @@ impl Medium {
 
 pub fn write_png(out: impl Write, subject: &Subject, view: &View) -> Result<()> {
     Medium::Still.check(view)?;
-    let mut encoder = png::Encoder::new(out, view.width as u32, view.height as u32);
+    let rows = if view.ball.is_some() { view.height } else { (BAND_PIXELS / view.width.max(1)).max(1) };
+    let band = |top: usize| {
+        let pixels = draw(subject, &view.band(top, rows.min(view.height - top)));
+        Ok(pixels.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect())
+    };
+    write_bands(out, Size::new(view.width, view.height), (0..view.height).step_by(rows).map(band))
+}
+
+/// For rows that are in no world. Each holds numbers of colours in the palette, and a cell has a whole number of pixels.
+pub fn write_rows_as_png(
+    out: impl Write,
+    size: Size,
+    scale: Option<f64>,
+    palette: &[Rgb],
+    rows: impl Iterator<Item = io::Result<Vec<u8>>>,
+) -> Result<()> {
+    let scale = scale.unwrap_or(roomy_scale(size.at(0, 0))).round().max(1.0) as usize;
+    Medium::Still.check(&View::of(size.at(0, 0), scale as f64, Tiling::Square))?;
+    let enlarged = |row: Vec<u8>| {
+        let colours = row.into_iter().flat_map(|number| std::iter::repeat_n(palette[usize::from(number)], scale));
+        colours.flatten().collect::<Vec<u8>>().repeat(scale)
+    };
+    write_bands(out, Size::new(size.width * scale, size.height * scale), rows.map(|row| row.map(enlarged)))
+}
+
+fn write_bands(out: impl Write, size: Size, bands: impl Iterator<Item = io::Result<Vec<u8>>>) -> Result<()> {
+    let mut encoder = png::Encoder::new(out, size.width as u32, size.height as u32);
     encoder.set_color(png::ColorType::Rgb);
     let mut writer = encoder.write_header().map_err(png_fault)?;
     let mut stream = writer.stream_writer().map_err(png_fault)?;
-    let rows = if view.ball.is_some() { view.height } else { (BAND_PIXELS / view.width.max(1)).max(1) };
-    for top in (0..view.height).step_by(rows) {
-        let pixels = draw(subject, &view.band(top, rows.min(view.height - top)));
-        stream.write_all(&pixels.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect::<Vec<u8>>())?;
+    for band in bands {
+        stream.write_all(&band?)?;
     }
     stream.finish().and_then(|()| writer.finish()).map_err(png_fault)
 }

@@ -6,13 +6,15 @@ mod colour;
 mod export;
 mod look;
 mod raster;
+mod shading;
 mod trail;
 mod view;
 
 pub use blocks::{Mark, Subject};
 pub use colour::{Pixel, Rgb, hex, mix, parse_colour, wheel};
-pub use export::{Animation, Medium, write_png};
+pub use export::{Animation, Medium, write_png, write_rows_as_png};
 pub use look::{Look, Style};
 pub use raster::{draw, draw_over};
+pub use shading::{Ramp, Shading};
 pub use trail::Trail;
 pub use view::{Ball, Tiling, View};

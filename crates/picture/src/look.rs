@@ -2,6 +2,7 @@
 
 use crate::backdrop;
 use crate::colour::Rgb;
+use crate::shading::Ramp;
 use cellweave_engine::World;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -48,27 +49,33 @@ pub struct Look {
     /// Spread evenly over the states.
     pub stops: Vec<Rgb>,
     pub states: Vec<Rgb>,
+    /// One for each layer.
+    pub ramps: Vec<Ramp>,
     pub tints_zones: bool,
     /// What shows where a cell is dead, for each cell, in a world with a map or zones.
     backdrop: OnceLock<Option<Vec<Rgb>>>,
 }
 
+/// The colours from 0 to `last`, with two or more stops evenly among them.
+pub(crate) fn spread(stops: &[Rgb], last: usize) -> Vec<Rgb> {
+    let spans = stops.len() - 1;
+    // In whole numbers, so that a half always rounds up.
+    let colour = |number: usize| {
+        let span = (number * spans / last).min(spans - 1);
+        let along = number * spans - span * last;
+        [0, 1, 2].map(|i| {
+            let sum = usize::from(stops[span][i]) * (last - along) + usize::from(stops[span + 1][i]) * along;
+            ((2 * sum + last) / (2 * last)) as u8
+        })
+    };
+    (0..=last).map(colour).collect()
+}
+
 impl Look {
     /// There must be two or more `stops`.
     pub fn new(style: Style, stops: Vec<Rgb>, max_state: u8) -> Self {
-        let max_state = usize::from(max_state);
-        let spans = stops.len() - 1;
-        // In whole numbers, so that a half always rounds up.
-        let colour = |state: usize| {
-            let span = (state * spans / max_state).min(spans - 1);
-            let along = state * spans - span * max_state;
-            [0, 1, 2].map(|i| {
-                let sum = usize::from(stops[span][i]) * (max_state - along) + usize::from(stops[span + 1][i]) * along;
-                ((2 * sum + max_state) / (2 * max_state)) as u8
-            })
-        };
-        let states = (0..=max_state).map(colour).collect();
-        Self { states, style, stops, tints_zones: true, backdrop: OnceLock::new() }
+        let states = spread(&stops, max_state.into());
+        Self { states, style, stops, ramps: Vec::new(), tints_zones: true, backdrop: OnceLock::new() }
     }
 
     /// It is painted when it is first needed, since most runs draw nothing.

@@ -10,6 +10,11 @@ use cellweave_formats::{Content, rle};
 
 /// Some of a scene's cells as RLE.
 pub fn copy_text(scene: &Scene, rect: Rect) -> String {
+    if scene.shown().is_some() {
+        let mut csv = Vec::new();
+        scene.sheet(rect, false).write_csv(&mut csv).expect("it is written to memory");
+        return String::from_utf8_lossy(&csv).into();
+    }
     rle::to_text(&scene.world.read(rect), &header::of_selection(scene, rect))
 }
 

@@ -14,10 +14,12 @@ use crate::wishes::Wishes;
 use cellweave_diagnostic::{Error, Note, Place, Result, Setting};
 use cellweave_engine::{Edges, Param, ParamValues};
 use cellweave_formats::Anchor;
+use cellweave_formats::raster::Crop;
 use cellweave_formats::suffix::{self, Bounds};
 use cellweave_organisms::Settings;
 use cellweave_picture::Style;
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// What the organisms' settings begin with among the flags' values.
@@ -36,12 +38,24 @@ pub struct Description {
     pub(crate) fingerprint: Option<String>,
     /// A map gives the size in place of this.
     pub world: Wishes,
+    /// The size is from the flags, which no file may overrule in silence.
+    pub(crate) insists_on_size: bool,
     pub seed: u64,
     pub start: Start,
     pub file: Option<Arc<OpenedFile>>,
     pub map: MapChoice,
+    /// By the layers' names.
+    pub layers: BTreeMap<String, LayerFile>,
+    pub show: Option<String>,
     pub style: Style,
     pub organisms: Option<Settings>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct LayerFile {
+    pub path: PathBuf,
+    /// The ruleset must have that layer. The config's files for one ruleset serve any other that has a use for them.
+    pub is_required: bool,
 }
 
 /// What has named the ruleset.
@@ -91,7 +105,7 @@ fn narrowed(config: &Config, flags: &Flags) -> Config {
         Purpose::Run => whole,
         Purpose::Check => {
             let map = if flags.size.is_some() { MapSource::default() } else { whole.map.clone() };
-            Config { start: Start::default(), organisms: None, map, ..whole }
+            Config { start: Start::default(), organisms: None, map, layers: BTreeMap::new(), ..whole }
         }
         Purpose::OpenAlone => Config { world: whole.world, seed: whole.seed, style: whole.style, ..Config::default() },
     }
@@ -118,6 +132,7 @@ impl Resolver<'_> {
         let map = self.map(notes)?;
         let choice = self.ruleset(notes)?;
         let world = self.world(&choice, &map)?;
+        let layers = self.layers(&choice);
         let (mut params, configured_params) = self.params_before_flags(&choice);
         let mut set = flags.set.clone();
         set.retain(|name, _| !name.starts_with(ORGANISMS));
@@ -132,10 +147,13 @@ impl Resolver<'_> {
             set_params: set.into_keys().collect(),
             fingerprint: saved.filter(|_| is_as_saved).and_then(|saved| saved.fingerprint.clone()),
             world,
+            insists_on_size: flags.size.is_some(),
             seed: flags.seed.or(saved.map(|saved| saved.seed)).unwrap_or(config.seed),
             start: start(flags, config),
             file: self.file.clone(),
             map,
+            layers,
+            show: flags.show.clone(),
             style: saved.map_or(&config.style, |saved| &saved.colours).clone(),
             organisms: self.organisms()?,
         })
@@ -184,18 +202,27 @@ impl Resolver<'_> {
         Ok(Choice { source: (self.find)(Wanted::Typed { text, folder })?, named_by, bounds })
     }
 
+    /// The config's params are for its own ruleset. If it names none, they are for whichever runs.
+    fn is_the_configs(&self, choice: &Choice) -> bool {
+        self.config.ruleset.is_none() || self.configured().is_ok_and(|own| own.source.is_same_ruleset(&choice.source))
+    }
+
+    fn layers(&self, choice: &Choice) -> BTreeMap<String, LayerFile> {
+        let has_saved_layers = self.file.as_ref().is_some_and(|file| file.layers.is_some());
+        let is_meant_for_it = || matches!(choice.named_by, Namer::Flag | Namer::Config) && self.is_the_configs(choice);
+        let configured =
+            self.config.layers.iter().filter(|_| !has_saved_layers).map(|layer| (layer, is_meant_for_it()));
+        let all = configured.chain(self.flags.layers.iter().map(|layer| (layer, true)));
+        all.map(|((name, path), is_required)| (name.clone(), LayerFile { path: path.clone(), is_required })).collect()
+    }
+
     /// The saved run's values or the config's, and the names among them that the ruleset must have.
     fn params_before_flags(&self, choice: &Choice) -> (ParamValues, Vec<(String, Place)>) {
         let mut values = ParamValues::new();
         let mut required = Vec::new();
-        // The config's params are for its own ruleset. If it names none, they are for whichever runs.
-        let is_own = || {
-            self.config.ruleset.is_none()
-                || self.configured().is_ok_and(|own| own.source.is_same_ruleset(&choice.source))
-        };
         if let Some(saved) = self.saved().filter(|_| choice.named_by == Namer::SavedRun) {
             values.clone_from(&saved.params);
-        } else if is_own() {
+        } else if self.is_the_configs(choice) {
             for (name, param) in &self.config.params {
                 values.insert(name.clone(), param.value);
                 // Whoever wrote the config could not know which rule a file would name.
@@ -221,7 +248,8 @@ impl Resolver<'_> {
         // With both given, a file whose own world is not supported can still be opened.
         let in_file = match &self.file {
             Some(file) if in_flags.size.is_none() || in_flags.edges.is_none() => {
-                let is_sized = in_flags.size.is_some() || map.is_given();
+                let is_sized =
+                    in_flags.size.is_some() || map.is_given() || !flags.layers.is_empty() || !config.layers.is_empty();
                 world_of(file, is_sized).map_err(|error| error.in_file(&file.label))?
             }
             _ => Wishes::default(),
@@ -299,6 +327,10 @@ impl MapChoice {
 }
 
 impl Description {
+    /// It is for the map, and for any other raster that lies somewhere.
+    pub(crate) fn crop(&self) -> Option<Crop> {
+        if let MapChoice::Raster(source) = &self.map { source.crop } else { None }
+    }
     /// Refuses a param that has been given, and that the ruleset lacks.
     pub(crate) fn check_params(&self, ruleset: &LoadedRuleset) -> Result<()> {
         self.check_configured_params(ruleset)?;

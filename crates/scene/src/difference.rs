@@ -11,7 +11,7 @@ use cellweave_picture::Style;
 /// Each field is the new value, where that differs from the old.
 #[derive(Debug, Default, PartialEq)]
 pub struct Difference {
-    /// Cells cannot be kept on another map, and another start is meant to be seen.
+    /// Cells cannot be kept on another map, and another start or layer is meant to be seen.
     pub begins_again: bool,
     /// Another ruleset; not an edit of the same one.
     pub ruleset: Option<Source>,
@@ -36,7 +36,7 @@ impl Difference {
         let param =
             |name: &String| Some((name.clone(), changed(&old.params.get(name), &new.params.get(name))?.copied()));
         Self {
-            begins_again: old.map != new.map || old.start != new.start,
+            begins_again: old.map != new.map || old.layers != new.layers || old.start != new.start,
             ruleset: (!old.ruleset.is_same_ruleset(&new.ruleset)).then(|| new.ruleset.clone()),
             params: names.filter_map(param).collect(),
             size: changed(&old.world.size, &new.world.size),

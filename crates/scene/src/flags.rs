@@ -20,6 +20,9 @@ pub struct Flags {
     pub set: BTreeMap<String, f64>,
     pub start: Start,
     pub map: MapSource,
+    /// A file for each of some layers, by its name.
+    pub layers: BTreeMap<String, PathBuf>,
+    pub show: Option<String>,
 }
 
 /// What the world is for, which decides how much of the config applies.

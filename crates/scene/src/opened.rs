@@ -3,9 +3,10 @@
 use crate::input;
 use crate::saved::Saved;
 use crate::setup::PlacedMap;
-use crate::weave;
+use crate::weave::{self, Front, SavedLayers};
 use cellweave_diagnostic::{Note, Result};
-use cellweave_formats::{PatternFile, suffix};
+use cellweave_formats::raster::{Crop, Raster};
+use cellweave_formats::{Content, PatternFile, suffix};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -16,6 +17,7 @@ pub struct OpenedFile {
     pub path: Option<PathBuf>,
     pub pattern: PatternFile,
     pub map: Option<Arc<PlacedMap>>,
+    pub(crate) layers: Option<SavedLayers>,
     pub(crate) saved: Option<Saved>,
 }
 
@@ -27,7 +29,7 @@ impl OpenedFile {
 
     /// The bytes must have been unzipped.
     pub fn parse(label: String, mut bytes: Vec<u8>, notes: &mut Vec<Note>) -> Result<Self> {
-        let map = weave::take_map(&mut bytes).map_err(|error| error.in_file(&label))?;
+        let Front { map, layers } = weave::take_front(&mut bytes).map_err(|error| error.in_file(&label))?;
         let mut pattern = cellweave_formats::read(bytes).map_err(|error| error.in_file(&label))?;
         let mut saved = Saved::take(&mut pattern.comments).map_err(|error| error.in_file(&label))?;
         if saved.as_ref().is_some_and(|saved| pattern.rule.as_ref() != Some(&saved.header)) {
@@ -36,7 +38,28 @@ impl OpenedFile {
                 "the rule in {label} has been changed since it was saved, so the settings saved with it are not used"
             )));
         }
-        Ok(Self { label, path: None, pattern, map: map.map(Arc::new), saved })
+        Ok(Self { label, path: None, pattern, map: map.map(Arc::new), layers, saved })
+    }
+
+    pub(crate) fn raster(&self) -> Option<&Raster> {
+        if let Content::Raster(raster) = &self.pattern.content { Some(raster) } else { None }
+    }
+
+    /// The part of it within a crop, if it is a raster that lies somewhere.
+    pub(crate) fn cropped(&self, crop: Crop) -> Result<Option<Self>> {
+        let Some(raster) = self.raster().filter(|raster| raster.place.if_placed(raster.size).is_some()) else {
+            return Ok(None);
+        };
+        let pattern =
+            PatternFile::of_raster(raster.clone().cropped(Some(crop)).map_err(|error| error.in_file(&self.label))?);
+        Ok(Some(Self {
+            label: self.label.clone(),
+            path: self.path.clone(),
+            pattern,
+            map: None,
+            layers: None,
+            saved: None,
+        }))
     }
 
     /// The rule that its header names, without a suffix.

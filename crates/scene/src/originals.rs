@@ -15,6 +15,7 @@ enum Role {
     Config,
     Script,
     Map,
+    Layer,
     Start,
     Placed,
 }
@@ -27,6 +28,9 @@ impl Originals {
         originals.add(Role::Script, description.ruleset.path());
         if let MapChoice::Raster(source) = &description.map {
             originals.add(Role::Map, source.file.as_deref());
+        }
+        for layer in description.layers.values() {
+            originals.add(Role::Layer, Some(&layer.path));
         }
         for text in &start.place {
             originals.add(Role::Placed, placed_file(text, &start.place_folder).as_deref());
@@ -41,6 +45,7 @@ impl Originals {
         originals.add(Role::Config, config.path.as_deref());
         originals.add(Role::Script, scene.ruleset.source.path());
         originals.add(Role::Map, scene.map.as_ref().and_then(|map| map.file.as_deref()));
+        scene.given.files.iter().for_each(|path| originals.add(Role::Layer, Some(path)));
         originals
     }
 
@@ -69,6 +74,7 @@ impl Originals {
             Role::Config => "config",
             Role::Script => "script",
             Role::Map => "map",
+            Role::Layer => "layer",
             Role::Start => "start",
             Role::Placed => "placed pattern",
         };

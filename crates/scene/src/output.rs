@@ -4,14 +4,14 @@ use crate::atomic::AtomicFile;
 use crate::scene::{Colouring, Scene};
 use crate::{golly, header, weave};
 use cellweave_diagnostic::{Error, Note, Result, Setting};
-use cellweave_engine::Rect;
+use cellweave_engine::{Rect, Role};
 use cellweave_formats::board::BoardFormat;
 use cellweave_formats::raster::{self, Georeference};
-use cellweave_formats::{macrocell, rle, rule_file};
+use cellweave_formats::{Sheet, macrocell, npy, rle, rule_file, text};
 use cellweave_picture::{Animation, Medium, View, write_png};
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use std::io::Write;
+use std::io::{BufWriter, Write};
 use std::path::Path;
 
 /// The most live cells of the infinite plane in RLE, and the most cells in a GeoTIFF or in a board of the plane.
@@ -27,10 +27,11 @@ pub enum Format {
     Gif,
     GeoTiff,
     AsciiGrid,
+    Array,
     GollyRule,
 }
 
-const EXTENSIONS: [(&str, Format); 12] = [
+const EXTENSIONS: [(&str, Format); 13] = [
     ("rle", Format::Rle),
     ("mc", Format::Macrocell),
     ("weave", Format::Weave),
@@ -42,6 +43,7 @@ const EXTENSIONS: [(&str, Format); 12] = [
     ("tif", Format::GeoTiff),
     ("tiff", Format::GeoTiff),
     ("asc", Format::AsciiGrid),
+    ("npy", Format::Array),
     ("rule", Format::GollyRule),
 ];
 
@@ -53,7 +55,7 @@ impl Format {
     /// The format that a path asks for. One of text may have `.gz` after it.
     pub fn of(path: &Path) -> Result<Self> {
         let asks_for = |&(extension, format): &(&str, Self)| {
-            let can_be_zipped = !matches!(format, Self::Png | Self::Gif | Self::GeoTiff);
+            let can_be_zipped = !matches!(format, Self::Png | Self::Gif | Self::GeoTiff | Self::Array);
             has_extension(path, extension) || (can_be_zipped && has_extension(path, &format!("{extension}.gz")))
         };
         EXTENSIONS.into_iter().find(asks_for).map(|(_, format)| format).ok_or_else(|| {
@@ -80,6 +82,11 @@ impl Format {
         matches!(self, Self::Rle | Self::Macrocell | Self::Weave)
     }
 
+    /// Whether it holds any numbers, one for each cell.
+    pub fn holds_values(self) -> bool {
+        matches!(self, Self::Board(BoardFormat::Csv) | Self::GeoTiff | Self::AsciiGrid | Self::Array)
+    }
+
     /// Refuses what can be known not to work before the scene has been stepped.
     pub fn check(self, scene: &Scene, scale: Option<f64>) -> Result<()> {
         let check_picture = |medium: Medium, rect| medium.check(&scene.view_of(rect, scale, medium));
@@ -88,6 +95,11 @@ impl Format {
             (Self::Png, Some(rect)) => check_picture(Medium::Still, rect),
             (Self::Gif, Some(rect)) => check_picture(Medium::Animated, rect),
             (Self::GeoTiff, Some(rect)) => check_count(rect.area(), "cells"),
+            (Self::Weave, _) if weave::front_bytes(scene) >= text::MAX_BYTES.into() => {
+                let cause =
+                    format!("its map and layers would pass the limit of {} GiB in one file", text::MAX_BYTES >> 30);
+                Err(Error::limit(cause).cure("write each layer as a .tif or a .npy"))
+            }
             (Self::GollyRule, _) => rule_file::write("", scene.world.rule(), &[]).map(drop),
             _ => Ok(()),
         }
@@ -98,11 +110,13 @@ impl Format {
 pub struct Output {
     pub format: Format,
     pub file: AtomicFile,
+    /// A format that holds values has none over water.
+    pub hides_water: bool,
 }
 
 impl Output {
     pub fn create(path: &Path) -> Result<Self> {
-        Ok(Self { format: Format::of(path)?, file: AtomicFile::create(path)? })
+        Ok(Self { format: Format::of(path)?, file: AtomicFile::create(path)?, hides_water: false })
     }
 
     /// Writes the scene, and puts the file in its place. A picture shows `view`, or else all there is.
@@ -114,7 +128,48 @@ impl Output {
         Ok(())
     }
 
+    /// The same for numbers that are no scene's, in a format that holds values. A GeoTIFF also gets the `items`.
+    pub fn write_sheet(mut self, sheet: &Sheet, place: &Georeference, items: &[(&str, String)]) -> Result<()> {
+        self.fill_with_sheet(sheet, place, items).map_err(|error| error.in_file(self.file.path().display()))?;
+        self.file.commit()
+    }
+
+    fn fill_with_sheet(&mut self, sheet: &Sheet, place: &Georeference, items: &[(&str, String)]) -> Result<()> {
+        match self.format {
+            Format::GeoTiff => {
+                check_count(sheet.size.area(), "cells")?;
+                raster::geotiff::write(&mut self.file, sheet, place, items)
+            }
+            Format::Array => {
+                npy::write_header(&mut self.file, sheet, None)?;
+                Ok(npy::write_values(&mut self.file, sheet)?)
+            }
+            Format::AsciiGrid => self.zipped_if_asked(|mut out| Ok(raster::ascii::write(&mut out, sheet, place)?)),
+            _ => self.zipped_if_asked(|mut out| Ok(sheet.write_csv(&mut out)?)),
+        }
+    }
+
+    fn zipped_if_asked(&mut self, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+        if self.format != Format::Weave && !has_extension(self.file.path(), "gz") {
+            return write(&mut self.file);
+        }
+        // A higher level takes several times as long, and saves little on cells.
+        let mut zip = BufWriter::new(GzEncoder::new(&mut self.file, Compression::new(3)));
+        write(&mut zip)?;
+        Ok(zip.into_inner().map_err(|error| error.into_error())?.try_finish()?)
+    }
+
     fn fill(&mut self, scene: &Scene, view: Option<View>, path: &Path) -> Result<()> {
+        // States go quicker as bytes.
+        let is_plain_board =
+            self.format == Format::Board(BoardFormat::Csv) && scene.shown().is_none() && !self.hides_water;
+        if self.format.holds_values() && !is_plain_board {
+            return self.fill_with_sheet(
+                &scene.sheet(board_rect(scene)?, self.hides_water),
+                &scene.georeference(),
+                &[],
+            );
+        }
         let view = |medium| view.unwrap_or_else(|| scene.view_of(scene.extent(), None, medium));
         let file = &mut self.file;
         match self.format {
@@ -125,18 +180,7 @@ impl Output {
                 animation.add(&scene.subject(Colouring::default()), &view)?;
                 animation.finish().map(drop)
             }
-            Format::GeoTiff => {
-                let extent = scene.extent();
-                check_count(extent.area(), "cells")?;
-                raster::geotiff::write(file, &scene.world.read(extent), &georeference(scene))
-            }
-            format if format == Format::Weave || has_extension(path, "gz") => {
-                // A higher level takes several times as long, and saves little on cells.
-                let mut zip = GzEncoder::new(file, Compression::new(3));
-                write_text(format, &mut zip, scene, path)?;
-                Ok(zip.try_finish()?)
-            }
-            format => write_text(format, file, scene, path),
+            format => self.zipped_if_asked(|mut out| write_text(format, &mut out, scene, path)),
         }
     }
 }
@@ -146,13 +190,12 @@ fn write_text(format: Format, out: &mut impl Write, scene: &Scene, path: &Path) 
         Format::Rle => write_rle(out, scene, path),
         Format::Macrocell => write_macrocell(out, scene, path),
         Format::Weave => {
-            weave::write_map(out, scene.map.as_deref())?;
+            format.check(scene, None)?;
+            weave::write_front(out, scene)?;
             if scene.world.rect().is_some() { write_rle(out, scene, path) } else { write_macrocell(out, scene, path) }
         }
         Format::Board(board) => write_board(out, scene, board),
-        Format::AsciiGrid => {
-            Ok(raster::ascii::write(out, &scene.world.read(board_rect(scene)?), &georeference(scene))?)
-        }
+
         Format::GollyRule => {
             let file_name = path.file_name().unwrap_or_default().to_string_lossy();
             let name = file_name
@@ -162,7 +205,7 @@ fn write_text(format: Format, out: &mut impl Write, scene: &Scene, path: &Path) 
                 .replace(|c: char| c.is_whitespace() || c.is_control(), "_");
             Ok(out.write_all(rule_file::write(&name, scene.world.rule(), &scene.look.states)?.as_bytes())?)
         }
-        Format::Png | Format::Gif | Format::GeoTiff => unreachable!("these are no text"),
+        _ => unreachable!("the others are pictures and sheets"),
     }
 }
 
@@ -223,13 +266,6 @@ fn check_states(board: BoardFormat, scene: &Scene) -> Result<()> {
     Ok(())
 }
 
-fn georeference(scene: &Scene) -> Georeference {
-    match &scene.map {
-        Some(map) => map.place.clone(),
-        None => Georeference::unplaced(scene.extent().height as usize),
-    }
-}
-
 /// What the user should know about a file that has been written.
 fn caveats(format: Format, scene: &Scene, path: &Path) -> Vec<Note> {
     match format {
@@ -237,8 +273,17 @@ fn caveats(format: Format, scene: &Scene, path: &Path) -> Vec<Note> {
         Format::Rle | Format::Macrocell => {
             let lost_map =
                 scene.map.as_ref().map(|_| Note::new("the map is not in this file; save a .weave to keep it"));
-            lost_map.into_iter().chain(golly::pattern_notes(scene, path, format == Format::Macrocell)).collect()
+            let kept = scene.ruleset.rule.layers().iter().filter(|info| info.role != Role::Derived);
+            let names: Vec<String> = kept.map(|info| format!("`{}`", info.name)).collect();
+            let lost_layers = (!names.is_empty())
+                .then(|| Note::new(format!("it holds no layers; save a .weave to keep {}", names.join(", "))));
+            lost_map
+                .into_iter()
+                .chain(lost_layers)
+                .chain(golly::pattern_notes(scene, path, format == Format::Macrocell))
+                .collect()
         }
+        Format::Board(BoardFormat::Cells | BoardFormat::Digits) => scene.cells_only().into_iter().collect(),
         _ => Vec::new(),
     }
 }

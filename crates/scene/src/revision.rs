@@ -4,7 +4,7 @@ use crate::flags::Start;
 use crate::library::{Library, Wanted, split_suffix};
 use crate::ruleset::LoadedRuleset;
 use crate::scene::Scene;
-use crate::setup::Setup;
+use crate::setup::{Basis, Setup};
 use crate::source::{Code, Source};
 use crate::wishes::{DEFAULT_BOUNDS, Wishes};
 use cellweave_diagnostic::{Note, Result};
@@ -91,7 +91,7 @@ impl Revision {
         let own_world = if keeps_cells_after_all {
             Bounds { size: self.base.size, edges: self.base.edges }.into()
         } else {
-            Wishes::of(&ruleset, self.base.map.is_some())
+            Wishes::of(&ruleset, self.base.basis.size().is_some())
         };
         let Bounds { size, mut edges } = suffix.unwrap_or(self.world).or(own_world).unwrap_or(self.usual_world);
         if self.has_organisms {
@@ -101,11 +101,14 @@ impl Revision {
             notes.push(Note::new(format!("{} needs a border, so the edges are dead now", ruleset.title())));
             edges = Edges::Dead;
         }
-        let map = self.base.map.clone();
-        let setup = if self.base.is_for(&ruleset, size, edges, map.as_ref()) {
+        let seed = fresh.as_ref().map_or(self.base.basis.seed, |fresh| fresh.seed);
+        let basis = Basis { seed, ..self.base.basis.clone() };
+        // The base has the layers as they are now, not as they begin.
+        let needs_first_values = fresh.is_some() && !ruleset.rule.layers().is_empty();
+        let setup = if self.base.is_for(&ruleset, size, edges, &basis) && !needs_first_values {
             self.base.clone()
         } else {
-            Setup::new(ruleset, size, edges, map, progress)?
+            Setup::new(ruleset, size, edges, basis, progress)?
         };
         let Some(FreshStart { start, seed, only_if_untouched }) = fresh else {
             return Ok(Revised { setup, fresh: None, only_if_untouched: false });

@@ -123,9 +123,9 @@ fn wrap(json: &str) -> Vec<String> {
     lines
 }
 
-pub fn check_version(written: &str, known: u32) -> Result<()> {
-    if written.trim().parse() == Ok(known) {
-        return Ok(());
+pub fn check_version(written: &str, known: u32) -> Result<u32> {
+    if let Some(version) = written.trim().parse().ok().filter(|version| (1..=known).contains(version)) {
+        return Ok(version);
     }
     let cause = format!("it is in format {}, and this cellweave reads up to {known}", clip(written));
     Err(Error::new(cause).cure("open it with a newer cellweave"))

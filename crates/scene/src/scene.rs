@@ -1,14 +1,15 @@
 //! A scene: a world with its ruleset, its look and its organisms. A copy of one is a complete snapshot.
 
+use crate::given::Given;
 use crate::ruleset::LoadedRuleset;
-use crate::setup::{PlacedMap, Setup};
+use crate::setup::{Basis, PlacedMap, Setup};
 use crate::wishes::Wishes;
 use cellweave_diagnostic::{Note, Result};
-use cellweave_engine::{Rect, Size, Stop, World};
+use cellweave_engine::{CELLS, Field, Figures, Ground, LayerInfo, Point, Rect, Size, Stop, World};
 use cellweave_formats::Comment;
 use cellweave_formats::suffix::Bounds;
 use cellweave_organisms::{Colony, Organism};
-use cellweave_picture::{Look, Mark, Medium, Rgb, Style, Subject, Tiling, Trail, View, wheel};
+use cellweave_picture::{Look, Mark, Medium, Ramp, Rgb, Style, Subject, Tiling, Trail, View, wheel};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -19,7 +20,10 @@ pub struct Scene {
     /// The world's size; on the infinite plane, that of the part which a start fills.
     pub size: Size,
     pub map: Option<Arc<PlacedMap>>,
+    pub given: Arc<Given>,
     pub look: Arc<Look>,
+    /// The layer that is drawn, painted and exported in place of the cells.
+    shown: Option<usize>,
     /// It is empty unless the scene is stepped to be watched. No file but a picture holds it.
     pub trail: Trail,
     pub colony: Option<Colony>,
@@ -69,34 +73,72 @@ impl Colouring {
 fn look(ruleset: &LoadedRuleset, style: Style) -> Arc<Look> {
     let stops = style.stops(&ruleset.source.name, &ruleset.stops);
     let mut look = Look::new(style, stops, ruleset.rule.max_state());
+    look.ramps = ruleset.layer_stops.iter().map(|stops| Ramp::new(stops, look.style.background)).collect();
     look.tints_zones = !ruleset.info.hides_zones;
     Arc::new(look)
 }
 
 impl Scene {
     /// A scene with no live cells.
-    pub fn empty(Setup { ruleset, size, edges, map, ground }: Setup, style: Style) -> Result<Self> {
+    pub fn empty(Setup { ruleset, size, edges, basis, ground }: Setup, style: Style) -> Result<Self> {
         let world = World::empty(ruleset.rule.clone(), size, edges, ground)?;
         Ok(Self {
             look: look(&ruleset, style),
+            shown: ruleset.info.show.as_ref().and_then(|name| ruleset.rule.layer_named(name).ok()?),
             ruleset,
             world,
             size,
-            map,
+            map: basis.map,
+            given: basis.given,
             trail: Trail::default(),
             colony: None,
             provenance: Provenance::default(),
         })
     }
 
+    /// With the layers as they are now.
     pub fn setup(&self) -> Setup {
         Setup {
             ruleset: self.ruleset.clone(),
             size: self.size,
             edges: self.world.edges(),
-            map: self.map.clone(),
-            ground: self.world.ground().clone(),
+            basis: self.basis(),
+            ground: Ground { seed: None, ..self.world.ground_with_layers() },
         }
+    }
+
+    pub fn basis(&self) -> Basis {
+        Basis { map: self.map.clone(), given: self.given.clone(), seed: self.world.seed() }
+    }
+
+    pub fn shown(&self) -> Option<usize> {
+        self.shown
+    }
+
+    pub fn shown_layer(&self) -> Option<&LayerInfo> {
+        self.shown.map(|layer| &self.ruleset.rule.layers()[layer])
+    }
+
+    /// A layer by its number, or with `None` the cells.
+    pub fn show(&mut self, layer: Option<usize>) {
+        let layer = layer.filter(|&layer| layer < self.ruleset.rule.layers().len());
+        if layer != self.shown {
+            self.shown = layer;
+            self.trail = Trail::default();
+        }
+    }
+
+    /// Shows what another scene does, if this one has that.
+    pub fn show_as(&mut self, other: &Self) {
+        if let Ok(layer) = self.ruleset.rule.layer_named(other.shown_layer().map_or(CELLS, |info| &info.name)) {
+            self.show(layer);
+        }
+    }
+
+    /// How far cells move from one world's middle to another's. Under a block rule they keep their place among the blocks.
+    pub(crate) fn shift_between(&self, (old_x, old_y): Point, (new_x, new_y): Point) -> Point {
+        let step = if self.ruleset.rule.has_blocks() { 2 } else { 1 };
+        ((new_x - old_x) / step * step, (new_y - old_y) / step * step)
     }
 
     pub fn bounds(&self) -> Bounds {
@@ -105,7 +147,7 @@ impl Scene {
 
     /// The parts of its world that are not its ruleset's own.
     pub fn chosen_world(&self) -> Wishes {
-        Wishes::of(&self.ruleset, self.map.is_some()).unmet_by(self.bounds())
+        Wishes::of(&self.ruleset, self.basis().size().is_some()).unmet_by(self.bounds())
     }
 
     /// The part that a start fills.
@@ -118,9 +160,14 @@ impl Scene {
         self.world.rect().or_else(|| self.world.bounds()).unwrap_or(self.home())
     }
 
-    /// Whether it has neither live cells nor organisms.
+    /// Whether it has neither live cells, nor organisms, nor anything in its layers.
     pub fn is_empty(&self) -> bool {
-        self.world.population() == 0 && !self.has_organisms()
+        let is_blank = |field: &Arc<Field>| {
+            let Figures { min, max, .. } = field.figures();
+            min == max && min == field.range().blank()
+        };
+        let fields = self.world.ground_with_layers().fields;
+        self.world.population() == 0 && !self.has_organisms() && fields.iter().flatten().all(is_blank)
     }
 
     pub fn has_organisms(&self) -> bool {
@@ -133,16 +180,18 @@ impl Scene {
         }
     }
 
-    /// The same cells, generation and organisms under another ruleset, or centred in another world.
+    /// The same cells, layers, generation and organisms under another ruleset, or centred in another world.
     pub fn moved_to(&self, setup: Setup, notes: &mut Vec<Note>) -> Result<Self> {
         let mut new = Self::empty(setup, self.look.style.clone())?;
         new.provenance = self.provenance.clone();
-        if new.world.rect() == self.world.rect() && Trail::suits(&new.world) {
+        if new.ruleset.info.show == self.ruleset.info.show {
+            new.show_as(self);
+        }
+        if new.world.rect() == self.world.rect() && Trail::suits(&new.world) && new.shown == self.shown {
             new.trail = self.trail.clone();
         }
-        let (old_x, old_y) = self.world.middle();
-        let (new_x, new_y) = new.world.middle();
-        let (dx, dy) = (new_x - old_x, new_y - old_y);
+        let (dx, dy) = new.shift_between(self.world.middle(), new.world.middle());
+        new.world.copy_layers(&self.world, (dx, dy));
         new.world.resume(self.world.seed(), self.world.generation());
         new.world.copy_cells(&self.world, dx, dy);
         let census = self.world.census();
@@ -184,7 +233,7 @@ impl Scene {
         }
         for _ in 0..generations {
             let before = self.world.generation();
-            let row = self.world.read(self.home());
+            let row = self.subject(Colouring::default()).shades(self.home());
             self.step(1, stop)?;
             if self.world.generation() == before {
                 break;
@@ -200,7 +249,8 @@ impl Scene {
             let colour = colouring.of(organism);
             organism.cells(&self.world).map(move |(x, y)| Mark { x, y, colour })
         });
-        Subject { world: &self.world, trail: &self.trail, look: &self.look, marks: marks.collect() }
+        let layer = self.shown.map(|layer| (layer, self.shading()));
+        Subject { world: &self.world, trail: &self.trail, look: &self.look, layer, marks: marks.collect() }
     }
 
     /// A view of exactly `rect`. Without a scale, it is made to suit the medium.

@@ -1,5 +1,6 @@
 //! All of a scene that takes long to make and has nothing to do with its cells.
 
+use crate::given::Given;
 use crate::ruleset::LoadedRuleset;
 use cellweave_diagnostic::Result;
 use cellweave_engine::{Edges, Ground, Groundwork, Map, Progress, Size, lay_ground};
@@ -13,8 +14,17 @@ pub struct Setup {
     /// The world's; on the infinite plane, that of the part which a start fills.
     pub size: Size,
     pub edges: Edges,
-    pub map: Option<Arc<PlacedMap>>,
+    pub basis: Basis,
     pub(crate) ground: Ground,
+}
+
+/// What a world is laid on, beside its ruleset.
+#[derive(Clone, Default)]
+pub struct Basis {
+    pub map: Option<Arc<PlacedMap>>,
+    pub given: Arc<Given>,
+    /// For the layers' start rules.
+    pub seed: u64,
 }
 
 /// A map, with where on Earth it lies and where it was read from.
@@ -24,27 +34,36 @@ pub struct PlacedMap {
     pub file: Option<PathBuf>,
 }
 
+impl Basis {
+    /// The size that its files give a world, if they do.
+    pub fn size(&self) -> Option<Size> {
+        self.map.as_ref().map(|placed| placed.map.size).or(self.given.size)
+    }
+}
+
 impl Setup {
-    /// Lays the ruleset's zones. A map gives its own size in place of `size`.
+    /// Lays the ruleset's layers and its zones. The basis may give its own size in place of `size`.
     pub fn new(
         ruleset: Arc<LoadedRuleset>,
         size: Size,
         edges: Edges,
-        map: Option<Arc<PlacedMap>>,
+        basis: Basis,
         progress: &Progress,
     ) -> Result<Self> {
-        let values = map.as_ref().map(|placed| placed.map.clone());
-        let size = values.as_ref().map_or(size, |map| map.size);
-        let work = Groundwork { map: values, ..Groundwork::default() };
+        let size = basis.size().unwrap_or(size);
+        let map = basis.map.as_ref().map(|placed| placed.map.clone());
+        let work = Groundwork { map, seed: basis.seed, given: basis.given.layers.clone() };
         let ground = lay_ground(&ruleset.rule, size, edges, work, &ruleset.laying(progress))?;
-        Ok(Self { ruleset, size, edges, map, ground })
+        Ok(Self { ruleset, size, edges, basis, ground })
     }
 
     /// Whether `new` would make the same again from these.
-    pub fn is_for(&self, ruleset: &Arc<LoadedRuleset>, size: Size, edges: Edges, map: Option<&Arc<PlacedMap>>) -> bool {
+    pub fn is_for(&self, ruleset: &Arc<LoadedRuleset>, size: Size, edges: Edges, basis: &Basis) -> bool {
         Arc::ptr_eq(&self.ruleset, ruleset)
-            && self.map.as_ref().map(Arc::as_ptr) == map.map(Arc::as_ptr)
-            && (self.size == size || map.is_some())
+            && self.basis.map.as_ref().map(Arc::as_ptr) == basis.map.as_ref().map(Arc::as_ptr)
+            && Arc::ptr_eq(&self.basis.given, &basis.given)
+            && self.ground.seed.is_none_or(|seed| seed == basis.seed)
+            && self.size == basis.size().unwrap_or(size)
             && self.edges == edges
     }
 }

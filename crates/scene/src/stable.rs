@@ -63,7 +63,7 @@ impl Watch {
             return Ok(None);
         }
         let generation = world.generation();
-        if world.population() == 0 && !world.rule().gives_birth_in_empty_space() {
+        if world.population() == 0 && !world.rule().gives_birth_in_empty_space() && !world.rule().has_layers() {
             return Ok(Some(Stable { died: true, period: 1, since: generation, displacement: (0, 0) }));
         }
         let rule = world.rule();

@@ -7,7 +7,7 @@ use crate::scatter::scatter;
 use crate::scene::{Provenance, Scene};
 use cellweave_diagnostic::{Error, Note, Result, Setting};
 use cellweave_engine::{self as engine, Edges, Grid, Pattern, Point, Progress, Rect, Size, World};
-use cellweave_formats::raster::Coordinates;
+use cellweave_formats::raster::{Coordinates, Raster};
 use cellweave_formats::{Anchor, Content, PatternFile};
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
@@ -46,8 +46,9 @@ impl Scene {
             (0..home.width.min(home.height)).for_each(|i| world.set(home.x + i, home.y + i, max_state));
         }
         if let Some(file) = file {
-            lay(world, &file.pattern, Position::Own(file.pattern.anchor), &file.label, notes)?;
+            self.lay_file(file, notes)?;
         }
+        let world = &mut self.world;
         if !start.cells.is_empty() {
             let mut listed = Pattern::default();
             start.cells.iter().for_each(|&((x, y), state)| listed.push(x, y, 1, state));
@@ -70,6 +71,25 @@ impl Scene {
             }
         }
         Ok(())
+    }
+
+    fn lay_file(&mut self, file: &OpenedFile, notes: &mut Vec<Note>) -> Result<()> {
+        let anchor = match (file.pattern.anchor, &file.saved) {
+            (Anchor::Golly(x, y), Some(saved)) => {
+                let is_of_the_plane = saved.edges()? == Some(Edges::Infinite);
+                let old @ (old_x, old_y) = if is_of_the_plane { (0, 0) } else { saved.size().middle() };
+                let new @ (new_x, new_y) = self.world.middle();
+                let (dx, dy) = self.shift_between(old, new);
+                Anchor::Golly(x + old_x + dx - new_x, y + old_y + dy - new_y)
+            }
+            (anchor, _) => anchor,
+        };
+        let missing = file.raster().map_or(0, |raster| raster.values.iter().filter(|value| value.is_nan()).count());
+        if missing > 0 && self.map.is_none() {
+            let note = Note::new(format!("{missing} values are missing, and those cells begin in state 0"));
+            notes.push(note.adjust(Setting::Map, "to keep them so, give it as the map too").in_file(&file.label));
+        }
+        lay(&mut self.world, &file.pattern, Position::Own(anchor), &file.label, notes)
     }
 
     fn lay_own_start(&mut self, progress: &Progress, notes: &mut Vec<Note>) -> Result<()> {
@@ -98,7 +118,7 @@ impl Scene {
                 Error::new(format!("`{text}` is a place on a map, but there is no map"))
                     .adjust(Setting::Map, "give one")
             };
-            self.map.as_ref().ok_or_else(no_map)?.place.cell_at(coordinates)
+            self.place().ok_or_else(no_map)?.cell_at(coordinates)
         };
         let file = match placed_file(text, folder) {
             Some(path) => OpenedFile::read(&path, notes)?.pattern,
@@ -164,6 +184,10 @@ impl<'a> Loose<'a> {
             Content::Tree(tree) => {
                 check(tree.max_state()).map(|()| Self::Tree(World::from_quadtree(world.rule().clone(), tree).into()))
             }
+            Content::Raster(raster) => {
+                let pattern = Pattern::from_grid(&states_of(raster)?);
+                check(pattern.max_state()).map(|()| Self::Rows(Cow::Owned(pattern)))
+            }
             Content::Brightness(grid) => {
                 let nearest_state = |&level: &u8| ((u32::from(level) * u32::from(max_state) + 127) / 255) as u8;
                 let grid = Grid { cells: grid.cells.iter().map(nearest_state).collect(), ..*grid };
@@ -194,6 +218,17 @@ impl<'a> Loose<'a> {
         pattern.for_each_row(|x, y, cells| cleared += world.overlay_row(x + dx, y + dy, cells));
         Ok(cleared)
     }
+}
+
+/// A missing value is 0.
+fn states_of(Raster { size, values, .. }: &Raster) -> Result<Grid> {
+    if let Some(index) = values.iter().position(|&value| !value.is_nan() && f64::from(value as u8) != value) {
+        let (x, y) = (index % size.width, index / size.width);
+        let cause =
+            format!("the value {} at ({x}, {y}) is not a state, which is whole and from 0 to 255", values[index]);
+        return Err(Error::new(cause).adjust(Setting::Map, "give it as a layer, or use it as a map"));
+    }
+    Ok(Grid { width: size.width, height: size.height, cells: values.iter().map(|&value| value as u8).collect() })
 }
 
 fn lay(world: &mut World, file: &PatternFile, position: Position, label: &str, notes: &mut Vec<Note>) -> Result<()> {

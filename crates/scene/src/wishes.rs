@@ -14,9 +14,9 @@ pub struct Wishes {
 }
 
 impl Wishes {
-    /// The world that a ruleset is meant for. On a map it has no say.
-    pub fn of(ruleset: &LoadedRuleset, has_map: bool) -> Self {
-        if has_map { Self::default() } else { Self { size: ruleset.info.size, edges: ruleset.info.edges } }
+    /// The world that a ruleset is meant for. On rasters it has no say.
+    pub fn of(ruleset: &LoadedRuleset, has_rasters: bool) -> Self {
+        if has_rasters { Self::default() } else { Self { size: ruleset.info.size, edges: ruleset.info.edges } }
     }
 
     pub fn or(self, weaker: Self) -> Self {

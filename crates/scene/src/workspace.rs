@@ -4,17 +4,18 @@ use crate::assets::Assets;
 use crate::config::Config;
 use crate::description::{self, Description, MapChoice, Namer, Resolver};
 use crate::flags::{Flags, MapSource, Start};
+use crate::given::Given;
 use crate::input;
 use crate::library::Library;
 use crate::opened::OpenedFile;
 use crate::recent::Recent;
 use crate::ruleset::LoadedRuleset;
 use crate::scene::Scene;
-use crate::setup::{PlacedMap, Setup};
+use crate::setup::{Basis, PlacedMap, Setup};
 use crate::source::Source;
 use crate::wishes::{DEFAULT_BOUNDS, Wishes};
 use cellweave_diagnostic::{Error, Note, Result, Setting};
-use cellweave_engine::{Map, ParamValues, Progress};
+use cellweave_engine::{Edges, LayerInfo, Map, ParamValues, Progress};
 use cellweave_formats::raster::{self, Raster};
 use cellweave_formats::suffix::Bounds;
 use cellweave_organisms::Colony;
@@ -33,6 +34,7 @@ pub struct Workspace {
 pub struct Cache {
     rulesets: Recent<(Source, ParamValues), Arc<LoadedRuleset>>,
     maps: Recent<MapChoice, Arc<PlacedMap>>,
+    given: Recent<Vec<LayerInfo>, Arc<Given>>,
     setups: Recent<(), Setup>,
 }
 
@@ -77,19 +79,26 @@ impl Workspace {
         progress: &Progress,
         notes: &mut Vec<Note>,
     ) -> Result<Scene> {
-        let file = description.file.as_deref();
+        let whole_file = description.file.as_deref();
+        let cropped = whole_file.zip(description.crop()).map(|(file, crop)| file.cropped(crop)).transpose()?.flatten();
+        let file = cropped.as_ref().or(whole_file);
         let map = self.map(description, cache)?;
         let ruleset = ruleset(description, cache, progress)?;
-        let Bounds { size, edges } =
-            description.world.or(Wishes::of(&ruleset, map.is_some())).unwrap_or(DEFAULT_BOUNDS);
+        let layers = ruleset.rule.layers();
+        let read = || Given::read(description, file, map.as_deref(), &ruleset.rule, notes).map(Arc::new);
+        let given = cache.given.find_or(layers.to_vec(), |known, _| known == layers, read)?;
+        let basis = Basis { map, given, seed: description.seed };
+        let Bounds { size, edges } = bounds(description, &ruleset, &basis)?;
         if description.organisms.is_some() {
-            Colony::check_world(map.as_ref().map_or(size, |placed| placed.map.size), edges)?;
+            Colony::check_world(size, edges)?;
         }
-        let fits = |_: &(), known: &Setup| known.is_for(&ruleset, size, edges, map.as_ref());
+        let fits = |_: &(), known: &Setup| known.is_for(&ruleset, size, edges, &basis);
         let setup =
-            cache.setups.find_or((), fits, || Setup::new(ruleset.clone(), size, edges, map.clone(), progress))?;
-        let mut scene = Scene::empty(setup, description.style.clone())?;
-        scene.world.resume(description.seed, file.map_or(0, |file| file.pattern.generation));
+            cache.setups.find_or((), fits, || Setup::new(ruleset.clone(), size, edges, basis.clone(), progress))?;
+        let mut scene = Scene::resumed(setup, description, notes)?;
+        if let Some(name) = &description.show {
+            scene.show(ruleset.rule.layer_named(name).map_err(|error| error.in_file(ruleset.source.label()))?);
+        }
         scene.lay_start(&description.start, file, progress, notes)?;
         scene.colony = self.colony(description, &scene, notes)?;
         Ok(scene)
@@ -106,7 +115,10 @@ impl Workspace {
             }
             (_, saved) => Ok(saved.expect("a saved map is chosen only where there is one").clone()),
         };
-        if *choice == MapChoice::None {
+        let has_rasters =
+            !description.layers.is_empty() || description.file.as_ref().is_some_and(|file| file.raster().is_some());
+        let is_only_a_crop = matches!(choice, MapChoice::Raster(MapSource { file: None, sea_level: None, .. }));
+        if *choice == MapChoice::None || (is_only_a_crop && has_rasters) {
             return Ok(None);
         }
         cache.maps.find_or(choice.clone(), |known, _| known == choice, make).map(Some)
@@ -138,10 +150,23 @@ impl Workspace {
             return Colony::found(settings, policy, &scene.world).map(Some);
         };
         record.settings = settings;
-        let (old_x, old_y) = saved.size().middle();
-        let (new_x, new_y) = scene.size.middle();
-        Colony::restore(record, policy, &scene.world, (new_x - old_x, new_y - old_y), notes).map(Some)
+        let shift = scene.shift_between(saved.size().middle(), scene.size.middle());
+        Colony::restore(record, policy, &scene.world, shift, notes).map(Some)
     }
+}
+
+fn bounds(description: &Description, ruleset: &LoadedRuleset, basis: &Basis) -> Result<Bounds> {
+    let wanted = description.world.or(Wishes::of(ruleset, basis.size().is_some())).unwrap_or(DEFAULT_BOUNDS);
+    let size = basis.size().unwrap_or(wanted.size);
+    if basis.given.size.is_some() && description.insists_on_size && size != wanted.size {
+        let cause = format!("the world cannot be {} cells, since its rasters have {size}", wanted.size);
+        return Err(Error::new(cause).adjust(Setting::Crop, "leave out the size, or choose a part of them"));
+    }
+    if basis.given.size.is_some() && wanted.edges == Edges::Infinite && !ruleset.rule.has_layers() {
+        let error = Error::new("the world cannot be infinite: a raster has a border");
+        return Err(error.adjust(Setting::Edges, "choose other edges, such as dead"));
+    }
+    Ok(Bounds { size, ..wanted })
 }
 
 fn ruleset(description: &Description, cache: &Cache, progress: &Progress) -> Result<Arc<LoadedRuleset>> {

@@ -4,7 +4,7 @@ use crate::jobs::Job;
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{Edges, ParamValues, Progress, Size};
 use cellweave_picture::{Medium, Pixel, Style, Trail, draw};
-use cellweave_scene::{Colouring, Library, LoadedRuleset, Scene, Setup, Source, Start};
+use cellweave_scene::{Basis, Colouring, Library, LoadedRuleset, Scene, Setup, Source, Start};
 use std::sync::Arc;
 
 const WORLD: Size = Size::new(96, 60);
@@ -58,7 +58,7 @@ fn sample(source: Source) -> Result<Scene> {
     let ruleset = LoadedRuleset::load(source, ParamValues::new(), &progress)?;
     let own_size = ruleset.info.size.filter(|size| size.area() <= MAX_OWN_CELLS);
     let edges = ruleset.info.edges.filter(|&edges| edges != Edges::Infinite).unwrap_or(Edges::Torus);
-    let setup = Setup::new(ruleset, own_size.unwrap_or(WORLD), edges, None, &progress)?;
+    let setup = Setup::new(ruleset, own_size.unwrap_or(WORLD), edges, Basis::default(), &progress)?;
     let mut scene = Scene::empty(setup, Style { gap: 0, ..Style::default() })?;
     let own_start = scene.lay_start(&Start::default(), None, &progress, &mut Vec::new());
     if own_start.is_err() || !scene.ruleset.has_start() {

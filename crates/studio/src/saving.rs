@@ -93,7 +93,7 @@ impl SaveJob {
 }
 
 fn usual_extension(scene: &Scene) -> &'static str {
-    if scene.map.is_some() {
+    if scene.place().is_some() || !scene.ruleset.rule.layers().is_empty() {
         "weave"
     } else if scene.world.kernel() == KernelName::HashLife && scene.world.population() > LARGE_POPULATION {
         "mc"

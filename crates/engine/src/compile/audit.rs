@@ -112,8 +112,10 @@ impl<'a> Audit<'a> {
                 }
             }
         }
-        if let [Part::Condition(_), ..] = self.parts {
-            report.conditions = reports;
+        match self.parts {
+            [Part::Condition(_), ..] => report.conditions = reports,
+            [Part::Block] => report.block_clamp = reports.remove(0).clamp,
+            _ => {}
         }
         Ok(())
     }
@@ -133,9 +135,10 @@ impl<'a> Audit<'a> {
                 let mut again = self.cell_before(index, case, formulas);
                 self.call(index, &mut again).map_err(|error| self.blame(error, index, case, formulas))?;
             }
-            let result = ran.results[0];
-            cell.take(ran.results);
-            if self.frame.target.is_none() && result != cell.s() && reports[index].clamp.is_none() {
+            let held = cell.take(ran.results);
+            let clamped = ran.results.into_iter().zip(held).find(|(result, held)| result != held);
+            if let Some((result, _)) = clamped.filter(|_| self.frame.target.is_none() && reports[index].clamp.is_none())
+            {
                 reports[index].clamp = Some(Clamp { result, inputs: self.inputs_in_words(index, case, formulas) });
             }
         }

@@ -7,6 +7,7 @@ use std::fmt;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Report {
     pub conditions: Vec<ConditionReport>,
+    pub block_clamp: Option<Clamp>,
     /// Why the conditions are no table, if they are not.
     pub excess: Option<Excess>,
     /// What looks like a mistake in the script, though it runs.

@@ -13,7 +13,7 @@ use crate::storage::Storage;
 use bytemuck::{cast_slice, cast_slice_mut};
 use serde::{Deserialize, Serialize};
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Encoding {
@@ -75,6 +75,8 @@ pub struct Field {
     /// The edges that the halo has been filled for, since the last change.
     #[serde(skip)]
     halo: Option<Edges>,
+    #[serde(skip)]
+    figures: OnceLock<Figures>,
 }
 
 /// Of the values that are not missing. All are NaN where there are none.
@@ -96,8 +98,9 @@ impl Field {
         let layout = Layout::new(Storage::Bytes, size.width, margin);
         let words = layout.stride * (size.height + 2 * margin) * encoding.bytes();
         let words = Buffer::new(words, layout.pad * encoding.bytes());
+        let (pad, stride) = (8 * layout.pad, 8 * layout.stride);
         let mut field =
-            Self { range, size, encoding, margin, pad: 8 * layout.pad, stride: 8 * layout.stride, words, halo: None };
+            Self { range, size, encoding, margin, pad, stride, words, halo: None, figures: OnceLock::new() };
         // Pages that are never written take no memory.
         if range.blank() != 0.0 {
             with_encoding!(encoding, T => cast_slice_mut::<u64, T>(&mut field.words).fill(range.blank() as T));
@@ -165,7 +168,12 @@ impl Field {
         for (index, &value) in (self.index(part.x, y)..).zip(inside) {
             self.encoding.set(&mut self.words, index, self.range.admit(value));
         }
+        self.note_change();
+    }
+
+    fn note_change(&mut self) {
         self.halo = None;
+        self.figures.take();
     }
 
     /// Takes another field's values, moved by `(dx, dy)`.
@@ -176,22 +184,27 @@ impl Field {
     }
 
     pub fn figures(&self) -> Figures {
-        let mut min = f64::NAN;
-        let mut max = f64::NAN;
-        let mut total = 0.0;
-        let mut count = 0.0;
-        for value in (0..self.size.height).flat_map(|y| self.row(y)).filter(|value| !value.is_nan()) {
-            min = min.min(value);
-            max = max.max(value);
-            total += value;
-            count += 1.0;
-        }
-        Figures { min, mean: total / count, max }
+        *self.figures.get_or_init(|| {
+            let mut min = f64::INFINITY;
+            let mut max = f64::NEG_INFINITY;
+            let mut total = 0.0;
+            let mut count = 0usize;
+            for row in (0..self.size.height).map(|y| self.row(y)) {
+                for value in row.into_iter().filter(|value| !value.is_nan()) {
+                    min = if value < min { value } else { min };
+                    max = if value > max { value } else { max };
+                    total += value;
+                    count += 1;
+                }
+            }
+            let mean = total / count as f64;
+            if count == 0 { Figures { min: mean, mean, max: mean } } else { Figures { min, mean, max } }
+        })
     }
 
     /// Its rows without the halo above and below, for a kernel to write, and the words in each.
     pub(crate) fn rows_to_write(&mut self) -> (&mut [u64], usize) {
-        self.halo = None;
+        self.note_change();
         let row_words = self.stride / 8 * self.encoding.bytes();
         (&mut self.words[self.margin * row_words..][..self.size.height * row_words], row_words)
     }

@@ -1,8 +1,9 @@
 //! ESRI ASCII grids.
 
 use super::place::{Georeference, Raster};
+use crate::sheet::Sheet;
 use cellweave_diagnostic::{Error, Result, clip};
-use cellweave_engine::{Grid, Size};
+use cellweave_engine::Size;
 use std::io::{self, Write};
 
 const KEYS: [&str; 10] =
@@ -12,7 +13,7 @@ fn key(word: &str) -> Option<usize> {
     KEYS.iter().position(|key| key.eq_ignore_ascii_case(word))
 }
 
-pub(super) fn is_grid(text: &str) -> bool {
+pub(crate) fn is_grid(text: &str) -> bool {
     text.split_whitespace().next().and_then(key).is_some()
 }
 
@@ -25,7 +26,7 @@ fn number(text: &str, word: &str) -> Result<f64> {
     })
 }
 
-pub(super) fn read(text: &str) -> Result<Raster> {
+pub(crate) fn read(text: &str) -> Result<Raster> {
     let mut words = text.split_whitespace().peekable();
     let mut header = [None; KEYS.len()];
     while let Some(key) = words.peek().and_then(|word| key(word)) {
@@ -61,19 +62,19 @@ pub(super) fn read(text: &str) -> Result<Raster> {
     Ok(Raster { size: Size::new(width, height), values, place })
 }
 
-pub fn write(out: &mut impl Write, grid: &Grid, place: &Georeference) -> io::Result<()> {
-    let Georeference { west, north, cell_width, cell_height, .. } = *place;
-    let south = north - grid.height as f64 * cell_height;
-    writeln!(out, "ncols {}\nnrows {}\nxllcorner {west}\nyllcorner {south}", grid.width, grid.height)?;
+pub fn write(out: &mut impl Write, sheet: &Sheet, place: &Georeference) -> io::Result<()> {
+    let Georeference { west, cell_width, cell_height, .. } = *place;
+    let Size { width, height } = sheet.size;
+    let south = place.extent(sheet.size).south;
+    writeln!(out, "ncols {width}\nnrows {height}\nxllcorner {west}\nyllcorner {south}")?;
     if (cell_width / cell_height - 1.0).abs() < 1e-12 {
         writeln!(out, "cellsize {cell_width}")?;
     } else {
         writeln!(out, "dx {cell_width}\ndy {cell_height}")?;
     }
-    for row in grid.cells.chunks(grid.width) {
-        write!(out, "{}", row[0])?;
-        row[1..].iter().try_for_each(|state| write!(out, " {state}"))?;
-        writeln!(out)?;
+    let nodata = if sheet.range.holds(-9999.0) { "-3.4028234663852886e38" } else { "-9999" };
+    if sheet.may_be_missing {
+        writeln!(out, "NODATA_value {nodata}")?;
     }
-    Ok(())
+    sheet.write_rows(out, " ", nodata)
 }

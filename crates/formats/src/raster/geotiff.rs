@@ -1,11 +1,13 @@
 //! GeoTIFF. Only the strips or tiles under the crop are decoded, and of several bands only the first is read.
 
 use super::place::{Crop, Georeference, Raster};
+use crate::sheet::{Samples, Sheet};
 use cellweave_diagnostic::{Error, Result};
-use cellweave_engine::{Grid, Size};
+use cellweave_engine::Size;
 use std::io::{Cursor, Seek, Write};
 use tiff::decoder::{ChunkType, Decoder, DecodingResult, Limits};
-use tiff::encoder::{Compression, DeflateLevel, TiffEncoder, colortype::Gray8};
+use tiff::encoder::colortype::{ColorType, Gray8, Gray32Float, Gray64Float, GrayI32};
+use tiff::encoder::{Compression, DeflateLevel, TiffEncoder, TiffValue};
 use tiff::tags::Tag;
 use tiff::{TiffError, TiffResult};
 
@@ -169,11 +171,53 @@ fn georeference(reader: &mut Reader, height: usize) -> Result<(Georeference, boo
     Ok((Georeference { west, north, cell_width, cell_height: down.abs(), keys, key_numbers, key_text }, down < 0.0))
 }
 
-pub fn write(out: impl Write + Seek, grid: &Grid, place: &Georeference) -> Result<()> {
-    let write = || -> TiffResult<()> {
+/// An item of GDAL's metadata, as `write` gives it.
+pub fn item(bytes: &[u8], name: &str) -> Result<Option<String>> {
+    let metadata = open(bytes)?.get_tag_ascii_string(GDAL_METADATA).unwrap_or_default();
+    let rest = metadata.split_once(&format!("<Item name=\"{name}\">"));
+    Ok(rest.and_then(|(_, rest)| rest.split('<').next()).map(String::from))
+}
+
+/// `items` are names and values for GDAL's metadata, with nothing in them that XML would have to escape.
+pub fn write(out: impl Write + Seek, sheet: &Sheet, place: &Georeference, items: &[(&str, String)]) -> Result<()> {
+    let image = Image { sheet, place, items };
+    let written = match sheet.samples(sheet.may_be_missing) {
+        Samples::U8 => image.write::<Gray8>(out, u8::MAX, |value| value as u8),
+        Samples::I32 => image.write::<GrayI32>(out, i32::MIN, |value| value as i32),
+        Samples::F32 => image.write::<Gray32Float>(out, f32::NAN, |value| value as f32),
+        Samples::F64 => image.write::<Gray64Float>(out, f64::NAN, |value| value),
+    };
+    written.map_err(|error| if let TiffError::IoError(error) = error { error.into() } else { Error::new(error) })
+}
+
+struct Image<'a> {
+    sheet: &'a Sheet<'a>,
+    place: &'a Georeference,
+    items: &'a [(&'a str, String)],
+}
+
+impl Image<'_> {
+    fn write<C: ColorType<Inner: Copy + ToString>>(
+        &self,
+        out: impl Write + Seek,
+        nodata: C::Inner,
+        narrow: fn(f64) -> C::Inner,
+    ) -> TiffResult<()>
+    where
+        [C::Inner]: TiffValue,
+    {
+        let Self { sheet, place, items } = *self;
         let mut encoder = TiffEncoder::new(out)?.with_compression(Compression::Deflate(DeflateLevel::Balanced));
-        let mut image = encoder.new_image::<Gray8>(grid.width as u32, grid.height as u32)?;
+        let mut image = encoder.new_image::<C>(sheet.size.width as u32, sheet.size.height as u32)?;
         let tags = image.encoder();
+        if sheet.may_be_missing {
+            tags.write_tag(Tag::GdalNodata, &nodata.to_string()[..])?;
+        }
+        if !items.is_empty() {
+            let items: String =
+                items.iter().map(|(name, value)| format!("<Item name=\"{name}\">{value}</Item>")).collect();
+            tags.write_tag(GDAL_METADATA, &format!("<GDALMetadata>{items}</GDALMetadata>")[..])?;
+        }
         tags.write_tag(Tag::ModelPixelScaleTag, &[place.cell_width, place.cell_height, 0.0][..])?;
         tags.write_tag(Tag::ModelTiepointTag, &[0.0, 0.0, 0.0, place.west, place.north, 0.0][..])?;
         if !place.keys.is_empty() {
@@ -188,7 +232,7 @@ pub fn write(out: impl Write + Seek, grid: &Grid, place: &Georeference) -> Resul
                 place.key_text.bytes().map(|byte| if (1..128).contains(&byte) { byte.into() } else { '?' }).collect();
             tags.write_tag(Tag::GeoAsciiParamsTag, &text[..])?;
         }
-        image.write_data(&grid.cells)
-    };
-    write().map_err(|error| if let TiffError::IoError(error) = error { error.into() } else { Error::new(error) })
+        let sample = |value: f64| if value.is_nan() { nodata } else { narrow(value) };
+        image.write_data(&sheet.rows().flatten().map(sample).collect::<Vec<_>>())
+    }
 }

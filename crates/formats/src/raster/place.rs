@@ -3,19 +3,32 @@
 use cellweave_diagnostic::{Error, Result, Setting};
 use cellweave_engine::{Point, Size};
 use serde::{Deserialize, Serialize};
+use std::fmt;
 use std::ops::Range;
 
 /// The most cells in a map, after cropping.
-const MAX_CELLS: u128 = 1 << 28;
+pub(crate) const MAX_CELLS: u128 = 1 << 28;
 /// In cells: a point on a grid line counts as on it, even where a division falls a hair short.
 const HAIR: f64 = 1e-9;
 
 /// A raster's values, row by row from the north; NaN where one is missing.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Raster {
     pub size: Size,
     pub values: Vec<f64>,
     pub place: Georeference,
+}
+
+impl Raster {
+    pub fn cropped(self, crop: Option<Crop>) -> Result<Self> {
+        let window = self.place.window(self.size, crop)?;
+        if window.size() == self.size {
+            return Ok(self);
+        }
+        let row = |y: usize| &self.values[y * self.size.width..][window.columns.clone()];
+        let values = window.rows.clone().flat_map(row).copied().collect();
+        Ok(Self { size: window.size(), values, place: window.place })
+    }
 }
 
 /// This is stored in `.weave` files.
@@ -46,6 +59,12 @@ pub struct Crop {
     pub south: f64,
     pub east: f64,
     pub north: f64,
+}
+
+impl fmt::Display for Crop {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{},{},{},{}", self.west, self.south, self.east, self.north)
+    }
 }
 
 impl From<[f64; 4]> for Crop {
@@ -86,6 +105,25 @@ impl Georeference {
         Self::new(0.0, height as f64, 1.0, 1.0)
     }
 
+    /// Itself, unless it is that of a raster of this size that lies nowhere.
+    pub fn if_placed(&self, size: Size) -> Option<&Self> {
+        (*self != Self::unplaced(size.height)).then_some(self)
+    }
+
+    /// The outer edges of a raster of this size.
+    pub fn extent(&self, size: Size) -> Crop {
+        let east = self.west + size.width as f64 * self.cell_width;
+        Crop { west: self.west, south: self.north - size.height as f64 * self.cell_height, east, north: self.north }
+    }
+
+    /// Whether two rasters of this size have each edge within a hundredth of a cell of the other's.
+    pub fn agrees_with(&self, other: &Self, size: Size) -> bool {
+        let [ours, theirs] = [self, other].map(|place| place.extent(size));
+        let across = [ours.west - theirs.west, ours.east - theirs.east].map(|gap| gap / self.cell_width);
+        let down = [ours.north - theirs.north, ours.south - theirs.south].map(|gap| gap / self.cell_height);
+        across.into_iter().chain(down).all(|cells| cells.abs() < 0.01)
+    }
+
     pub fn centre_of(&self, x: i64, y: i64) -> Coordinates {
         Coordinates {
             east: self.west + (x as f64 + 0.5) * self.cell_width,
@@ -103,17 +141,12 @@ impl Georeference {
     pub(super) fn window(&self, size: Size, crop: Option<Crop>) -> Result<Window> {
         let mut columns = 0..size.width;
         let mut rows = 0..size.height;
-        if let Some(Crop { west, south, east, north }) = crop {
+        if let Some(crop @ Crop { west, south, east, north }) = crop {
             columns = centres_between(west - self.west, east - self.west, self.cell_width, size.width);
             rows = centres_between(self.north - north, self.north - south, self.cell_height, size.height);
             if columns.is_empty() || rows.is_empty() {
-                let own_east = self.west + size.width as f64 * self.cell_width;
-                let own_south = self.north - size.height as f64 * self.cell_height;
-                return Err(Error::new(format!("the crop {west},{south},{east},{north} holds no cell of the map"))
-                    .cure(format!(
-                        "give WEST,SOUTH,EAST,NORTH within {},{own_south},{own_east},{}",
-                        self.west, self.north
-                    )));
+                let error = Error::new(format!("the crop {crop} holds no cell of the map"));
+                return Err(error.cure(format!("give WEST,SOUTH,EAST,NORTH within {}", self.extent(size))));
             }
         }
         let west = self.west + columns.start as f64 * self.cell_width;

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 pub fn describe(rule: &Rule) -> Option<String> {
-    if rule.max_zone() > 0 || rule.has_chance() || !decays(rule) {
+    if rule.max_zone() > 0 || rule.has_chance() || rule.has_layers() || !decays(rule) {
         return None;
     }
     match rule.truth_table(0) {

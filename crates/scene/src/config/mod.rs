@@ -33,6 +33,7 @@ pub struct Config {
     pub params: BTreeMap<String, Located<f64>>,
     pub start: Start,
     pub map: MapSource,
+    pub layers: BTreeMap<String, PathBuf>,
     pub organisms: Option<Settings>,
     pub window: WindowSettings,
 }
@@ -67,6 +68,7 @@ impl Default for Config {
             params: BTreeMap::new(),
             start: Start::default(),
             map: MapSource::default(),
+            layers: BTreeMap::new(),
             organisms: None,
             window: WindowSettings {
                 size: Size::new(1280, 720),

@@ -11,7 +11,7 @@ use cellweave_picture::Rgb;
 use std::path::Path;
 use toml::de::DeTable;
 
-const KEYS: [&str; 19] = [
+const KEYS: [&str; 20] = [
     "ruleset",
     "env_width",
     "env_height",
@@ -30,6 +30,7 @@ const KEYS: [&str; 19] = [
     "keys",
     "start",
     "map",
+    "layers",
     "organisms",
 ];
 const MAX_WORLD_SIDE: usize = 1 << 20;
@@ -49,10 +50,10 @@ pub fn is_blank(text: &str) -> bool {
     DeTable::parse(text).is_ok_and(|table| table.get_ref().is_empty())
 }
 
-/// Whether it has keys, none of them ours. Many programs have a `[colors]`, so that one does not count.
+/// Whether it has keys, none of them ours. Many programs have a `[colors]` or a `[layers]`, so those do not count.
 pub fn is_foreign(text: &str) -> bool {
     let Ok(table) = DeTable::parse(text) else { return false };
-    let is_ours = |key: String| key != "colours" && KEYS.contains(&key.as_str());
+    let is_ours = |key: String| key != "colours" && key != "layers" && KEYS.contains(&key.as_str());
     !table.get_ref().is_empty() && !table.get_ref().keys().any(|key| is_ours(usual_spelling(key.get_ref())))
 }
 
@@ -114,6 +115,11 @@ fn set(config: &mut Config, value: &Value) -> Result<()> {
         }
         "start" => config.start = start(value, config.folder())?,
         "map" => config.map = map(value, config.folder())?,
+        "layers" => {
+            for layer in value.table()? {
+                config.layers.insert(layer.key.into(), config.folder().join(layer.text()?));
+            }
+        }
         "organisms" => config.organisms = Some(organisms(value)?),
         _ => return Err(value.unknown(KEYS)),
     }

@@ -82,7 +82,7 @@ fn a_mistake_is_shown_at_its_line_with_its_cure() {
         ("conditions: [|n, s| if n == 3 { 1 }]", &["nothing", "`else`"]),
         ("conditions: [|n, s| n / 2.0]", &["float", "round"]),
         ("conditions: [|n, s| cont(1)]", &["`count`?"]),
-        ("conditions: [|n, s| count(1.5)]", &["float", "types"]),
+        ("conditions: [|n, s| count(1.5)]", &["float", "to_int"]),
         ("conditions: [|n, s| { total += 1; s }]", &["changes `total`"]),
         ("conditions: [|n, s| { list.push(1); s }]", &["changes `list`"]),
         ("conditions: [|n, s| { list[0] = n; s }]", &["changes `list`"]),

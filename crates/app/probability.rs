@@ -1,0 +1,51 @@
+//! For each cell, the share of some runs that have ended with it in one state.
+
+use cellweave_diagnostic::{Error, Result};
+use cellweave_engine::{Grid, Range, Size};
+use cellweave_formats::Sheet;
+use cellweave_formats::raster::Georeference;
+use cellweave_picture::{Ramp, Shading, Style, write_rows_as_png};
+use cellweave_scene::{Format, Output};
+use std::path::Path;
+
+/// What a GeoTIFF of it says of itself, by which parts are joined.
+pub const RUNS: &str = "RUNS";
+pub const STATE: &str = "STATE";
+pub const PART: &str = "PART";
+
+pub struct ProbabilityMap {
+    pub state: u8,
+    pub runs: u64,
+    /// How many of the runs ended so at each cell; NaN where it has no value.
+    pub hits: Grid<f64>,
+    pub place: Georeference,
+}
+
+/// The file that one will be written to.
+pub fn create_file(path: &Path) -> Result<Output> {
+    if !Format::of(path).is_ok_and(|format| format.holds_values() || format == Format::Png) {
+        let error = Error::new("its extension names no format for a probability map");
+        return Err(error.cure("end it in .tif, .asc, .npy, .csv or .png").in_file(path.display()));
+    }
+    Output::create(path)
+}
+
+impl ProbabilityMap {
+    /// `part` says which runs of a sweep these are.
+    pub fn write(&self, mut output: Output, part: Option<String>) -> Result<()> {
+        let size @ Size { height, .. } = self.hits.size();
+        let row = |y: usize| self.hits.row(y).iter().map(|hits| hits / self.runs as f64).collect::<Vec<f64>>();
+        if output.format == Format::Png {
+            let shades = |y| Ok(row(y).into_iter().map(|share| Shading { low: 0.0, high: 1.0 }.shade(share)).collect());
+            let Ramp(palette) = Ramp::new(&[], Style::default().background);
+            let written = write_rows_as_png(&mut output.file, size, None, &palette, (0..height).map(shades));
+            written.map_err(|error| error.in_file(output.file.path().display()))?;
+            return output.file.commit();
+        }
+        let may_be_missing = self.hits.cells.iter().any(|hits| hits.is_nan());
+        let sheet = Sheet { size, range: Range::Real { low: 0.0, high: 1.0 }, may_be_missing, row: Box::new(row) };
+        let mut items = vec![(RUNS, self.runs.to_string()), (STATE, self.state.to_string())];
+        items.extend(part.map(|part| (PART, part)));
+        output.write_sheet(&sheet, &self.place, &items)
+    }
+}

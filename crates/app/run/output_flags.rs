@@ -1,0 +1,116 @@
+//! The flags that say which files a run writes.
+
+use super::history::History;
+use crate::console;
+use crate::values::{Parsed, number};
+use cellweave_diagnostic::{Error, Note, Result};
+use cellweave_scene::{Format, Originals};
+use std::path::{Path, PathBuf};
+
+/// An output with this in its name is written again and again.
+pub const GENERATION: &str = "{generation}";
+
+#[derive(clap::Args)]
+pub struct OutputFlags {
+    /// Write .rle, .mc, .weave, .cells, .txt, .csv, .npy, .png, .gif, .tif, .asc or .rule, or - for the terminal;
+    /// repeatable. With {generation} in its name, a file for each
+    #[arg(short, long, value_name = "FILE")]
+    output: Vec<PathBuf>,
+    /// Pixels for each cell of a picture; below 1 for an overview [default: about 800 pixels in all]
+    #[arg(long, value_name = "PIXELS", value_parser = scale)]
+    pub scale: Option<f64>,
+    /// Generations from one frame of a GIF to the next [default: as --every]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pub stride: Option<u64>,
+    /// Frames a second of a GIF [default: 20]
+    #[arg(long, value_name = "N", value_parser = fps)]
+    pub fps: Option<f64>,
+    /// Write each state's count and each layer's figures over time, as CSV
+    #[arg(long, value_name = "FILE")]
+    pub stats: Option<PathBuf>,
+    /// Write the boards over time: a .npy of frames, or for a world one cell high a .png
+    #[arg(long, value_name = "FILE")]
+    pub history: Option<PathBuf>,
+    /// Generations from one row of --stats, frame of --history and {generation} file to the next [default: 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pub every: Option<u64>,
+    /// Write the map's water as missing values in .tif, .asc, .npy and .csv
+    #[arg(long)]
+    pub water_as_nodata: bool,
+}
+
+fn scale(text: &str) -> Parsed<f64> {
+    Some(number(text)?).filter(|scale| (1e-17..=512.0).contains(scale)).ok_or("choose above 0, up to 512".into())
+}
+
+fn fps(text: &str) -> Parsed<f64> {
+    let cure = "choose from 0.01 to 50; browsers slow down a GIF that is faster";
+    Some(number(text)?).filter(|fps| (0.01..=50.0).contains(fps)).ok_or(cure.into())
+}
+
+pub fn is_series(path: &Path) -> bool {
+    path.to_string_lossy().contains(GENERATION)
+}
+
+/// Refuses two flags that name one file, which need not exist yet.
+pub fn check_apart(outputs: &[(&str, &Path)]) -> Result<()> {
+    let place_of = |path: &Path| {
+        let in_real_folder = || Some(Path::new(".").join(path).parent()?.canonicalize().ok()?.join(path.file_name()?));
+        path.canonicalize().ok().or_else(in_real_folder)
+    };
+    for (number, &(flag, path)) in outputs.iter().enumerate() {
+        let is_same = |(other_flag, other): &&(&str, &Path)| {
+            (flag, *other_flag) != ("-o", "-o") && place_of(path).is_some() && place_of(other) == place_of(path)
+        };
+        if let Some((other, _)) = outputs[number + 1..].iter().find(is_same) {
+            let error = Error::new(format!("both {flag} and {other} name it"));
+            return Err(error.cure("give each its own").in_file(path.display()));
+        }
+    }
+    Ok(())
+}
+
+impl OutputFlags {
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.output.iter().map(PathBuf::as_path).filter(|path| *path != "-")
+    }
+
+    pub fn printed_boards(&self) -> usize {
+        self.output.len() - self.paths().count()
+    }
+
+    /// Refuses names that cannot work, and names the flags that no output has a use for.
+    pub fn check_names(&self) -> Result<()> {
+        if self.stats.as_ref().is_some_and(|stats| stats == "-") {
+            return Err(Error::new("--stats needs a file").cure("write --stats counts.csv"));
+        }
+        self.history.as_deref().map(History::check_name).transpose()?;
+        let formats = self.paths().chain(self.history.as_deref()).map(Format::of).collect::<Result<Vec<_>>>()?;
+        let over_time = [("--stats", &self.stats), ("--history", &self.history)];
+        let over_time = over_time.into_iter().filter_map(|(flag, path)| Some((flag, path.as_deref()?)));
+        check_apart(&Vec::from_iter(over_time.clone().chain(self.paths().map(|path| ("-o", path)))))?;
+        let has_gif = formats.contains(&Format::Gif);
+        let has_picture = has_gif || formats.contains(&Format::Png);
+        let follows_time = has_gif || over_time.count() > 0 || self.paths().any(is_series);
+        let has_values = formats.iter().any(|format| format.holds_values());
+        for (flag, is_idle, needed) in [
+            ("--stride", self.stride.is_some() && !has_gif, "a .gif"),
+            ("--fps", self.fps.is_some() && !has_gif, "a .gif"),
+            ("--scale", self.scale.is_some() && !has_picture, "a .png or a .gif"),
+            ("--every", self.every.is_some() && !follows_time, "--stats, --history or named with {generation}"),
+            ("--water-as-nodata", self.water_as_nodata && !has_values, "a raster, a .npy or a .csv"),
+        ] {
+            if is_idle {
+                console::note(Note::new(format!("{flag} has no effect, since no output is {needed}")));
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses to replace what the run is made from.
+    pub fn spare(&self, originals: &Originals) -> Result<()> {
+        self.stats.iter().chain(&self.history).try_for_each(|path| originals.check_table_output(path))?;
+        self.stats.as_deref().map(Format::check_table_name).transpose()?;
+        self.paths().try_for_each(|path| originals.check_world_output(path))
+    }
+}

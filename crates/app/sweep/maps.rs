@@ -1,0 +1,86 @@
+//! The probability maps of a sweep.
+
+use super::plan::Plan;
+use crate::console;
+use crate::probability::{self, ProbabilityMap};
+use crate::values::Parsed;
+use cellweave_diagnostic::{Error, Note, Result, Setting};
+use cellweave_engine::Grid;
+use cellweave_scene::{Format, Output, Scene};
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub struct MapFlags {
+    /// For each cell, the share of the runs that end with it in a state, as .tif, .asc, .npy, .csv or .png; repeatable
+    #[arg(long, value_name = "STATE=FILE", value_parser = state_and_file)]
+    probability: Vec<(u8, PathBuf)>,
+    /// Write the map's water as missing values in those
+    #[arg(long, requires = "probability")]
+    water_as_nodata: bool,
+}
+
+fn state_and_file(text: &str) -> Parsed<(u8, PathBuf)> {
+    let read = text.split_once('=').and_then(|(state, path)| Some((state.trim().parse().ok()?, path.into())));
+    read.ok_or("write STATE=FILE with a state's number, as in 2=burnt.tif".into())
+}
+
+impl MapFlags {
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.probability.iter().map(|(_, path)| path.as_path())
+    }
+}
+
+pub struct Maps(Vec<(ProbabilityMap, Output)>);
+
+impl Maps {
+    /// `first` is the first run's scene, and `states` the most that any run has.
+    pub fn create(flags: &MapFlags, plan: &Plan, first: &Scene, states: usize) -> Result<Self> {
+        let create =
+            |&(state, ref path): &(u8, PathBuf)| {
+                let rect = first.world.rect().filter(|_| !plan.varies_size()).ok_or_else(|| {
+                    Error::new("--probability needs a bounded world of one size").adjust(Setting::Shape, "choose one")
+                })?;
+                if usize::from(state) >= states {
+                    let error = Error::new(format!("no run can end in state {state}"));
+                    return Err(error.cure(format!("choose a state from 0 to {}", states - 1)));
+                }
+                let output = probability::create_file(path)?;
+                if plan.is_a_part() && output.format != Format::GeoTiff {
+                    console::note(Note::new("only parts that are .tif files can be joined").in_file(path.display()));
+                }
+                let is_hidden = |x, y| flags.water_as_nodata && first.world.ground().is_water(x as i64, y as i64);
+                let hits = Grid::from_fn(rect.width as usize, rect.height as usize, |x, y| {
+                    if is_hidden(x, y) { f64::NAN } else { 0.0 }
+                });
+                Ok((ProbabilityMap { state, runs: 0, hits, place: first.georeference() }, output))
+            };
+        flags.probability.iter().map(create).collect::<Result<_>>().map(Self)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Counts the board that a run has ended with.
+    pub fn add(&mut self, board: &Grid) {
+        for (map, _) in &mut self.0 {
+            map.runs += 1;
+            for (hits, &state) in map.hits.cells.iter_mut().zip(&board.cells) {
+                *hits += f64::from(u8::from(state == map.state));
+            }
+        }
+    }
+
+    /// Each is written by itself, unless no run has ended.
+    pub fn finish(self, part: &str) {
+        for (map, output) in self.0 {
+            if map.runs == 0 {
+                console::note(
+                    Note::new("no run has ended, so it is not written").in_file(output.file.path().display()),
+                );
+            } else if let Err(error) = map.write(output, Some(part.into())) {
+                console::report(error);
+            }
+        }
+    }
+}

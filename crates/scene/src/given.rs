@@ -1,0 +1,166 @@
+//! The layers that files give a world, and the size and the place that all its rasters must share.
+
+use crate::description::Description;
+use crate::input;
+use crate::opened::OpenedFile;
+use crate::setup::PlacedMap;
+use cellweave_diagnostic::{Error, Note, Result, Setting};
+use cellweave_engine::{Field, LayerInfo, Role, Rule, Size};
+use cellweave_formats::raster::{self, Georeference, Raster};
+use cellweave_formats::{Anchor, Content};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+#[derive(Default)]
+pub struct Given {
+    /// By their names. Each takes the place of its layer's start rule.
+    pub layers: BTreeMap<String, Arc<Field>>,
+    /// What those were read from.
+    pub files: Vec<PathBuf>,
+    /// The size that the world must have, and where on Earth it lies.
+    pub size: Option<Size>,
+    pub place: Option<Georeference>,
+}
+
+/// The first raster that had a size, and the first that had a place, each with what messages call it.
+#[derive(Default)]
+struct Agreement {
+    size: Option<(Size, String)>,
+    place: Option<(Georeference, String)>,
+}
+
+impl Given {
+    /// `file` is the run's start, which has been cropped.
+    pub(crate) fn read(
+        description: &Description,
+        file: Option<&OpenedFile>,
+        map: Option<&PlacedMap>,
+        rule: &Rule,
+        notes: &mut Vec<Note>,
+    ) -> Result<Self> {
+        let mut given = Self::default();
+        let mut agreement = Agreement::default();
+        if let Some(PlacedMap { map, place, file }) = map {
+            agreement.add(map.size, Some(place), &file.as_deref().map_or("the map".into(), input::label))?;
+        }
+        for (name, source) in &description.layers {
+            let found = layer_for_a_file(rule, name);
+            if found.is_err() && !source.is_required {
+                continue;
+            }
+            let info = found.map_err(|error| error.in_file(description.ruleset.label()))?;
+            let label = input::label(&source.path);
+            let raster = read_raster(&source.path, description)?;
+            agreement.add(raster.size, Some(&raster.place), &label)?;
+            let field = field_of(&raster, info, &label, notes).map_err(|error| error.in_file(&label))?;
+            given.layers.insert(name.clone(), field.into());
+            given.files.push(source.path.clone());
+        }
+        if let Some(file) = file {
+            given.add_start(file, &mut agreement)?;
+        }
+        if map.is_none() || !given.layers.is_empty() {
+            given.size = agreement.size.map(|(size, _)| size);
+        }
+        given.place = agreement.place.map(|(place, _)| place);
+        Ok(given)
+    }
+
+    fn add_start(&mut self, file: &OpenedFile, agreement: &mut Agreement) -> Result<()> {
+        if let Some(saved) = &file.layers {
+            let from_files = saved.layers.iter().filter(|(_, layer)| layer.is_given);
+            for (name, layer) in from_files {
+                self.layers.entry(name.clone()).or_insert(layer.field.clone());
+            }
+            if !self.layers.is_empty() || saved.place.is_some() {
+                agreement.add(saved.size, saved.place.as_ref(), &file.label)?;
+            }
+        }
+        match &file.pattern.content {
+            // By itself an array is like any other board, which a larger world has in its middle.
+            Content::Raster(Raster { size, place, .. })
+                if agreement.size.is_some() || place.if_placed(*size).is_some() =>
+            {
+                agreement.add(*size, Some(place), &file.label)
+            }
+            _ if file.pattern.anchor == Anchor::Board && !self.layers.is_empty() => {
+                agreement.add(file.pattern.size, None, &file.label)
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Agreement {
+    fn add(&mut self, size: Size, place: Option<&Georeference>, label: &str) -> Result<()> {
+        const CURE: &str =
+            "put them on one grid, as with gdalwarp -te WEST SOUTH EAST NORTH -ts WIDTH HEIGHT IN OUT.tif";
+        let (first_size, first) = self.size.get_or_insert((size, label.into()));
+        if *first_size != size {
+            return Err(Error::new(format!("{label} has {size} cells, but {first} has {first_size}")).cure(CURE));
+        }
+        let Some(place) = place.and_then(|place| place.if_placed(size)) else { return Ok(()) };
+        let (first_place, first) = self.place.get_or_insert((place.clone(), label.into()));
+        if !first_place.agrees_with(place, size) {
+            let [ours, theirs] = [place, first_place].map(|place| place.extent(size));
+            return Err(Error::new(format!("{label} lies at {ours}, but {first} at {theirs}")).cure(CURE));
+        }
+        // An ESRI grid has no coordinate system to hand on.
+        if first_place.keys.is_empty() {
+            first_place.clone_from(place);
+        }
+        Ok(())
+    }
+}
+
+fn layer_for_a_file<'a>(rule: &'a Rule, name: &str) -> Result<&'a LayerInfo> {
+    if name == "map" {
+        return Err(Error::new("the map is not given as a layer").adjust(Setting::Map, "give it as the map"));
+    }
+    let Some(layer) = rule.layer_named(name)? else {
+        return Err(Error::new("the cells are not given as a layer").cure("name their file as the one to start from"));
+    };
+    let info = &rule.layers()[layer];
+    if info.role == Role::Derived {
+        let error = Error::new(format!("the layer `{name}` is derived, so no file can give its values"));
+        return Err(error.cure("give a file for a layer that it is derived from"));
+    }
+    Ok(info)
+}
+
+fn read_raster(path: &Path, description: &Description) -> Result<Raster> {
+    raster::read_layer(input::bytes(path)?, description.crop()).map_err(|error| error.in_file(input::label(path)))
+}
+
+fn field_of(
+    raster: &Raster,
+    LayerInfo { name, range, .. }: &LayerInfo,
+    label: &str,
+    notes: &mut Vec<Note>,
+) -> Result<Field> {
+    let Raster { size, values, .. } = raster;
+    if let Some(index) = values.iter().position(|&value| !value.is_nan() && !range.holds(value)) {
+        let value = values[index];
+        let cure = if !range.is_real() && value.fract() != 0.0 {
+            "write the range with decimal points, for a layer of floats"
+        } else {
+            "widen the layer's range; or if that value means \"missing\", make it the file's nodata"
+        };
+        let (x, y) = (index % size.width, index / size.width);
+        return Err(Error::new(format!(
+            "the value {value} at ({x}, {y}) is not in the range {range} of layer `{name}`"
+        ))
+        .cure(cure));
+    }
+    let missing = values.iter().filter(|value| value.is_nan()).count();
+    if missing > 0 && !range.is_real() {
+        let [low, _] = range.ends();
+        notes.push(
+            Note::new(format!("{missing} values are missing, and in layer `{name}` they are {low}")).in_file(label),
+        );
+    }
+    let mut field = Field::blank(*range, *size);
+    (0..).zip(values.chunks(size.width)).for_each(|(y, row)| field.write_row(0, y, row));
+    Ok(field)
+}

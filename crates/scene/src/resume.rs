@@ -1,0 +1,50 @@
+//! Puts back what a saved run holds beside its cells: its generation, its layers and its zones.
+
+use crate::description::{Description, Namer};
+use crate::scene::Scene;
+use crate::setup::Setup;
+use cellweave_diagnostic::{Note, Result};
+use cellweave_engine::Role;
+use std::sync::Arc;
+
+impl Scene {
+    /// A scene with no live cells yet, and otherwise as the description's file has it.
+    pub(crate) fn resumed(mut setup: Setup, description: &Description, notes: &mut Vec<Note>) -> Result<Self> {
+        let file = description.file.as_deref();
+        let saved_layers = file.and_then(|file| file.layers.as_ref());
+        let saved_run = file.and_then(|file| file.saved.as_ref()).filter(|_| description.named_by == Namer::SavedRun);
+        let is_as_saved =
+            saved_run.is_some_and(|saved| saved.params == description.params) && description.layers.is_empty();
+        if let Some(zones) = saved_layers
+            .and_then(|saved| saved.zones.as_ref())
+            .filter(|zones| is_as_saved && zones.size() == setup.size)
+        {
+            let max_zone = setup.ruleset.rule.max_zone();
+            setup.ground.zones = Some(Arc::new(zones.map(|zone| zone.min(max_zone))));
+        }
+        let mut scene = Self::empty(setup, description.style.clone())?;
+        scene.world.resume(description.seed, file.map_or(0, |file| file.pattern.generation));
+        let Some(file) = file else { return Ok(scene) };
+        let rule = scene.ruleset.rule.clone();
+        let Some(saved) = saved_layers else {
+            let mut lacking = rule.layers().iter().filter(|info| !scene.given.layers.contains_key(&info.name));
+            if saved_run.is_some() && lacking.any(|info| info.role != Role::Derived) {
+                notes.push(
+                    Note::new("it holds no layers, as a .weave would, so those begin afresh").in_file(&file.label),
+                );
+            }
+            return Ok(scene);
+        };
+        let shift = scene.shift_between(saved.size.middle(), scene.size.middle());
+        for (name, layer) in saved.layers.iter().filter(|(name, _)| !description.layers.contains_key(*name)) {
+            match rule.layer_named(name) {
+                Ok(Some(number)) => scene.world.lay_field(number, layer.field.clone(), shift),
+                _ => {
+                    notes.push(Note::new(format!("the ruleset has no use for its layer `{name}`")).in_file(&file.label))
+                }
+            }
+        }
+
+        Ok(scene)
+    }
+}
