@@ -94,6 +94,7 @@ pub fn actions() -> Vec<Action> {
             ("right", "Pan right", "right", Command::Pan(-0.1, 0.0).into()),
             ("up", "Pan up", "up", Command::Pan(0.0, 0.1).into()),
             ("down", "Pan down", "down", Command::Pan(0.0, -0.1).into()),
+            ("layer", "Next layer", "j", Command::NextLayer.into()),
             ("colouring", "Organisms' colours", "v", Command::NextColouring.into()),
             ("panel", "Side panel", "tab", Command::Panel.into()),
             ("paint_page", "Paint page", "1", Command::Tab(Tab::Paint).into()),

@@ -1,7 +1,7 @@
 //! The tool in hand, and its settings.
 
 use cellweave_engine::{Lattice, Point, Turn, World};
-use cellweave_scene::LoadedRuleset;
+use cellweave_scene::{LoadedRuleset, Scene};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Brush {
@@ -9,6 +9,8 @@ pub struct Brush {
     pub shape: Shape,
     pub symmetry: Symmetry,
     pub state: u8,
+    /// What it paints in a layer.
+    pub value: f64,
     /// Its width, in cells.
     pub size: u32,
     /// The share of live cells in a random fill.
@@ -49,12 +51,16 @@ pub enum Symmetry {
 impl Brush {
     pub const MAX_SIZE: u32 = 200;
 
-    pub(crate) fn new(ruleset: &LoadedRuleset) -> Self {
+    /// A key moves its value by this share of the layer's range.
+    const VALUE_STEP: f64 = 0.05;
+
+    pub(crate) fn new(scene: &Scene) -> Self {
         Self {
             tool: Tool::Brush,
             shape: Shape::Round,
             symmetry: Symmetry::None,
-            state: ruleset.brush(),
+            state: scene.ruleset.brush(),
+            value: scene.shading().high,
             size: 1,
             density: 0.35,
         }
@@ -62,6 +68,29 @@ impl Brush {
 
     pub(crate) fn set_state(&mut self, state: i32, max_state: u8) {
         self.state = state.clamp(1, max_state.into()) as u8;
+    }
+
+    /// What it paints in whatever a scene shows.
+    pub(crate) fn ink(&self, scene: &Scene) -> f64 {
+        if scene.shown().is_some() { self.value } else { self.state.into() }
+    }
+
+    pub(crate) fn set_ink(&mut self, ink: f64, scene: &Scene) {
+        match scene.shown_layer() {
+            Some(info) => self.value = info.range.settle(ink),
+            None => self.set_state(ink as i32, scene.ruleset.rule.max_state()),
+        }
+    }
+
+    pub(crate) fn step_ink(&mut self, steps: i32, scene: &Scene) {
+        let shading = scene.shading();
+        let share = Self::VALUE_STEP * (shading.high - shading.low);
+        let step = match scene.shown_layer() {
+            Some(info) if info.range.is_real() => share,
+            Some(_) => share.round().max(1.0),
+            None => 1.0,
+        };
+        self.set_ink(self.ink(scene) + f64::from(steps) * step, scene);
     }
 
     pub(crate) fn set_size(&mut self, size: u32) {

@@ -54,7 +54,9 @@ pub enum Command {
     Symmetry(Symmetry),
     NextSymmetry,
     State(u8),
-    /// Moves the brush's state up or down.
+    /// What the brush paints in the layer that is shown.
+    Value(f64),
+    /// Moves the brush's state, or its value, up or down.
     StateBy(i32),
     Size(u32),
     SizeBy(i32),
@@ -87,6 +89,9 @@ pub enum Command {
     Param(String, f64),
     Reshape(Size, Edges),
     Restyle(Style),
+    /// Draws and paints a layer, by its number, or with `None` the cells.
+    Show(Option<usize>),
+    NextLayer,
     Colouring(Colouring),
     NextColouring,
     RemoveOrganisms,

@@ -1,5 +1,6 @@
 //! The counts of the latest generations that were shown.
 
+use cellweave_engine::Figures;
 use cellweave_organisms::{Colony, Summary};
 use cellweave_scene::Scene;
 use std::collections::VecDeque;
@@ -11,13 +12,15 @@ const MAX_SAMPLES: usize = 300;
 pub struct Sample {
     pub generation: u64,
     pub census: Vec<u128>,
+    pub layers: Vec<Figures>,
     pub organisms: Option<Summary>,
 }
 
 impl Sample {
     fn of(scene: &Scene) -> Arc<Self> {
         let organisms = scene.colony.as_ref().map(Colony::summary);
-        Arc::new(Self { generation: scene.world.generation(), census: scene.world.census(), organisms })
+        let layers = (0..scene.ruleset.rule.layers().len()).map(|layer| scene.world.field(layer).figures()).collect();
+        Arc::new(Self { generation: scene.world.generation(), census: scene.world.census(), layers, organisms })
     }
 
     pub fn population(&self) -> u128 {
@@ -49,7 +52,9 @@ impl Counts {
         self.version = version;
         self.earlier.push_back(before);
         let now = &self.now;
-        self.earlier.retain(|sample| sample.generation < now.generation && sample.census.len() == now.census.len());
+        let is_like =
+            |sample: &Sample| (sample.census.len(), sample.layers.len()) == (now.census.len(), now.layers.len());
+        self.earlier.retain(|sample| sample.generation < now.generation && is_like(sample));
         if self.earlier.len() == MAX_SAMPLES {
             self.earlier.pop_front();
         }

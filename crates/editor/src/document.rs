@@ -3,7 +3,7 @@
 use crate::history::{Change, History, Lineage, Origin, Snapshot};
 use crate::timeline::{Replay, Timeline};
 use cellweave_diagnostic::{Note, Result};
-use cellweave_engine::{Edges, Rect, Stop};
+use cellweave_engine::{Edges, Field, Rect, Role, Stop};
 use cellweave_picture::{Style, Tiling, Trail};
 use cellweave_scene::{Provenance, Scene};
 use std::ops::RangeInclusive;
@@ -119,7 +119,8 @@ impl Document {
     pub fn paint(&mut self) -> &mut Scene {
         self.checkpoint(Change::Edit);
         // What is painted on an empty world is a new start.
-        if self.scene.world.population() == 0 {
+        if self.scene.world.population() == 0 && (self.scene.ruleset.rule.layers().is_empty() || self.scene.is_empty())
+        {
             self.origin.generation = self.scene.world.generation();
         }
         self.paint_more()
@@ -148,13 +149,25 @@ impl Document {
         self.in_the_past = false;
     }
 
+    /// A constant layer is the ground that the rest stands on, so it is cleared only while it is shown.
     pub fn clear(&mut self) {
         let scene = self.change(Change::Edit);
         scene.world.clear();
+        for (layer, info) in scene.ruleset.clone().rule.layers().iter().enumerate() {
+            if info.role == Role::Stepped || scene.shown() == Some(layer) {
+                scene.world.lay_field(layer, Field::blank(info.range, scene.size).into(), (0, 0));
+            }
+        }
         scene.trail = Trail::default();
         scene.world.resume(scene.world.seed(), 0);
         scene.provenance = Provenance { handmade: scene.has_organisms(), ..Provenance::default() };
         self.origin.generation = 0;
+    }
+
+    /// It is no step to undo.
+    pub fn show(&mut self, layer: Option<usize>) {
+        self.scene.show(layer);
+        self.versions.scene += 1;
     }
 
     pub fn restyle(&mut self, style: Style) {
@@ -226,6 +239,7 @@ impl Document {
         if self.scene.world.generation() != self.origin.generation {
             let mut scene = start.moved_to(self.scene.setup(), notes)?;
             scene.look = self.scene.look.clone();
+            scene.show_as(&self.scene);
             self.move_on(Change::Edit, scene);
             self.timeline.cut(self.origin.generation);
         }
@@ -297,6 +311,7 @@ impl Document {
             return Ok(());
         }
         scene.restyle(self.scene.look.style.clone());
+        scene.show_as(&self.scene);
         self.install(scene, self.lineage);
         self.in_the_past = true;
         Ok(())

@@ -1,8 +1,10 @@
 //! Which cells a stroke, a rectangle or a flood covers.
 
 use crate::brush::{Brush, Shape, Tool};
+use crate::ink;
 use cellweave_engine::{Grid, Lattice, Point, Rect, World};
 use cellweave_picture::{Tiling, View};
+use cellweave_scene::Scene;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -106,18 +108,20 @@ fn line(from: Point, to: Point, lattice: Lattice) -> impl Iterator<Item = Point>
     })
 }
 
-/// Gives a state to all cells within `rect` that are joined to `from` and share its state.
-pub fn flood(world: &mut World, rect: Rect, from: Point, state: u8) {
-    let old = world.get(from.0, from.1);
-    if old == state {
-        return;
+/// Gives an ink to all cells within `rect` that are joined to `from` and look as it does.
+pub fn flood(scene: &mut Scene, rect: Rect, from: Point, new_ink: f64) {
+    let is_alike = ink::likeness(scene, ink::at(scene, from));
+    let mut grid = Grid::new(rect.width as usize, rect.height as usize);
+    for (y, row) in (rect.y..).zip(grid.cells.chunks_mut(rect.width as usize)) {
+        for ((x, mark), old) in (rect.x..).zip(row).zip(scene.read_shown(rect.row(y)).cells) {
+            // Water and the rim hold only the cells at 0.
+            let is_open = is_alike(old) && (scene.shown().is_some() || scene.world.is_habitable(x, y));
+            *mark = if is_open { Flooding::Open } else { Flooding::Wall };
+        }
     }
-    let mut grid = world.read(rect);
     // A hexagon also touches the cells to its north-west and south-east.
-    let slant = usize::from(world.rule().lattice() == Lattice::Hex);
-    let is_open = |grid: &Grid, x: usize, y: usize| {
-        grid.get(x, y) == old && world.is_habitable(rect.x + x as i64, rect.y + y as i64)
-    };
+    let slant = usize::from(scene.world.rule().lattice() == Lattice::Hex);
+    let is_open = |grid: &Grid<Flooding>, x: usize, y: usize| grid.get(x, y) == Flooding::Open;
     let mut seeds = vec![((from.0 - rect.x) as usize, (from.1 - rect.y) as usize)];
     while let Some((x, y)) = seeds.pop() {
         if !is_open(&grid, x, y) {
@@ -125,7 +129,7 @@ pub fn flood(world: &mut World, rect: Rect, from: Point, state: u8) {
         }
         let left = (0..x).rfind(|&x| !is_open(&grid, x, y)).map_or(0, |wall| wall + 1);
         let right = (x..grid.width).find(|&x| !is_open(&grid, x, y)).unwrap_or(grid.width);
-        grid.cells[y * grid.width..][left..right].fill(state);
+        grid.cells[y * grid.width..][left..right].fill(Flooding::Reached);
         let mut seed_row = |y: usize, span: Range<usize>| {
             let begins_run = |&x: &usize| is_open(&grid, x, y) && (x == span.start || !is_open(&grid, x - 1, y));
             seeds.extend(span.clone().filter(begins_run).map(|x| (x, y)));
@@ -137,5 +141,14 @@ pub fn flood(world: &mut World, rect: Rect, from: Point, state: u8) {
             seed_row(y + 1, left..grid.width.min(right + slant));
         }
     }
-    world.write(rect.x, rect.y, &grid);
+    let is_reached = |(x, y): Point| grid.get((x - rect.x) as usize, (y - rect.y) as usize) == Flooding::Reached;
+    ink::rewrite(scene, rect, |cell, old| if is_reached(cell) { new_ink } else { old });
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Flooding {
+    #[default]
+    Wall,
+    Open,
+    Reached,
 }

@@ -2,11 +2,12 @@
 
 use crate::camera::Camera;
 use crate::document::Document;
-use cellweave_engine::{Account, BlockAccount, Branch, Chart, Inputs, Offset, Point, Reading, Rect, World};
+use cellweave_engine::{Account, BlockAccount, Branch, Chart, Inputs, Number, Offset, Point, Reading, Rect, World};
 use cellweave_formats::raster::Coordinates;
 use cellweave_organisms::{Colony, Organism};
+use cellweave_picture::Shading;
 use cellweave_scene::Scene;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 /// The most neighbours that are shown to each side of a cell.
@@ -18,6 +19,8 @@ const MAX_TRACES: usize = 4096;
 pub struct Probe {
     pub place: Point,
     pub state: u8,
+    /// One for each layer.
+    pub values: Vec<Number>,
     pub on_map: Option<MapReading>,
     pub habitable: bool,
     pub organism: Option<SeenOrganism>,
@@ -53,6 +56,35 @@ pub struct Why {
     pub accounts: Vec<Account>,
     pub block: Option<BlockAccount>,
     pub next: u8,
+    pub layers: Vec<LayerStory>,
+}
+
+/// What one layer's functions do at a cell.
+#[derive(Clone)]
+pub struct LayerStory {
+    /// Its values at the cell, and at the nearer of those that they read.
+    pub around: Vec<(Offset, f64)>,
+    pub shading: Shading,
+    pub accounts: Vec<Account>,
+    /// Its next value; in a derived layer, its present one.
+    pub result: f64,
+}
+
+impl LayerStory {
+    fn of(world: &World, layer: usize, (x, y): Point) -> Self {
+        let field = world.field(layer);
+        let accounts = world.layer_accounts(layer, x, y);
+        let read: BTreeSet<Offset> = accounts.iter().flat_map(|account| account.cells.iter().copied()).collect();
+        let value_at = |offset @ (dx, dy): Offset| {
+            (offset, world.resolve(x + i64::from(dx), y + i64::from(dy)).map_or(0.0, |(x, y)| field.get(x, y)))
+        };
+        let around = read.into_iter().filter(is_near).chain([(0, 0)]).map(value_at).collect();
+        Self { around, shading: Shading::of(field), accounts, result: world.next_value(layer, x, y) }
+    }
+}
+
+fn is_near((dx, dy): &Offset) -> bool {
+    dx.abs().max(dy.abs()) <= SHOWN_RADIUS
 }
 
 #[derive(Clone, Copy)]
@@ -83,7 +115,7 @@ impl Why {
         let rule = world.rule();
         let state_at = world.around(x, y);
         let zone = world.ground().zone(x, y);
-        let near = rule.neighbours().into_iter().filter(|(dx, dy)| dx.abs().max(dy.abs()) <= SHOWN_RADIUS);
+        let near = rule.neighbours().into_iter().filter(is_near);
         let around = near.chain([(0, 0)]).map(|(dx, dy)| Neighbour { offset: (dx, dy), state: state_at(dx, dy) });
         let inputs = rule.inputs(zone, &state_at);
         let mut readings = inputs.as_ref().map_or(Vec::new(), |inputs| rule.readings(inputs));
@@ -99,6 +131,7 @@ impl Why {
             branches: None,
             block: world.block_account(x, y),
             next: world.next_state(x, y),
+            layers: (0..rule.layers().len()).map(|layer| LayerStory::of(world, layer, (x, y))).collect(),
         }
     }
 }
@@ -114,7 +147,17 @@ impl Probe {
             Some(SeenOrganism { organism: colony.at(x, y)?.clone(), sight: colony.in_sight_from(world, x, y) })
         };
         let organism = scene.colony.as_ref().and_then(organism_here);
-        Self { place: (x, y), state: world.get(x, y), on_map, habitable: world.is_habitable(x, y), organism, why }
+        let layers = world.rule().layers().iter().enumerate();
+        let values = layers.map(|(layer, info)| info.range.number(world.field(layer).get(x, y))).collect();
+        Self {
+            place: (x, y),
+            state: world.get(x, y),
+            values,
+            on_map,
+            habitable: world.is_habitable(x, y),
+            organism,
+            why,
+        }
     }
 }
 

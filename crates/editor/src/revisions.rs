@@ -40,6 +40,9 @@ pub fn move_cells(document: &mut Document, setup: Setup, offers_start: bool, not
 pub fn start_afresh(document: &mut Document, mut scene: Scene) -> Result<()> {
     let old = document.scene();
     scene.restyle(old.look.style.clone());
+    if scene.ruleset.source.is_same_ruleset(&old.ruleset.source) {
+        scene.show_as(old);
+    }
     if let Some(colony) = &old.colony {
         scene.colony = Some(Colony::found(colony.settings().clone(), colony.policy(), &scene.world)?);
     }

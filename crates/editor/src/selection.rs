@@ -2,8 +2,10 @@
 
 use crate::command::Command;
 use crate::document::Document;
+use crate::ink::{self, Piece};
 use crate::notices::Notices;
-use cellweave_engine::{Grid, Random, Rect, Turn, lay_soup};
+use cellweave_engine::{Random, Rect, Turn, lay_soup};
+use cellweave_picture::Shading;
 use cellweave_scene::copy_text;
 
 /// The most cells that are lifted, copied, pasted or flooded at once.
@@ -31,21 +33,19 @@ impl Selection<'_> {
     }
 
     fn rect_or_world(&mut self) -> Option<Rect> {
-        if self.document.selection.is_some() { self.rect() } else { Some(self.document.scene().home()) }
+        let rect = if self.document.selection.is_some() { self.rect() } else { Some(self.document.scene().home()) };
+        rect.filter(|_| ink::can_paint(self.document.scene(), self.notices))
     }
 
     /// Takes the selected cells out of the world.
-    pub fn lift(&mut self) -> Option<(Grid, Rect)> {
-        let rect = self.rect()?;
-        let world = &mut self.document.paint().world;
-        let grid = world.read(rect);
-        world.write(rect.x, rect.y, &Grid::new(grid.width, grid.height));
-        Some((grid, rect))
+    pub fn lift(&mut self) -> Option<(Piece, Rect)> {
+        let rect = self.rect().filter(|_| ink::can_paint(self.document.scene(), self.notices))?;
+        Some((Piece::lift(self.document.paint(), rect), rect))
     }
 
     /// Lays loose cells over what is there, as part of the change that has begun, and selects them.
-    pub fn put_down(&mut self, grid: &Grid, rect: Rect) {
-        let lost = self.document.paint_more().world.overlay_grid(rect.x, rect.y, grid);
+    pub fn put_down(&mut self, piece: &Piece, rect: Rect) {
+        let lost = piece.lay(self.document.paint_more(), rect.x, rect.y);
         if lost > 0 {
             self.notices.offer(format!("{lost} cells fell where nothing can live"), "Undo", Command::Undo);
         }
@@ -54,16 +54,18 @@ impl Selection<'_> {
 
     /// About its middle.
     pub fn turn(&mut self, turn: Turn) {
-        let Some((grid, rect)) = self.lift() else { return };
-        let grid = grid.turned(turn);
-        let x = rect.x + (rect.width - grid.width as i64) / 2;
-        let y = rect.y + (rect.height - grid.height as i64) / 2;
-        self.put_down(&grid, grid.rect_at(x, y));
+        let Some((piece, rect)) = self.lift() else { return };
+        let piece = piece.turned(turn);
+        let size = piece.size();
+        let x = rect.x + (rect.width - size.width as i64) / 2;
+        let y = rect.y + (rect.height - size.height as i64) / 2;
+        self.put_down(&piece, size.at(x, y));
     }
 
     pub fn copy(&mut self) -> Option<String> {
         let rect = self.rect()?;
-        self.notices.tell(format!("Copied {} cells as RLE", rect.size()));
+        let format = if self.document.scene().shown().is_some() { "CSV" } else { "RLE" };
+        self.notices.tell(format!("Copied {} cells as {format}", rect.size()));
         Some(copy_text(self.document.scene(), rect))
     }
 
@@ -74,25 +76,27 @@ impl Selection<'_> {
     }
 
     pub fn invert(&mut self) {
-        let max_state = self.document.scene().ruleset.rule.max_state();
-        self.rewrite(|state| max_state - state);
+        let Shading { low, high } = self.document.scene().shading();
+        self.rewrite(|old| low + high - old);
     }
 
-    pub fn sprinkle(&mut self, state: u8, mut random: Random) {
-        self.rewrite(|old| if random.chance(SPRINKLE_DENSITY) { state } else { old });
+    pub fn sprinkle(&mut self, ink: f64, mut random: Random) {
+        self.rewrite(|old| if random.chance(SPRINKLE_DENSITY) { ink } else { old });
     }
 
-    fn rewrite(&mut self, mut new_state: impl FnMut(u8) -> u8) {
+    fn rewrite(&mut self, mut new_ink: impl FnMut(f64) -> f64) {
         let Some(rect) = self.rect_or_world() else { return };
-        let world = &mut self.document.paint().world;
-        for y in rect.y..rect.bottom() {
-            let row: Vec<u8> = world.read(rect.row(y)).cells.into_iter().map(&mut new_state).collect();
-            world.write_row(rect.x, y, &row);
-        }
+        ink::rewrite(self.document.paint(), rect, |_, old| new_ink(old));
     }
 
-    /// With nothing selected, the soup is a new start.
+    /// With nothing selected, a soup of cells is a new start.
     pub fn randomise(&mut self, density: f64, mut random: Random) {
+        let scene = self.document.scene();
+        if scene.shown().is_some() {
+            let blank = ink::blank(scene);
+            let Shading { low, high } = scene.shading();
+            return self.rewrite(|_| if random.chance(density) { low + (high - low) * random.unit() } else { blank });
+        }
         let Some(rect) = self.rect_or_world() else { return };
         let scene = if self.document.selection.is_some() {
             self.document.paint()

@@ -1,14 +1,17 @@
 //! Loose cells that follow the pointer until a click lays them.
 
+use crate::brush::Brush;
 use crate::command::FileCommand;
+use crate::ink::Piece;
 use crate::notices::Notices;
 use crate::selection::MAX_AREA;
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{Grid, Pattern, Point, Rect};
+use cellweave_formats::raster::{self, Raster};
 use cellweave_scene::{Clipping, Scene, patterns};
 
 pub struct Stamp {
-    pub grid: Grid,
+    pub piece: Piece,
     pub source: StampSource,
 }
 
@@ -27,15 +30,22 @@ fn dye(grid: &mut Grid, state: u8) {
 }
 
 impl Stamp {
-    pub fn from_library(number: usize, state: u8) -> Self {
+    pub fn from_library(number: usize, scene: &Scene, brush: &Brush) -> Self {
         let number = number % patterns::ALL.len();
         let mut grid = patterns::ALL[number].grid();
-        dye(&mut grid, state);
-        Self { grid, source: StampSource::Library(number) }
+        dye(&mut grid, brush.state);
+        Self { piece: Piece::of_pattern(grid, scene, brush.value), source: StampSource::Library(number) }
     }
 
     /// A pattern that cannot be pasted into this scene is offered as a world of its own.
-    pub fn from_text(text: String, scene: &Scene, state: u8, notices: &mut Notices) -> Result<Option<Self>> {
+    pub fn from_text(text: String, scene: &Scene, brush: &Brush, notices: &mut Notices) -> Result<Option<Self>> {
+        if let Some(Raster { size, values, .. }) =
+            scene.shown().and_then(|_| raster::read_layer(text.clone().into(), None).ok())
+        {
+            notices.tell("Click to lay the values");
+            let piece = Piece::Values(Grid { width: size.width, height: size.height, cells: values });
+            return Ok(Some(Self { piece, source: StampSource::Clipboard }));
+        }
         let clipping = Clipping::parse(&text)?;
         let open = FileCommand::OpenText(text);
         let Some(pattern) = clipping.cells() else {
@@ -54,20 +64,20 @@ impl Stamp {
             Some(rule) => {
                 // State 1 of a rule with many may be all but invisible.
                 if pattern.max_state() == 1 {
-                    dye(&mut grid, state);
+                    dye(&mut grid, brush.state);
                 }
                 let text = format!("Click to lay the pattern. It is meant for {rule}");
                 notices.offer(text, "Open it under that rule", open);
             }
             None => notices.tell("Click to lay the pattern"),
         }
-        Ok(Some(Self { grid, source: StampSource::Clipboard }))
+        Ok(Some(Self { piece: Piece::of_pattern(grid, scene, brush.value), source: StampSource::Clipboard }))
     }
 
     /// Where it lies with its middle on a cell.
     pub fn rect_around(&self, (x, y): Point) -> Rect {
-        let (middle_x, middle_y) = self.grid.size().middle();
-        self.grid.rect_at(x - middle_x, y - middle_y)
+        let (middle_x, middle_y) = self.piece.size().middle();
+        self.piece.size().at(x - middle_x, y - middle_y)
     }
 }
 

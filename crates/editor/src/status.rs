@@ -10,7 +10,7 @@ use crate::player::Speed;
 use crate::stamp::StampSource;
 use cellweave_diagnostic::Error;
 use cellweave_engine::{Chart, Edges, ParamValues, Rect, Size};
-use cellweave_picture::{Look, View};
+use cellweave_picture::{Look, Shading, View};
 use cellweave_scene::{Colouring, LoadedRuleset};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -40,7 +40,10 @@ pub struct Status {
     pub keymap: Arc<Keymap>,
     pub size: Size,
     pub edges: Edges,
-    pub has_map: bool,
+    pub is_sized_by_files: bool,
+    /// The layer that is drawn in place of the cells, and the values at the ends of its colours.
+    pub shown: Option<usize>,
+    pub shading: Shading,
     /// Params with the values that have been asked for, which the rule may not have yet.
     pub chosen: ParamValues,
     pub compiling: bool,

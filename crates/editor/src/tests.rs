@@ -180,6 +180,60 @@ fn the_trail_of_a_row_follows_steps_back_and_undo() {
     assert_eq!(["0,0 click space space space", "backspace", "c", "ctrl+z"].map(&mut rows), [3, 2, 0, 2]);
 }
 
+const LAYERED: &str = "#{ show: \"heat\", layers: #{
+    heat: #{ range: [0.0, 8.0], conditions: [|n, s| s / 2] },
+    rock: #{ range: [0, 9], start_rule: |x, y| x },
+    twice: #{ derive: |n, s| 2 * layer(\"heat\") },
+} }";
+
+impl Rig {
+    fn layer(&self, name: &str) -> String {
+        let scene = self.editor.scene();
+        let field = scene.world.field(scene.ruleset.rule.layer_named(name).unwrap().unwrap());
+        let row = |y| field.row(y).iter().map(f64::to_string).collect::<String>();
+        (0..scene.size.height).map(row).collect::<Vec<_>>().join(" ")
+    }
+}
+
+#[test]
+fn each_tool_paints_in_a_layer() {
+    #[rustfmt::skip]
+    let cases = [
+        ("a lower value, and erasing", ", , , , , 0,0 down 2,0 up 1,0 erase up", "606 000 000"),
+        ("a line and a rectangle", "l 0,0 down 2,2 up u 0,2 down 1,2 up", "800 080 888"),
+        ("a flood", "1,0 down 1,2 up , , , , , k 0,0 click", "680 680 680"),
+        ("toggling", "t 0,0 click 1,0 click 0,0 click", "080 000 000"),
+        ("the eyedropper", "0,0 click space e click b 2,2 click", "400 000 004"),
+        ("moving and turning", "0,0 click s down 1,1 up down 2,2 up x", "000 008 000"),
+        ("cut and paste", "0,0 click space s down 1,1 up ctrl+x 2,2 ctrl+v click", "000 040 000"),
+        ("a stamp", "a a a a 1,1 click", "000 888 000"),
+        ("inverting", "0,0 click space i", "488 888 888"),
+        ("undo and a step back", "0,0 click 1,1 click ctrl+z space space backspace", "400 000 000"),
+        ("a derived layer is left alone", "j j 0,0 click d i j j", "000 000 000"),
+    ];
+    for (name, input, heat) in cases {
+        let mut rig = Rig::new(LAYERED, (3, 3), Edges::Dead);
+        assert_eq!(rig.replay(input).layer("heat"), heat, "{name}");
+        assert_eq!([rig.layer("rock"), rig.board()], ["012 012 012", "... ... ..."], "{name}");
+    }
+}
+
+#[test]
+fn layers_are_kept_by_name_through_a_reload_and_a_resize() {
+    let mut rig = Rig::new(LAYERED, (3, 1), Edges::Dead);
+    rig.replay("1,0 click j 0,0 click shift+k");
+    rig.choose_script(
+        "edited",
+        &LAYERED.replace("twice: #{ derive", "new: #{ start_rule: |x, y| 5 }, twice: #{ derive"),
+    );
+    assert_eq!(["heat", "rock", "new", "twice"].map(|name| rig.layer(name)), ["080", "912", "555", "0160"]);
+    rig.apply(Command::Reshape(Size::new(5, 1), Edges::Torus));
+    assert_eq!(["heat", "rock"].map(|name| rig.layer(name)), ["00800", "09124"]);
+    assert_eq!(rig.replay("j j j c").layer("rock"), "09124");
+    assert_eq!(rig.replay("ctrl+z").layer("heat"), "00800");
+    assert_eq!(rig.replay("n").layer("rock"), "01234");
+}
+
 #[test]
 fn chance_tools_keep_to_their_place_and_share() {
     let share = |input: &str, rect: Rect| {

@@ -5,11 +5,12 @@ use crate::camera::Camera;
 use crate::command::Button;
 use crate::document::Document;
 use crate::figures::{self, MAX_STROKE, Surface};
+use crate::ink::{self, Piece};
 use crate::notices::Notices;
 use crate::selection::{MAX_AREA, Selection};
 use crate::stamp::{Stamp, StampSource};
 use cellweave_diagnostic::Result;
-use cellweave_engine::{Grid, Point, Random, Rect, Stream, World};
+use cellweave_engine::{Point, Random, Rect, Stream, World};
 use cellweave_organisms::{Colony, Genome, NamedPolicy, Settings};
 use cellweave_picture::Mark;
 use cellweave_scene::Scene;
@@ -32,12 +33,12 @@ enum Drag {
     Organisms,
     /// Paints as the pointer moves on.
     Paint {
-        state: u8,
+        ink: f64,
         last: Point,
     },
     /// A line or a rectangle, which is painted when the drag ends.
     Figure {
-        state: u8,
+        ink: f64,
         from: Point,
         to: Point,
     },
@@ -46,7 +47,7 @@ enum Drag {
     },
     /// The selection's cells have been lifted, and are held by the one at this offset.
     Move {
-        grid: Grid,
+        piece: Piece,
         held: Point,
     },
 }
@@ -98,6 +99,10 @@ impl Tools {
             return Ok(());
         };
         let erases = button == Button::Right;
+        let only_looks = matches!(self.brush.tool, Tool::Select | Tool::Eyedropper | Tool::Organisms) && !erases;
+        if (self.stamp.is_some() || !only_looks) && !ink::can_paint(canvas.document.scene(), canvas.notices) {
+            return Ok(());
+        }
         match self.stamp.take() {
             Some(_) if erases => {}
             Some(stamp) => self.lay(stamp, cell, canvas),
@@ -109,13 +114,15 @@ impl Tools {
 
     fn begin(&mut self, cell: Point, erases: bool, canvas: &mut Canvas) -> Result<Option<Drag>> {
         let (x, y) = cell;
-        let toggles_off = self.brush.tool == Tool::Toggle && canvas.world().get(x, y) != 0;
-        let state = if erases || toggles_off { 0 } else { self.brush.state };
+        let scene = canvas.document.scene();
+        let is_blank = ink::likeness(scene, ink::blank(scene));
+        let toggles_off = self.brush.tool == Tool::Toggle && !is_blank(ink::at(scene, cell));
+        let ink = if erases || toggles_off { ink::blank(scene) } else { self.brush.ink(scene) };
         let is_selected = canvas.document.selection.is_some_and(|rect| rect.contains(x, y));
         Ok(match self.brush.tool {
-            Tool::Line | Tool::Rectangle => Some(Drag::Figure { state, from: cell, to: cell }),
+            Tool::Line | Tool::Rectangle => Some(Drag::Figure { ink, from: cell, to: cell }),
             Tool::Fill => {
-                self.fill(cell, state, canvas);
+                self.fill(cell, ink, canvas);
                 None
             }
             Tool::Select if erases => {
@@ -123,7 +130,7 @@ impl Tools {
                 None
             }
             Tool::Select if is_selected => match canvas.selection().lift() {
-                Some((grid, rect)) => Some(Drag::Move { grid, held: (x - rect.x, y - rect.y) }),
+                Some((piece, rect)) => Some(Drag::Move { piece, held: (x - rect.x, y - rect.y) }),
                 None => Some(Drag::Select { from: cell }),
             },
             Tool::Select => Some(Drag::Select { from: cell }),
@@ -134,8 +141,8 @@ impl Tools {
             }
             _ => {
                 canvas.document.paint();
-                self.paint(cell, cell, state, canvas);
-                Some(Drag::Paint { state, last: cell })
+                self.paint(cell, cell, ink, canvas);
+                Some(Drag::Paint { ink, last: cell })
             }
         })
     }
@@ -144,28 +151,36 @@ impl Tools {
     pub fn continue_drag(&mut self, canvas: &mut Canvas) {
         let Some(cell @ (x, y)) = canvas.camera.pointed() else { return };
         match self.drag {
-            Some(Drag::Paint { state, last }) if last != cell => {
-                self.paint(last, cell, state, canvas);
-                self.drag = Some(Drag::Paint { state, last: cell });
+            Some(Drag::Paint { ink, last }) if last != cell => {
+                self.paint(last, cell, ink, canvas);
+                self.drag = Some(Drag::Paint { ink, last: cell });
             }
             Some(Drag::Figure { ref mut to, .. }) => *to = cell,
-            Some(Drag::Pick) if canvas.world().get(x, y) != 0 => self.brush.state = canvas.world().get(x, y),
+            Some(Drag::Pick) => self.pick(cell, canvas.document.scene()),
             Some(Drag::Organisms) => self.drop_organism(cell, canvas.document),
             Some(Drag::Select { from }) => canvas.document.selection = canvas.surface().rectangle(from, cell),
-            Some(Drag::Move { ref grid, held: (held_x, held_y) }) => {
-                canvas.document.selection = Some(grid.rect_at(x - held_x, y - held_y));
+            Some(Drag::Move { ref piece, held: (held_x, held_y) }) => {
+                canvas.document.selection = Some(piece.size().at(x - held_x, y - held_y));
             }
             _ => {}
         }
     }
 
+    /// The brush never takes state 0, which the right button paints.
+    fn pick(&mut self, cell: Point, scene: &Scene) {
+        let ink = ink::at(scene, cell);
+        if !ink.is_nan() && (ink != 0.0 || scene.shown().is_some()) {
+            self.brush.set_ink(ink, scene);
+        }
+    }
+
     pub fn release(&mut self, canvas: &mut Canvas) {
         match (self.drag.take(), canvas.document.selection) {
-            (Some(Drag::Figure { state, from, to }), _) => {
+            (Some(Drag::Figure { ink, from, to }), _) => {
                 canvas.document.paint();
-                self.paint(from, to, state, canvas);
+                self.paint(from, to, ink, canvas);
             }
-            (Some(Drag::Move { grid, .. }), Some(rect)) => canvas.selection().put_down(&grid, rect),
+            (Some(Drag::Move { piece, .. }), Some(rect)) => canvas.selection().put_down(&piece, rect),
             // A click selects nothing.
             (Some(Drag::Select { .. }), Some(rect)) if rect.area() == 1 => canvas.document.selection = None,
             _ => {}
@@ -183,7 +198,7 @@ impl Tools {
 
     fn lay(&mut self, stamp: Stamp, cell: Point, canvas: &mut Canvas) {
         canvas.document.paint();
-        canvas.selection().put_down(&stamp.grid, stamp.rect_around(cell));
+        canvas.selection().put_down(&stamp.piece, stamp.rect_around(cell));
         canvas.document.selection = None;
         if stamp.source != StampSource::Clipboard {
             self.stamp = Some(stamp);
@@ -191,7 +206,7 @@ impl Tools {
     }
 
     /// Paints what the tool covers, as part of the change that has begun.
-    fn paint(&mut self, from: Point, to: Point, state: u8, canvas: &mut Canvas) {
+    fn paint(&mut self, from: Point, to: Point, ink: f64, canvas: &mut Canvas) {
         let Some(mut cells) = canvas.surface().covered(&self.brush, from, to) else {
             canvas.notices.tell("That is too many cells to paint at once; zoom in");
             return;
@@ -203,15 +218,15 @@ impl Tools {
         let mut cells = canvas.surface().mirrored(&self.brush, &cells);
         cells.sort_unstable_by_key(|&(x, y)| (y, x));
         cells.dedup();
-        let world = &mut canvas.document.paint_more().world;
+        let scene = canvas.document.paint_more();
         for run in cells.chunk_by(|&(x, y), &next| next == (x + 1, y)) {
             let (x, y) = run[0];
-            world.write_row(x, y, &vec![state; run.len()]);
+            scene.write_shown(x, y, &vec![ink; run.len()]);
         }
     }
 
     /// A flood stops at the border of the world or, where that is far or missing, of what is in sight.
-    fn fill(&self, cell: Point, state: u8, canvas: &mut Canvas) {
+    fn fill(&self, cell: Point, ink: f64, canvas: &mut Canvas) {
         let in_sight = canvas.document.within_world(canvas.camera.view().visible());
         let Some(rect) = [canvas.world().rect(), in_sight].into_iter().flatten().find(|rect| rect.area() <= MAX_AREA)
         else {
@@ -219,9 +234,9 @@ impl Tools {
             return;
         };
         let seeds = canvas.surface().mirrored(&self.brush, &[cell]);
-        let world = &mut canvas.document.paint().world;
+        let scene = canvas.document.paint();
         for seed in seeds.into_iter().filter(|&(x, y)| rect.contains(x, y)) {
-            figures::flood(world, rect, seed, state);
+            figures::flood(scene, rect, seed, ink);
         }
     }
 
@@ -250,31 +265,25 @@ impl Tools {
     pub fn preview(&self, document: &Document, camera: &Camera) -> Vec<Mark> {
         let scene = document.scene();
         let visible = camera.view().visible();
-        if let Some(Drag::Figure { state, from, to }) = self.drag {
+        if let Some(Drag::Figure { ink, from, to }) = self.drag {
             let surface = Surface { world: &scene.world, view: camera.view() };
             let cells = surface.covered(&self.brush, from, to).unwrap_or_default();
-            surface.mirrored(&self.brush, &cells).into_iter().map(|cell| mark(scene, cell, state)).collect()
-        } else if let (Some(Drag::Move { grid, .. }), Some(rect)) = (&self.drag, document.selection) {
-            live_marks(scene, grid, rect, visible)
+            let colour = ink::colours(scene)(ink);
+            surface.mirrored(&self.brush, &cells).into_iter().map(|(x, y)| Mark { x, y, colour }).collect()
+        } else if let (Some(Drag::Move { piece, .. }), Some(rect)) = (&self.drag, document.selection) {
+            marks_of(scene, piece, rect, visible)
         } else if let (Some(stamp), Some(cell)) = (&self.stamp, camera.pointed()) {
-            live_marks(scene, &stamp.grid, stamp.rect_around(cell), visible)
+            marks_of(scene, &stamp.piece, stamp.rect_around(cell), visible)
         } else {
             Vec::new()
         }
     }
 }
 
-fn mark(scene: &Scene, (x, y): Point, state: u8) -> Mark {
-    let state = state.min(scene.ruleset.rule.max_state());
-    Mark { x, y, colour: scene.look.states[usize::from(state)] }
-}
-
-/// The live cells of a grid that lies at `rect`.
-fn live_marks(scene: &Scene, grid: &Grid, rect: Rect, visible: Rect) -> Vec<Mark> {
+/// For a piece that lies at `rect`.
+fn marks_of(scene: &Scene, piece: &Piece, rect: Rect, visible: Rect) -> Vec<Mark> {
     let shown = rect.intersection(visible).filter(|shown| shown.area() <= MAX_STROKE.into());
-    let live_mark = |(x, y): Point| {
-        let state = grid.get((x - rect.x) as usize, (y - rect.y) as usize);
-        (state != 0).then(|| mark(scene, (x, y), state))
-    };
-    shown.into_iter().flat_map(Rect::cells).filter_map(live_mark).collect()
+    let colour_of = ink::colours(scene);
+    let mark = |(x, y): Point| Some(Mark { x, y, colour: colour_of(piece.ink(x - rect.x, y - rect.y)?) });
+    shown.into_iter().flat_map(Rect::cells).filter_map(mark).collect()
 }

@@ -65,7 +65,7 @@ impl Editor {
         Ok(Self {
             player: Player::new(!settings.paused, settings.update_ms / 1000.0 / scene.ruleset.speed()),
             camera: Camera::new(&scene.world),
-            tools: Tools::new(Brush::new(&scene.ruleset), policy),
+            tools: Tools::new(Brush::new(&scene), policy),
             counts: Counts::new(&scene, 0),
             inspector: Inspector::default(),
             notices,
@@ -129,8 +129,13 @@ impl Editor {
         let old_ruleset = self.scene().ruleset.clone();
         let old_geometry = Geometry::of(self.scene());
         let old_board = self.board_number();
+        let old_layer = self.scene().shown_layer().map(|info| (info.name.clone(), info.range));
         let result = act(self);
         let scene = self.document.scene();
+        if old_layer != scene.shown_layer().map(|info| (info.name.clone(), info.range)) {
+            self.tools.brush.value = scene.shading().high;
+            self.tools.stamp = None;
+        }
         if !Arc::ptr_eq(&old_ruleset, &scene.ruleset) {
             self.tools.brush.suit(&old_ruleset, &scene.ruleset);
             self.inspector.forget_rule();
@@ -276,7 +281,9 @@ impl Editor {
             keymap: self.keymap.clone(),
             size: scene.size,
             edges: scene.world.edges(),
-            has_map: scene.map.is_some(),
+            is_sized_by_files: scene.basis().size().is_some(),
+            shown: scene.shown(),
+            shading: scene.shading(),
             chosen: self.pending.as_ref().map_or(&scene.ruleset.chosen, |pending| &pending.params).clone(),
             compiling: self.pending.is_some(),
             now: self.counts.now(),

@@ -63,7 +63,8 @@ impl Editor {
                 notices.announce(format!("Symmetry: {}", tools.brush.symmetry.name()));
             }
             Command::State(state) => tools.brush.set_state(state.into(), max_state),
-            Command::StateBy(by) => tools.brush.set_state(i32::from(tools.brush.state) + by, max_state),
+            Command::Value(value) => tools.brush.set_ink(value, document.scene()),
+            Command::StateBy(steps) => tools.brush.step_ink(steps, document.scene()),
             Command::Size(size) => tools.brush.set_size(size),
             Command::SizeBy(steps) => tools.brush.grow(steps),
             Command::Density(density) => tools.brush.density = density.clamp(0.0, 1.0),
@@ -75,7 +76,8 @@ impl Editor {
             }
             Command::Sprinkle => {
                 let random = tools.random(&document.scene().world);
-                Selection { document, notices }.sprinkle(tools.brush.state, random);
+                let ink = tools.brush.ink(document.scene());
+                Selection { document, notices }.sprinkle(ink, random);
             }
             Command::Invert => Selection { document, notices }.invert(),
             Command::SelectAll => document.selection = Some(document.scene().extent()),
@@ -89,17 +91,17 @@ impl Editor {
             }
             Command::Delete => drop(Selection { document, notices }.lift()),
             Command::Turn(turn) => match &mut tools.stamp {
-                Some(stamp) => stamp.grid = stamp.grid.turned(turn),
+                Some(stamp) => stamp.piece = stamp.piece.turned(turn),
                 None => Selection { document, notices }.turn(turn),
             },
-            Command::Paste(text) => tools.stamp = Stamp::from_text(text, document.scene(), tools.brush.state, notices)?,
-            Command::Stamp(number) => tools.stamp = Some(Stamp::from_library(number, tools.brush.state)),
+            Command::Paste(text) => tools.stamp = Stamp::from_text(text, document.scene(), &tools.brush, notices)?,
+            Command::Stamp(number) => tools.stamp = Some(Stamp::from_library(number, document.scene(), &tools.brush)),
             Command::NextStamp => {
                 let number = match tools.stamp.as_ref().map(|stamp| stamp.source) {
                     Some(StampSource::Library(number)) => number + 1,
                     _ => 0,
                 };
-                tools.stamp = Some(Stamp::from_library(number, tools.brush.state));
+                tools.stamp = Some(Stamp::from_library(number, document.scene(), &tools.brush));
             }
 
             Command::Ruleset(name) => self.choose_ruleset(name),
@@ -118,6 +120,12 @@ impl Editor {
                 self.revise(revision);
             }
             Command::Restyle(style) => document.restyle(style),
+            Command::Show(layer) => document.show(layer),
+            Command::NextLayer if document.scene().ruleset.rule.layers().is_empty() => {
+                notices.tell("This ruleset has no layers")
+            }
+            // Past the last one, the cells are shown.
+            Command::NextLayer => document.show(Some(document.scene().shown().map_or(0, |layer| layer + 1))),
             Command::Colouring(colouring) => options.colouring = colouring,
             Command::NextColouring => options.colouring = options.colouring.next(),
             Command::RemoveOrganisms => revisions::set_organisms(document, None, &tools.policy)?,

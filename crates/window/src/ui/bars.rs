@@ -1,8 +1,10 @@
 //! The menus and the controls of time above the canvas, and the status bar below it.
 
+use super::layers::brief;
 use super::theme::{ACCENT, ALARM};
 use super::widgets::{Page, count};
 use cellweave_editor::{Command, GROUPS, MapReading, Probe, Speed, Status};
+use cellweave_engine::Number;
 use egui::{Align, Button, Layout, RichText, ScrollArea, Slider, Ui};
 
 pub fn top(ui: &mut Ui, page: &mut Page) {
@@ -96,10 +98,16 @@ pub fn status(ui: &mut Ui, page: &Page, recorded: Option<u64>) {
         ui.label(RichText::new(status.ruleset.title().chars().take(24).collect::<String>()).color(ACCENT));
         ui.add_space(8.0);
         field(ui, "Generation", count(status.now.generation));
-        field(ui, "Population", count(status.now.population()));
+        match status.shown {
+            Some(layer) => field(ui, "Mean", brief(Number::Real(status.now.layers[layer].mean))),
+            None => field(ui, "Population", count(status.now.population())),
+        }
         field(ui, if status.playing { "Playing" } else { "Paused" }, speed(status));
         ui.weak("Brush");
-        page.state(ui, status.brush.state);
+        match status.shown {
+            Some(layer) => page.value(ui, layer, status.shading, status.brush.value),
+            None => page.state(ui, status.brush.state),
+        }
         ui.add_space(8.0);
         if let Some(frames) = recorded {
             ui.colored_label(ALARM, format!("⏺ GIF, {frames} frames"));
@@ -116,7 +124,9 @@ pub fn status(ui: &mut Ui, page: &Page, recorded: Option<u64>) {
 
 fn pointed_cell(page: &Page, probe: &Probe) -> String {
     let (x, y) = probe.place;
-    let cell = format!("({x}, {y})  state {}", page.name(probe.state));
+    let layers = page.status.ruleset.rule.layers().iter().zip(&probe.values);
+    let values: String = layers.map(|(info, &value)| format!("  {} {}", info.name, brief(value))).collect();
+    let cell = format!("({x}, {y})  state {}{values}", page.name(probe.state));
     let Some(MapReading { value, coordinates }) = probe.on_map else { return cell };
     let value = if value.is_nan() { "no data".into() } else { (value as f32).to_string() };
     format!("{value} at {:.2}, {:.2}   {cell}", coordinates.east, coordinates.north)

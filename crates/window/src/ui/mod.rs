@@ -4,6 +4,7 @@ mod bars;
 mod canvas;
 mod chart;
 mod help;
+mod layers;
 mod library;
 mod notices;
 mod paint;
@@ -112,6 +113,7 @@ impl Ui {
             }
             self.canvas = context.available_rect();
             canvas::overlay(context, page.status, self.canvas, self.density);
+            layers::legend(context, &page, self.canvas);
             notices::show(context, &mut page, self.canvas);
             if page.status.options.help {
                 help::show(context, &mut page);

@@ -1,5 +1,6 @@
 //! The Paint page: the palette, the tools, stamps and the selection.
 
+use super::layers;
 use super::widgets::{Page, count, heading, swatch};
 use cellweave_editor::{Brush, Command, DesktopCommand, Shape, StampSource, Symmetry, Tool};
 use cellweave_engine::Turn;
@@ -10,8 +11,15 @@ use egui::{Align, ComboBox, Layout, Slider, Ui, Vec2};
 const LISTED: u8 = 8;
 
 pub fn show(ui: &mut Ui, page: &mut Page) {
-    heading(ui, "States");
-    palette(ui, page);
+    if !page.status.ruleset.rule.layers().is_empty() {
+        layers::chooser(ui, page);
+    }
+    if let Some(layer) = page.status.shown {
+        layers::palette(ui, page, layer);
+    } else {
+        heading(ui, "States");
+        palette(ui, page);
+    }
     heading(ui, "Tool");
     ui.horizontal_wrapped(|ui| tools(ui, page));
     heading(ui, "Brush");

@@ -1,7 +1,7 @@
 //! Counts over the latest generations.
 
 use super::theme::ACCENT;
-use super::widgets::Page;
+use super::widgets::{Page, heading};
 use cellweave_editor::Sample;
 use egui::{Color32, Ui};
 use egui_plot::{Corner, Legend, Line, Plot};
@@ -27,6 +27,15 @@ pub fn counts(ui: &mut Ui, page: &Page) {
             plot.line(line(page, &page.name(state), visible, |sample| Some(sample.census[usize::from(state)] as f64)));
         }
     });
+}
+
+/// Each has a scale of its own.
+pub fn layer_means(ui: &mut Ui, page: &Page) {
+    for (layer, info) in page.status.ruleset.rule.layers().iter().enumerate() {
+        heading(ui, &format!("Mean of {}", info.name));
+        let mean = |sample: &Sample| Some(sample.layers[layer].mean).filter(|mean| mean.is_finite());
+        plot(&format!("mean {layer}"), 84.0).show(ui, |plot| plot.line(line(page, &info.name, COOL, mean)));
+    }
 }
 
 pub fn organisms(ui: &mut Ui, page: &Page) {

@@ -32,8 +32,11 @@ pub fn show(ui: &mut Ui, page: &mut Page) {
             page.ask(Command::Param(param.name.clone(), value));
         }
     }
-    heading(ui, "Cells in each state");
-    plots::counts(ui, page);
+    if ruleset.rule.moves_cells() {
+        heading(ui, "Cells in each state");
+        plots::counts(ui, page);
+    }
+    plots::layer_means(ui, page);
 }
 
 /// It is logarithmic where the default would be lost at one end of its range.

@@ -1,8 +1,8 @@
 //! The Why page: what the rule makes of one cell, and of all.
 
-use super::chart;
 use super::theme;
 use super::widgets::{Page, heading};
+use super::{chart, layers};
 use cellweave_editor::{Neighbour, Probe, Why};
 use cellweave_engine::{Account, BlockAccount, Branch, Lattice, Offset, Reading};
 use egui::{Align2, Color32, FontId, Rect, RichText, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
@@ -17,7 +17,16 @@ pub fn show(ui: &mut Ui, page: &Page) {
         chart::show(ui, page, chart);
     }
     if let Some(probe @ Probe { why: Some(why), .. }) = &page.status.probe {
-        cell(ui, page, probe, why);
+        // What is shown comes first.
+        let shown = page.status.shown;
+        let others = (0..why.layers.len()).map(Some);
+        for layer in [shown].into_iter().chain([None].into_iter().chain(others).filter(|&layer| layer != shown)) {
+            match layer {
+                Some(layer) => layers::story(ui, page, layer, &why.layers[layer]),
+                None if shown.is_none() || page.status.ruleset.rule.moves_cells() => cell(ui, page, probe, why),
+                None => {}
+            }
+        }
     } else {
         heading(ui, "One cell");
         ui.label("Point at a cell to see what each condition makes of it.");
@@ -76,15 +85,19 @@ fn what_was_read(ui: &mut Ui, page: &Page, why: &Why, account: &Account) {
         if why.accounts.len() > 1 && !account.cells.is_empty() {
             neighbours(ui, page, &why.around, 54.0, |offset| account.cells.contains(&offset));
         }
-        ui.vertical(|ui| {
-            ui.spacing_mut().item_spacing.y = 1.0;
-            for Reading { name, value } in account.readings.iter().take(MAX_READINGS) {
-                ui.label(RichText::new(format!("{name} = {value}")).small().monospace());
-            }
-            if account.readings.len() > MAX_READINGS {
-                ui.weak("and more");
-            }
-        });
+        readings(ui, account);
+    });
+}
+
+pub fn readings(ui: &mut Ui, account: &Account) {
+    ui.vertical(|ui| {
+        ui.spacing_mut().item_spacing.y = 1.0;
+        for Reading { name, value } in account.readings.iter().take(MAX_READINGS) {
+            ui.label(RichText::new(format!("{name} = {value}")).small().monospace());
+        }
+        if account.readings.len() > MAX_READINGS {
+            ui.weak("and more");
+        }
     });
 }
 
@@ -94,7 +107,13 @@ fn block(ui: &mut Ui, page: &Page, &BlockAccount { corner, before, after }: &Blo
         let (rect, _) = ui.allocate_exact_size(Vec2::splat(2.0 * SIDE), Sense::hover());
         for (place, state) in states.into_iter().enumerate() {
             let centre = rect.min + SIDE * vec2((place % 2) as f32 + 0.5, (place / 2) as f32 + 0.5);
-            square(ui, Rect::from_center_size(centre, Vec2::splat(SIDE)), state, page.colour(state), place == corner);
+            square(
+                ui,
+                Rect::from_center_size(centre, Vec2::splat(SIDE)),
+                Some(state),
+                page.colour(state),
+                place == corner,
+            );
         }
     };
     ui.horizontal(|ui| {
@@ -118,29 +137,47 @@ fn verdict(ui: &mut Ui, page: &Page, number: usize, before: u8, after: u8) {
     });
 }
 
-/// At most `width` across. The cells that were not read are faint.
 fn neighbours(ui: &mut Ui, page: &Page, around: &[Neighbour], width: f32, is_read: impl Fn(Offset) -> bool) {
-    let radius = around.iter().map(|Neighbour { offset: (dx, dy), .. }| dx.abs().max(dy.abs())).max().unwrap_or(0);
+    let tile = |&Neighbour { offset, state }| Tile {
+        offset,
+        colour: page.colour(state),
+        state: Some(state),
+        is_read: is_read(offset),
+    };
+    tiles(ui, page, &Vec::from_iter(around.iter().map(tile)), width);
+}
+
+/// One cell in a picture of a neighbourhood.
+pub struct Tile {
+    pub offset: Offset,
+    pub colour: Color32,
+    pub state: Option<u8>,
+    pub is_read: bool,
+}
+
+/// At most `width` across. The cells that were not read are faint.
+pub fn tiles(ui: &mut Ui, page: &Page, tiles: &[Tile], width: f32) {
+    let radius = tiles.iter().map(|Tile { offset: (dx, dy), .. }| dx.abs().max(dy.abs())).max().unwrap_or(0);
     let across = (2 * radius + 1) as f32;
     let side = (width / across).min(30.0);
     let shear = if page.status.ruleset.rule.lattice() == Lattice::Hex { 0.5 } else { 0.0 };
     let (rect, _) = ui.allocate_exact_size(Vec2::splat(side * across), Sense::hover());
-    for &Neighbour { offset: (dx, dy), state } in around {
+    for &Tile { offset: (dx, dy), colour, state, is_read } in tiles {
         let centre = rect.center() + side * vec2(dx as f32 - shear * dy as f32, dy as f32);
         let is_the_cell = dx == 0 && dy == 0;
         let rect = Rect::from_center_size(centre, Vec2::splat(side));
-        if is_the_cell || is_read((dx, dy)) {
-            square(ui, rect, state, page.colour(state), is_the_cell);
+        if is_the_cell || is_read {
+            square(ui, rect, state, colour, is_the_cell);
         } else {
-            ui.painter().rect_filled(rect.shrink(side / 3.0), 1, page.colour(state).gamma_multiply(0.6));
+            ui.painter().rect_filled(rect.shrink(side / 3.0), 1, colour.gamma_multiply(0.6));
         }
     }
 }
 
-fn square(ui: &Ui, rect: Rect, state: u8, colour: Color32, is_the_cell: bool) {
+fn square(ui: &Ui, rect: Rect, state: Option<u8>, colour: Color32, is_the_cell: bool) {
     let stroke = if is_the_cell { Stroke::new(2.0, Color32::WHITE) } else { Stroke::new(1.0, Color32::from_gray(70)) };
     ui.painter().rect(rect.shrink(0.75), 2, colour, stroke, StrokeKind::Inside);
-    if rect.width() >= 18.0 {
+    if let Some(state) = state.filter(|_| rect.width() >= 18.0) {
         ui.painter().text(rect.center(), Align2::CENTER_CENTER, state, FontId::proportional(12.0), theme::ink(colour));
     }
 }

@@ -44,7 +44,7 @@ impl Draft {
             *self = Self { size: status.size, from: status.size };
         }
         heading(ui, if status.edges == Edges::Infinite { "Size of a start" } else { "Size" });
-        ui.add_enabled_ui(!status.has_map, |ui| {
+        ui.add_enabled_ui(!status.is_sized_by_files, |ui| {
             ui.horizontal(|ui| {
                 ui.add(DragValue::new(&mut self.size.width).range(1..=MAX_SIDE));
                 ui.label("x");
