@@ -124,7 +124,9 @@ fn the_books_balance_and_bodies_stay_whole_on_any_number_of_threads() {
         let values = (0..60 * 60).map(|i| f64::from(i % 60 * (i / 60) % 17)).collect();
         let map = Some(Arc::new(Map { size, values, sea_level: Some(1.0) }));
         let history = |threads| {
-            let mut world = World::empty(rule.clone(), size, edges, Ground { zones: None, map: map.clone() }).unwrap();
+            let mut world =
+                World::empty(rule.clone(), size, edges, Ground { zones: None, map: map.clone(), ..Ground::default() })
+                    .unwrap();
             let settings = Settings { count: 700, merge_chance: 0.05, breed_energy: 12.0, ..Settings::default() };
             let mut colony = Colony::found(settings, NamedPolicy::default(), &world).unwrap();
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();

@@ -32,6 +32,8 @@ pub(crate) struct Layers {
     complete: OnceLock<Fields>,
     /// Fields of earlier generations, whose memory can be used again.
     spares: Spare<Vec<Option<Field>>>,
+    /// One has been written since the last step, so no row may be skipped.
+    pub(super) is_edited: bool,
 }
 
 impl Layers {
@@ -58,7 +60,7 @@ impl Layers {
             }
             stored.push(Arc::new(field));
         }
-        Self { stored, complete: OnceLock::new(), spares: Spare::default() }
+        Self { stored, complete: OnceLock::new(), spares: Spare::default(), is_edited: false }
     }
 
     pub fn stored(&self) -> &[Arc<Field>] {
@@ -72,6 +74,7 @@ impl Layers {
 
     /// One that is not derived.
     pub fn writable(&mut self, layer: usize) -> &mut Arc<Field> {
+        self.is_edited = true;
         self.forget_derived();
         &mut self.stored[layer]
     }
@@ -116,12 +119,13 @@ impl Bounded {
             return fields;
         }
         // Not inside `get_or_init`: a thread that waits for others there could be handed work that asks again.
+        let all = &run.rule.layer_forms.derived;
         let fields = if self.halo_is_stale || !self.layers.have_halos(&self.shape) {
             let mut copy = self.clone();
             copy.fill_halos();
-            copy.derive(run, &mut [])
+            copy.derive(all, run, &mut [])
         } else {
-            self.derive(run, &mut [])
+            self.derive(all, run, &mut [])
         };
         self.layers.complete.get_or_init(|| fields.expect("it is not stopped"))
     }
@@ -129,15 +133,16 @@ impl Bounded {
     pub(super) fn step_with_layers(&mut self, run: &mut Run) {
         let mut spares = self.layers.spares.0.take().unwrap_or_default();
         spares.resize_with(self.layers.stored.len(), || None);
-        while run.left() > 0 && self.one_with_layers(run, &mut spares).is_some() {
+        let derived = run.rule.derived_for_a_step();
+        while run.left() > 0 && self.one_with_layers(&derived, run, &mut spares).is_some() {
             run.generation += 1;
         }
         self.layers.spares.0 = Some(spares);
     }
 
     /// It is `None` where it was stopped, and has changed nothing.
-    fn one_with_layers(&mut self, run: &Run, spares: &mut [Option<Field>]) -> Option<()> {
-        let old = self.layers.complete.take().or_else(|| self.derive(run, spares))?;
+    fn one_with_layers(&mut self, derived: &[usize], run: &Run, spares: &mut [Option<Field>]) -> Option<()> {
+        let old = self.layers.complete.take().or_else(|| self.derive(derived, run, spares))?;
         let mut new = self.layers.stored.clone();
         for layer in run.rule.stepped_layers() {
             new[layer] = self.pass(layer, &old, run, spares)?;
@@ -156,9 +161,9 @@ impl Bounded {
         Some(())
     }
 
-    fn derive(&self, run: &Run, spares: &mut [Option<Field>]) -> Option<Fields> {
+    fn derive(&self, layers: &[usize], run: &Run, spares: &mut [Option<Field>]) -> Option<Fields> {
         let mut fields = self.layers.stored.clone();
-        for &layer in &run.rule.layer_forms.derived {
+        for &layer in layers {
             fields[layer] = self.pass(layer, &fields, run, spares)?;
         }
         Some(fields)

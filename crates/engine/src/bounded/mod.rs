@@ -79,11 +79,12 @@ impl Bounded {
     }
 
     pub fn step(&mut self, run: &mut Run) {
-        if self.spare.0.is_none() {
+        let has_new_layers = std::mem::take(&mut self.layers.is_edited);
+        if self.spare.0.is_none() || has_new_layers {
             self.now.changed.fill(true);
         }
         self.fill_halos();
-        if run.rule.has_layers() {
+        if run.rule.changes_layers() {
             // Inside the pool, its other threads are still awake when the next pass begins.
             return rayon::scope(|_| self.step_with_layers(run));
         }

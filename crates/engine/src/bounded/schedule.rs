@@ -1,7 +1,7 @@
 //! Decides which rows are stepped when, and on which thread.
 //!
-//! Rows are stepped in short batches. Without chance, time, blocks or layers, a batch whose surroundings did not change in the
-//! last generation is skipped: the other buffer holds its cells already.
+//! Rows are stepped in short batches. Without time, blocks or layers that change, a batch that made no draw and whose
+//! surroundings did not change in the last generation is skipped: the other buffer holds its cells already.
 //!
 //! The light kernels outrun memory, and a generation takes them about as long as waking a thread. So each band of rows
 //! goes several generations at once, while it is in cache, losing a row at each end every time. The wedges that this
@@ -84,6 +84,8 @@ impl<'a> Stepper<'a> {
         let Layout { width, radius, words, stride, .. } = shape.layout;
         let kernel = run.kernel;
         let wanted = if kernel.is_light() { (BATCH_WORDS / stride).clamp(8, 32) } else { (16 * radius).clamp(32, 512) };
+        // A single draw keeps a whole batch from being skipped.
+        let wanted = if run.rule.has_chance() && kernel.tells_of_draws() { (8 * radius).min(wanted) } else { wanted };
         let affordable = (BATCH_WORK / (kernel.additions() * width)).max(4);
         let is_large = words * shape.height * kernel.word_cost() >= PARALLEL_WORDS;
         Self {
@@ -92,7 +94,9 @@ impl<'a> Stepper<'a> {
             terrain,
             fields,
             seed: run.seed,
-            may_skip: run.rule.repeats_after(1) && !run.rule.has_layers(),
+            may_skip: run.rule.period() == Some(1)
+                && !run.rule.changes_layers()
+                && (!run.rule.has_chance() || kernel.tells_of_draws()),
             batch: wanted.min(affordable),
             is_large,
             threads: if is_large { rayon::current_num_threads() } else { 1 },

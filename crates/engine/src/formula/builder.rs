@@ -1,7 +1,7 @@
 //! Makes a formula, node by node. Equal nodes are shared, and what can be worked out at once is.
 
 use super::bounds::{Bounds, Span};
-use super::operation::{Binary, Unary, bits, real};
+use super::operation::{Binary, Maths, Unary, bits, real};
 use super::{Ask, Formula, Gravity, Hazard, Input, Kind, Node, Op};
 use crate::frame::Frame;
 use crate::matrix::Matrix;
@@ -77,6 +77,10 @@ impl Builder {
     }
 
     pub fn unary(&mut self, unary: Unary, operand: Node) -> Node {
+        if let (true, Unary::Maths(scaling @ (Maths::ToDegrees | Maths::ToRadians))) = (self.formula.is_single, unary) {
+            let factor = self.real(scaling.apply(1.0));
+            return self.binary(Binary::RealMultiply, operand, factor);
+        }
         self.operation(Kind::Unary(unary), &[operand], Bounds::of_unary(unary, self.bounds(operand)))
     }
 

@@ -10,6 +10,7 @@ use crate::geometry::Offset;
 use serde::{Deserialize, Serialize};
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, LOG2_E, SQRT_2};
 
+const NEGLIGIBLE: f32 = 1.0 / (1u64 << 60) as f32;
 /// Whole powers up to this are multiplied out.
 const MAX_EXPONENT: f64 = 8.0;
 
@@ -31,11 +32,15 @@ pub(super) fn binary(binary: Binary, a: i64, b: i64) -> i64 {
     if binary.gives_a_float() { rounded(result) } else { result }
 }
 
-/// What a layer holds for a result. Subnormal floats become 0, since many processors are far slower with them.
+/// What a layer holds for a result. Many processors are far slower with subnormal floats, so those become 0; and within
+/// a range, so does all that is so far below its ends that its square would be one.
 #[inline(always)]
 pub(crate) fn settle(result: f32, low: f32, high: f32) -> f32 {
     let missing = if low == f32::NEG_INFINITY { f32::NAN } else { low };
-    let flushed = if result.abs() < f32::MIN_POSITIVE { 0.0 } else { result };
+    let scale = low.abs().max(high.abs());
+    let least =
+        if scale.is_finite() { (scale.min(1.0) * NEGLIGIBLE).max(f32::MIN_POSITIVE) } else { f32::MIN_POSITIVE };
+    let flushed = if result.abs() < least { 0.0 } else { result };
     let at_least = if flushed > low { flushed } else { low };
     let within = if at_least < high { at_least } else { high };
     if result.is_nan() { missing } else { within }

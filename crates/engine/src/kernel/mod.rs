@@ -211,13 +211,21 @@ impl Kernel {
         }
     }
 
+    /// Whether `step` tells of a band in which chance has had a say, so that others can be skipped as under any rule.
+    pub fn tells_of_draws(&self) -> bool {
+        matches!(self.kind, Kind::Formula(_))
+    }
+
     /// Applies the conditions to a band, and says whether any of its cells may have changed.
     pub fn step(&self, band: Band) -> bool {
         match &self.kind {
             Kind::Bits(zones) => bits::step(self.level, zones, band),
             Kind::Shuffle(kernel) => kernel.step(self.level, band),
             Kind::Sums(kernel) => packing::as_bytes(self.level, band, |band| kernel.step(self.level, band)),
-            Kind::Formula(program) => packing::as_bytes(self.level, band, |band| program.step(self.level, band)),
+            Kind::Formula(program) => {
+                let mut has_drawn = false;
+                packing::as_bytes(self.level, band, |band| has_drawn = program.step(self.level, band)) || has_drawn
+            }
             Kind::Closures(closures) => packing::as_bytes(self.level, band, |band| closures::step(closures, band)),
         }
     }
@@ -225,7 +233,7 @@ impl Kernel {
     /// Works out a layer's functions for a band, whose `dst` is rows of that layer's field.
     pub fn step_layer(&self, layer: usize, mut band: Band) {
         match &self.layers[layer] {
-            Some(Kind::Formula(program)) => program.step(self.level, &mut band),
+            Some(Kind::Formula(program)) => _ = program.step(self.level, &mut band),
             Some(Kind::Closures(closures)) => closures::step(closures, &mut band),
             _ => unreachable!("only a layer with functions is stepped"),
         }

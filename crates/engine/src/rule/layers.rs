@@ -4,6 +4,7 @@ use super::{Form, Rule};
 use crate::layer::{LayerInfo, Role, Source};
 use cellweave_diagnostic::{Error, Result};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct LayerForms {
@@ -65,6 +66,11 @@ impl Rule {
         }
     }
 
+    /// Whether any of its layers is not constant.
+    pub(crate) fn changes_layers(&self) -> bool {
+        self.layer_forms.forms.iter().any(Option::is_some)
+    }
+
     /// Whether the cells have conditions or a block rule.
     pub fn moves_cells(&self) -> bool {
         !self.conditions.is_idle() || self.has_blocks()
@@ -77,6 +83,18 @@ impl Rule {
 
     pub(crate) fn layer_form(&self, layer: usize) -> Option<&Form> {
         self.layer_forms.forms.get(layer)?.as_ref()
+    }
+
+    /// The derived layers that a step reads, in order. The others are only for looking at.
+    pub(crate) fn derived_for_a_step(&self) -> Vec<usize> {
+        let stepped = self.stepped_layers().filter_map(|layer| self.layer_form(layer));
+        let mut read: BTreeSet<usize> = stepped.chain([&self.conditions]).flat_map(Form::layers).collect();
+        for &layer in self.layer_forms.derived.iter().rev() {
+            if read.contains(&layer) {
+                read.extend(self.layer_form(layer).into_iter().flat_map(Form::layers));
+            }
+        }
+        self.layer_forms.derived.iter().copied().filter(|layer| read.contains(layer) || self.calls_closures()).collect()
     }
 
     pub(crate) fn stepped_layers(&self) -> impl Iterator<Item = usize> {

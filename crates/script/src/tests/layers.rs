@@ -63,7 +63,7 @@ fn random_layered_rules_have_the_same_bits_on_every_kernel() {
     for seed in 0..std::env::var("CELLWEAVE_SCRIPTS").map_or(SCRIPTS, |number| number.parse().unwrap()) {
         let text = random_layered_script(seed);
         let rule = compiled(&text).unwrap_or_else(|error| panic!("{error}\n{text}")).rule;
-        let world = soup(rule, [Size::new(70, 4), Size::new(2, 6)][seed as usize % 2], seed, 0.02);
+        let world = soup(rule, [Size::new(200, 3), Size::new(2, 6)][seed as usize % 2], seed, 0.02);
         let mut plain = world.clone();
         plain.use_kernel(KernelName::Reference).unwrap();
         let expected = bits_after_steps(plain);
@@ -83,6 +83,36 @@ fn random_layered_rules_have_the_same_bits_on_any_number_of_threads() {
         });
         assert!(one == three, "seed {seed}");
     }
+}
+
+/// Most rows make no draw, and most of the others only in a few of their lanes.
+#[test]
+fn a_fire_is_the_same_where_its_kernel_skips_what_is_far_from_it() {
+    let rule = compiled(include_str!("../../../../rulesets/wildfire.rhai")).unwrap().rule;
+    let mut world = World::empty(rule, Size::new(200, 70), Edges::Torus, Ground::default()).unwrap();
+    (0..70).for_each(|y| world.write_values(0, 0, y, &[2.0; 200]));
+    let burn = |mut world: World| {
+        for (x, y) in [(3, 1), (130, 40), (190, 20)] {
+            world.set(x, y, 1);
+            world.step(8).unwrap();
+        }
+        contents(&world)
+    };
+    let mut plain = world.clone();
+    plain.use_kernel(KernelName::Reference).unwrap();
+    let expected = burn(plain);
+    assert!(expected[..200 * 70].iter().filter(|&&state| state == 2.0).count() > 100);
+    world.on_every_kernel().into_iter().for_each(|(name, world)| assert!(burn(world) == expected, "{name}"));
+}
+
+#[test]
+fn still_cells_notice_that_a_constant_layer_is_painted() {
+    let rule = compiled("#{ layers: #{ a: #{} }, conditions: [|n, s| layer(\"a\") > 0.5] }").unwrap().rule;
+    let mut world = World::empty(rule, Size::new(4, 99), Edges::Dead, Ground::default()).unwrap();
+    world.step(3).unwrap();
+    world.write_values(0, 2, 50, &[1.0]);
+    world.step(1).unwrap();
+    assert_eq!(world.get(2, 50), 1);
 }
 
 #[test]

@@ -76,6 +76,8 @@ pub(super) struct Instruction {
 
 /// Lanes past the end of a row hold anything, so each action takes any values.
 pub(super) enum Action {
+    /// So many instructions after it are needed only for the cells at which its operand, of bytes, is not 0.
+    Branch(usize),
     /// One of those that have a vector instruction, on operands and a result in the same lanes.
     Narrow(Binary, Lane),
     /// Any operation, in lanes of eight bytes.

@@ -5,6 +5,7 @@ use crate::formula::{Binary, DRAW_BITS};
 use crate::geometry::Offset;
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use fearless_simd::prelude::*;
+use std::ops::Range;
 
 /// Registers are a whole number of groups long. Loops of a fixed length need no code for leftovers.
 pub(super) const GROUP: usize = 64;
@@ -154,6 +155,19 @@ pub(super) fn read_at(
             *out = values.get(index((dx, dy)).wrapping_add(lane)).copied().unwrap_or(0);
         }
     });
+}
+
+/// The lanes from the first group that is not all 0 to the last.
+#[inline(always)]
+pub(super) fn groups_in_use(mask: &[u8]) -> Option<Range<usize>> {
+    // Not by `any`, which would not vectorise.
+    let is_in_use = inlined!(|group: &[u8]| group.iter().fold(0, |any, &byte| any | byte) != 0);
+    if !is_in_use(mask) {
+        return None;
+    }
+    let first = mask.chunks(GROUP).position(is_in_use)?;
+    let last = mask.chunks(GROUP).rposition(is_in_use)?;
+    Some(first * GROUP..(last + 1) * GROUP)
 }
 
 /// Fills a register with one value.

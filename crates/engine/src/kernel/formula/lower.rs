@@ -4,6 +4,7 @@
 //! worked in the lanes of their result, and comparisons in lanes that hold both sides.
 
 use super::Program;
+use super::branches::{Branches, Side};
 use super::instruction::{Action, Instruction, Lane, Operand, Width};
 use super::lanes::packed;
 use super::optimise::cost_of;
@@ -23,17 +24,14 @@ pub(super) fn lowered(frame: &Frame, formula: Formula) -> Program {
     let mut lowering = Lowering {
         frame,
         formula: &formula,
-        values: Vec::new(),
+        values: vec![None; formula.ops.len()],
         conversions: FxHashMap::default(),
         uniforms: Vec::new(),
         instructions: Vec::new(),
         widths: Vec::new(),
         sums: Vec::new(),
     };
-    for node in formula.nodes() {
-        let value = (!lowering.is_uniform(node)).then(|| lowering.lower(node));
-        lowering.values.push(value);
-    }
+    lowering.lower_branch(&Branches::of(&formula), 0, None);
     let result_width = Lane::of_encoding(frame.encoding()).width;
     let results = formula.results.iter().map(|&result| lowering.in_width(result, result_width)).collect();
     let Lowering { values, uniforms, instructions, widths, sums, .. } = lowering;
@@ -61,7 +59,7 @@ struct Value {
 struct Lowering<'a> {
     frame: &'a Frame,
     formula: &'a Formula,
-    /// For each node so far; `None` for a uniform one.
+    /// For each node; `None` for a uniform one, and for one that is yet to come.
     values: Vec<Option<Value>>,
     conversions: FxHashMap<(Node, Width), Operand>,
     uniforms: Vec<(Uniform, usize)>,
@@ -78,6 +76,43 @@ pub(super) enum Uniform {
 }
 
 impl Lowering<'_> {
+    /// `mask` has a 1 for each cell that needs the branch, unless all do.
+    fn lower_branch(&mut self, branches: &Branches, branch: usize, mask: Option<Operand>) {
+        for &node in &branches.all[branch].nodes {
+            for &side in branches.sides.get(&node).into_iter().flatten() {
+                if branches.all[side.branch].is_worth_skipping() {
+                    self.lower_skippable(branches, side, mask);
+                } else {
+                    self.lower_branch(branches, side.branch, mask);
+                }
+            }
+            self.values[node.index()] = (!self.is_uniform(node)).then(|| self.lower(node));
+        }
+    }
+
+    fn lower_skippable(&mut self, branches: &Branches, side: Side, outer_mask: Option<Operand>) {
+        let mut mask = self.in_width(side.condition, Width::One);
+        if !side.when {
+            let one = self.in_width(Node::TRUE, Width::One);
+            mask = self.emit(Action::Narrow(Binary::Xor, Lane::BYTE), vec![mask, one], Lane::BYTE).operand;
+        }
+        if let Some(outer) = outer_mask {
+            mask = self.emit(Action::Narrow(Binary::And, Lane::BYTE), vec![mask, outer], Lane::BYTE).operand;
+        }
+        let skip = self.instructions.len();
+        let first_register = self.widths.len();
+        self.emit(Action::Branch(0), vec![mask], Lane::BYTE);
+        self.lower_branch(branches, side.branch, Some(mask));
+        match self.instructions.len() - skip - 1 {
+            0 => drop(self.instructions.pop()),
+            count => self.instructions[skip].action = Action::Branch(count),
+        }
+        // What it has converted may not be there afterwards.
+        let values = &self.values;
+        let is_its_own =
+            |operand: &Operand| matches!(*operand, Operand::Register(register) if register >= first_register);
+        self.conversions.retain(|(node, _), operand| values[node.index()].is_none() || !is_its_own(operand));
+    }
     fn is_uniform(&self, node: Node) -> bool {
         let op = self.formula.op(node);
         match op.kind {

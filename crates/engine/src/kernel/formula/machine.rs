@@ -15,9 +15,11 @@ use crate::layout::Buffer;
 use bytemuck::{cast_slice, cast_slice_mut};
 use fearless_simd::{Level, dispatch, prelude::*};
 use std::cell::RefCell;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// The cells of one chunk, and all that they may read.
+#[derive(Clone, Copy)]
 pub(in crate::kernel) struct Row<'a> {
     pub cells: &'a [u8],
     /// Where the first of them lies in `cells`, and how much further the cell to its right and the one below it.
@@ -35,6 +37,16 @@ pub(in crate::kernel) struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
+    #[inline(always)]
+    fn narrowed_to(&self, lanes: &Range<usize>) -> Self {
+        Self {
+            centre: self.centre + lanes.start,
+            zones: self.zones.get(lanes.start..).unwrap_or_default(),
+            x: self.x.wrapping_add(lanes.start as u32),
+            len: self.len.min(lanes.end) - lanes.start,
+            ..*self
+        }
+    }
     /// Their bytes, their encoding, and how many of them lie above those that `index` counts from.
     #[inline(always)]
     pub(super) fn values_of(&self, source: Source) -> (&'a [u8], Encoding, usize) {
@@ -52,11 +64,25 @@ impl<'a> Row<'a> {
 pub(in crate::kernel) struct Machine<'a> {
     program: &'a Program,
     registers: &'a mut [Buffer],
+    /// Those around the branch that is running.
+    outer_parts: Vec<Part>,
+    pub has_drawn: bool,
+}
+
+/// The lanes that the instructions up to `end` are run for.
+struct Part {
+    lanes: Range<usize>,
+    end: usize,
 }
 
 impl Program {
+    #[inline(always)]
+    fn bytes_of(&self, register: usize, lanes: &Range<usize>) -> Range<usize> {
+        let width = self.widths[register] as usize;
+        lanes.start * width..lanes.end * width
+    }
     /// Lends out this thread's registers, with the values of one generation in the uniform ones.
-    pub(in crate::kernel) fn with_machine(&self, generation: u64, work: impl FnOnce(&mut Machine)) {
+    pub(in crate::kernel) fn with_machine<T>(&self, generation: u64, work: impl FnOnce(&mut Machine) -> T) -> T {
         thread_local!(static REGISTERS: RefCell<Vec<Buffer>> = const { RefCell::new(Vec::new()) });
         REGISTERS.with_borrow_mut(|registers| {
             registers.resize_with(registers.len().max(self.widths.len()), Buffer::default);
@@ -73,8 +99,8 @@ impl Program {
                 let width = self.widths[register];
                 lanes::splat(width, value, cast_slice_mut(&mut registers[register][..words(width)]));
             }
-            work(&mut Machine { program: self, registers });
-        });
+            work(&mut Machine { program: self, registers, outer_parts: Vec::new(), has_drawn: false })
+        })
     }
 
     fn uniform_values(&self, generation: u64) -> Vec<i64> {
@@ -96,32 +122,58 @@ impl Machine<'_> {
 
     /// One of the results of the latest run.
     pub fn result<'b>(&'b self, number: usize, row: &'b Row) -> &'b [u8] {
-        self.read(self.program.results[number], row, row.len)
+        self.read(self.program.results[number], row, &(0..row.len))
     }
 
+    /// `lanes` are those of the whole chunk that `row` stands for.
     #[inline(always)]
-    fn read<'b>(&'b self, operand: Operand, row: &'b Row, lanes: usize) -> &'b [u8] {
+    fn read<'b>(&'b self, operand: Operand, row: &Row<'b>, lanes: &Range<usize>) -> &'b [u8] {
         match operand {
             Operand::Register(register) => {
-                &cast_slice(&self.registers[register])[..lanes * self.program.widths[register] as usize]
+                &cast_slice(&self.registers[register])[self.program.bytes_of(register, lanes)]
             }
-            Operand::Cells(offset) => &row.cells[row.index(offset)..][..lanes],
-            Operand::Zones => &row.zones[..lanes],
+            Operand::Cells(offset) => &row.cells[row.index(offset)..][..lanes.len()],
+            Operand::Zones => &row.zones[..lanes.len()],
             Operand::Layer(layer, offset) => {
                 let (values, encoding, above) = row.values_of(Source::Layer(layer));
-                &values[(above + row.index(offset)) * encoding.bytes()..][..lanes * encoding.bytes()]
+                &values[(above + row.index(offset)) * encoding.bytes()..][..lanes.len() * encoding.bytes()]
             }
         }
     }
 
     #[inline(always)]
-    fn run_with<S: Simd>(&mut self, simd: S, row: &Row, sums: &mut [RunningSum]) {
-        let lanes = row.len.next_multiple_of(GROUP);
-        for Instruction { action, operands, out } in &self.program.instructions {
+    fn run_with<S: Simd>(&mut self, simd: S, whole_row: &Row, sums: &mut [RunningSum]) {
+        let instructions = &self.program.instructions;
+        let mut part = Part { lanes: 0..whole_row.len.next_multiple_of(GROUP), end: instructions.len() };
+        let mut row = *whole_row;
+        let mut next = 0;
+        self.outer_parts.clear();
+        while next < instructions.len() {
+            if next == part.end {
+                part = self.outer_parts.pop().expect("a branch lies inside another part");
+                row = whole_row.narrowed_to(&part.lanes);
+                continue;
+            }
+            let Instruction { action, operands, out } = &instructions[next];
+            next += 1;
+            if let &Action::Branch(count) = action {
+                let mask = &self.read(operands[0], &row, &part.lanes)[..row.len];
+                let Some(needed) = lanes::groups_in_use(mask) else {
+                    next += count;
+                    continue;
+                };
+                let lanes = part.lanes.start + needed.start..part.lanes.start + needed.end;
+                row = whole_row.narrowed_to(&lanes);
+                self.outer_parts.push(std::mem::replace(&mut part, Part { lanes, end: next + count }));
+                continue;
+            }
+            self.has_drawn |= matches!(action, Action::Draw);
+            let row = &row;
             let mut register = std::mem::take(&mut self.registers[*out]);
-            let result = &mut cast_slice_mut(&mut register)[..lanes * self.program.widths[*out] as usize];
-            let operand = inlined!(|number: usize| self.read(operands[number], row, lanes));
+            let result = &mut cast_slice_mut(&mut register)[self.program.bytes_of(*out, &part.lanes)];
+            let operand = inlined!(|number: usize| self.read(operands[number], row, &part.lanes));
             match action {
+                Action::Branch(_) => unreachable!("it has no result"),
                 &Action::Narrow(binary, lane) => lanes::narrow(binary, lane, operand(0), operand(1), result),
                 Action::Unary(Unary::ToReal) => lanes::map(operand(0), result, |whole: i64| whole as f64),
                 &Action::Unary(unary) => one_by_one(unary, operand(0), result),

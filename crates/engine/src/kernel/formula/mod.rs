@@ -9,6 +9,7 @@
 //! ```
 
 mod allocate;
+mod branches;
 mod instruction;
 mod lanes;
 mod lower;
@@ -53,8 +54,8 @@ impl Program {
         allocate::with_few_registers(lower::lowered(&linked.frame, formula))
     }
 
-    /// Steps a band of bytes, into rows that have its results' width.
-    pub fn step(&self, level: Level, band: &mut Band) {
+    /// Steps a band of bytes, into rows that have its results' width. Says whether it got as far as any draw.
+    pub fn step(&self, level: Level, band: &mut Band) -> bool {
         thread_local!(static BUFFERS: RefCell<SumBuffers> = RefCell::default());
         let width = band.layout.width;
         let pad = band.layout.pad * 8;
@@ -88,7 +89,8 @@ impl Program {
                         out[(pad + left) * self.result_bytes..][..result.len()].copy_from_slice(result);
                     }
                 }
-            });
-        });
+                machine.has_drawn
+            })
+        })
     }
 }
