@@ -73,7 +73,7 @@ pub fn legend(context: &Context, page: &Page, canvas: Rect) {
     let Some(layer) = page.status.shown else { return };
     let area = Area::new("legend".into()).pivot(Align2::RIGHT_TOP).fixed_pos(canvas.right_top() + vec2(-10.0, 10.0));
     area.interactable(false).show(context, |ui| {
-        Frame::popup(ui.style()).multiply_with_opacity(0.85).show(ui, |ui| {
+        Frame::popup(ui.style()).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             ui.label(&page.info(layer).name);
             ramp(ui, page, layer, LEGEND_WIDTH, Sense::hover());
