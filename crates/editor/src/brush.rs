@@ -90,7 +90,9 @@ impl Brush {
             Some(_) => share.round().max(1.0),
             None => 1.0,
         };
-        self.set_ink(self.ink(scene) + f64::from(steps) * step, scene);
+        // From the nearest whole step, so that rounding does not pile up over many presses.
+        let steps_so_far = (self.ink(scene) / step).round();
+        self.set_ink((steps_so_far + f64::from(steps)) * step, scene);
     }
 
     pub(crate) fn set_size(&mut self, size: u32) {

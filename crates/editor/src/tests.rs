@@ -224,9 +224,9 @@ fn layers_are_kept_by_name_through_a_reload_and_a_resize() {
     rig.replay("1,0 click j 0,0 click shift+k");
     rig.choose_script(
         "edited",
-        &LAYERED.replace("twice: #{ derive", "new: #{ start_rule: |x, y| 5 }, twice: #{ derive"),
+        &LAYERED.replace("twice: #{ derive", "moss: #{ start_rule: |x, y| 5 }, twice: #{ derive"),
     );
-    assert_eq!(["heat", "rock", "new", "twice"].map(|name| rig.layer(name)), ["080", "912", "555", "0160"]);
+    assert_eq!(["heat", "rock", "moss", "twice"].map(|name| rig.layer(name)), ["080", "912", "555", "0160"]);
     rig.apply(Command::Reshape(Size::new(5, 1), Edges::Torus));
     assert_eq!(["heat", "rock"].map(|name| rig.layer(name)), ["00800", "09124"]);
     assert_eq!(rig.replay("j j j c").layer("rock"), "09124");
