@@ -19,13 +19,22 @@ fn population(folder: &Folder, words: &str) -> u64 {
 
 /// Each state's count in each generation.
 fn history(folder: &Folder, words: &str) -> Vec<Vec<i64>> {
-    folder.ok(&format!("run {words} --stats stats.csv"));
+    let states = folder.json(&format!("{words} --stats stats.csv"))["states"].as_array().unwrap().len();
     folder
         .read("stats.csv")
         .lines()
         .skip(1)
-        .map(|line| line.split(',').skip(2).map(|n| n.parse().unwrap()).collect())
+        .map(|line| line.split(',').skip(2).take(states).map(|n| n.parse().unwrap()).collect())
         .collect()
+}
+
+/// A layer's mean in each row of the figures.
+fn means(folder: &Folder, words: &str, layer: &str) -> Vec<f64> {
+    folder.ok(&format!("run {words} --stats stats.csv"));
+    let table = folder.read("stats.csv");
+    let mut rows = table.lines().map(|line| line.split(','));
+    let column = rows.next().unwrap().position(|name| name == format!("layers.{layer}.mean")).unwrap();
+    rows.map(|mut row| row.nth(column).unwrap().parse().unwrap()).collect()
 }
 
 /// Whether the total of some amount, which a cell has by its state, is the same in each of 300 generations.
@@ -228,6 +237,73 @@ fn fact(name: &str, f: &Folder) {
         "three-colours" => {
             let since = f.json(&format!("{r} --size 6000x1 --until-stable -n 20000"))["stable"]["since"].take();
             assert!((8200..=8282).contains(&since.as_u64().unwrap()), "{since}");
+        }
+        // Where the feed and the kill allow it, u = F / (F + v²) and v = (F + k) / u hold each other steady.
+        "gray-scott" => {
+            f.write("even.csv", "0.3,0.3\n0.3,0.3\n");
+            let layers = f.json(&format!("{r} --layer u=even.csv --layer v=even.csv --edges torus --set kill=0.05 -n 3000"))["layers"].take();
+            let [u, v] = ["u", "v"].map(|name| layers[name]["mean"].as_f64().unwrap());
+            assert!((u - 0.0545 / (0.0545 + v * v)).abs() < 1e-4 && (u * v - 0.1045).abs() < 1e-4);
+        }
+        // Each of the two gliders keeps Orbium's mass of about 74, and is elsewhere all the time.
+        "lenia" => {
+            let masses = means(f, &format!("{r} --every 50 -n 1100"), "life");
+            assert!(masses[2..].iter().all(|mean| (mean * 144.0 * 96.0 / 2.0 - 74.0).abs() < 4.0), "{masses:?}");
+            let [earlier, later] = [100, 140].map(|n| f.values(&format!("{r} -n {n}")).concat());
+            assert!(earlier.iter().zip(later).map(|(a, b)| a * b).sum::<f64>() < 1.0);
+        }
+        // It neither dies nor fills the world.
+        "smoothlife" => {
+            let shares = means(f, &format!("{r} --every 100 -n 400"), "life");
+            assert!(shares[1..].iter().all(|share| (0.003..0.2).contains(share)), "{shares:?}");
+        }
+        // A pulse parts into two halves that move at the square root of 6 x 0.04 cells a generation.
+        "ripples" => {
+            let pulse: Vec<String> =
+                (-200..200).map(|x| (0.2 * (-f64::from(x * x) / 200.0).exp()).to_string()).collect();
+            f.write("pulse.csv", pulse.join(","));
+            let still = "--set rain=0 --set damping=0 --edges mirror --layer height=pulse.csv --layer before=pulse.csv";
+            let row = f.values(&format!("{r} {still} -n 200")).remove(0);
+            let crest = (200..400).max_by(|&a, &b| row[a].total_cmp(&row[b])).unwrap();
+            assert!(crest.abs_diff(200 + 98) <= 1 && (row[crest] - 0.098).abs() < 0.003, "{crest}");
+        }
+        // Nowak and May's share of cooperators.
+        "prisoners-dilemma" => {
+            let counts = history(f, &format!("{r} --size 400x400 --edges torus --set defectors=0.1 -n 800"));
+            let cooperators: i64 = counts[401..].iter().map(|now| now[1] + now[3]).sum();
+            let percent = 100.0 * cooperators as f64 / (400.0 * 160_000.0);
+            assert!((percent - 31.8).abs() < 0.5, "{percent}");
+        }
+        // The exact flow at a top speed of 1.
+        "motorway" => {
+            for (density, dawdling) in [(0.2, 0.5), (0.6, 0.25)] {
+                let road =
+                    format!("{r} --size 5000x1 --set top_speed=1 --set density={density} --set dawdling={dawdling}");
+                let density = population(f, &road) as f64 / 5000.0;
+                let flow = means(f, &format!("{road} --every 10 -n 8000"), "speed")[301..].iter().sum::<f64>() / 500.0;
+                let exact = (1.0 - (1.0 - 4.0 * (1.0 - dawdling) * density * (1.0 - density)).sqrt()) / 2.0;
+                assert!((flow - exact).abs() < 0.002, "{flow} is not {exact}");
+            }
+            assert!(conserves(f, &r, i64::signum));
+        }
+        // Schelling's finding: people end up among far more of their kind than any has asked for.
+        "segregation" => {
+            let alike = means(f, &format!("{r} --set wanted=0.5 --every 600 -n 600"), "alike");
+            assert!(alike[0] < 0.46 && alike[1] > 0.65, "{alike:?}");
+            assert!([1, 2].iter().all(|&kind| conserves(f, &r, |state| (state == kind).into())));
+        }
+        // The paper's chances: on a slope of 5° in a wind of 4 m/s, fire takes one step through thickets.
+        "wildfire" => {
+            let rows = |row: &str| format!("{row}\n0,0,0\n").repeat(4000);
+            f.write("fire.csv", rows("0,1,0"))
+                .write("fuel.csv", rows("2,2,2"))
+                .write("slope.csv", rows("-2.6247,0,2.6247"));
+            let land = "fire.csv --layer fuel=fuel.csv --layer height=slope.csv --set wind=4 --set bearing=270";
+            let board = f.board(&format!("{r} {land} -n 1"));
+            let share = |x: usize| board.iter().filter(|row| row[x] == 1).count() as f64 / 4000.0;
+            let downwind_and_down = 0.58 * f64::exp(0.045 * 4.0 - 0.078 * 5.0);
+            let upwind_and_up = 0.58 * f64::exp(0.045 * 4.0 - 2.0 * 0.131 * 4.0 + 0.078 * 5.0);
+            assert!((share(0) - downwind_and_down).abs() < 0.025 && (share(2) - upwind_and_up).abs() < 0.025);
         }
         _ => panic!("nothing is known about {name}"),
     }

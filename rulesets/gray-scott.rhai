@@ -1,0 +1,26 @@
+// Try a feed and a kill of 0.0367 and 0.0649 for cells that divide, or 0.014 and 0.047 for waves.
+const FEED = param("feed", 0.0545, 0.0, 0.1);
+const KILL = param("kill", 0.062, 0.04, 0.07);
+
+#{
+    name: "Gray-Scott",
+    about: "One chemical feeds on another, and both spread: coral, spots and waves. By Gray and Scott, and Pearson, 1993.",
+    neighbourhood: [[1, 4, 1], [4, 0, 4], [1, 4, 1]],
+    size: [320, 212],
+    edges: "torus",
+    speed: 40,
+    show: "v",
+    layers: #{
+        u: #{
+            range: [0.0, 1.0],
+            start_rule: |x, y| 1.0,
+            conditions: [|n, u| u + (n / 20 - u) - u * layer("v") ** 2 + FEED * (1 - u)],
+        },
+        v: #{
+            range: [0.0, 0.5],
+            colours: ["#0a0f24", "#17335f", "#1f8a9e", "#ffb98a", "#fff6e6", "#ffffff"],
+            start_rule: |x, y| sin(x / 7.0 + 3 * sin(y / 29.0)) + sin(y / 9.0) + sin((x + y) / 31.0) > 2.7,
+            conditions: [|n, v| v + 0.5 * (n / 20 - v) + layer("u") * v ** 2 - (FEED + KILL) * v],
+        },
+    },
+}
