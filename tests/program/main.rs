@@ -3,6 +3,7 @@
 mod commands;
 mod docs;
 mod language;
+mod layers;
 mod library;
 mod peers;
 mod released;

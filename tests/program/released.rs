@@ -2,7 +2,7 @@
 //!
 //! None of these files or numbers may ever change.
 
-use crate::support::{Folder, project};
+use crate::support::{Folder, assert_has, project};
 
 /// FNV-1a over the rows.
 fn hash(board: &[Vec<u8>]) -> u64 {
@@ -21,6 +21,16 @@ fn saved_files_open_and_go_on_to_the_same_future() {
         files.map(|name| hash(&folder.board(&format!("{name} -n 50")))),
         [0x9a65f5e3c326a427, 0x5c753dc1e2c4ac2c, 0x00692a38ae012997, 0x0b84f14bdea47c1d]
     );
+}
+
+/// Its layers are integers and constant floats, whose future no release may round otherwise.
+#[test]
+fn a_weave_with_layers_opens_whole() {
+    let folder = Folder::new();
+    folder.write("saved.weave", std::fs::read(project("tests/fixtures/format-2.weave")).unwrap());
+    assert_eq!(hash(&folder.board("saved.weave -n 50")), 0x10b21a2523e10635);
+    folder.ok("run saved.weave --show depth -o depth.asc");
+    assert_has(&folder.read("depth.asc"), &["xllcorner 20\n", "\n0.25 -1.5 -3.4028234663852886e38 "]);
 }
 
 #[test]

@@ -111,6 +111,16 @@ impl Folder {
         serde_json::from_str(&self.ok(&format!("run --json {words}"))).unwrap()
     }
 
+    /// The rows of the layer that is shown after a run.
+    #[track_caller]
+    pub fn values(&self, words: &str) -> Vec<Vec<f64>> {
+        self.ok(&format!("run {words} -o values.csv"));
+        self.read("values.csv")
+            .lines()
+            .map(|line| line.split(',').map(|value| value.parse().unwrap()).collect())
+            .collect()
+    }
+
     /// The rows of states after a run.
     #[track_caller]
     pub fn board(&self, words: &str) -> Vec<Vec<u8>> {

@@ -72,7 +72,11 @@ impl Desk {
     }
 
     fn open(&mut self, scale: &str) {
-        let program = self.command(PROGRAM, "-o out.rle").env("WINIT_X11_SCALE_FACTOR", scale).spawn();
+        self.open_with("-o out.rle", scale);
+    }
+
+    fn open_with(&mut self, words: &str, scale: &str) {
+        let program = self.command(PROGRAM, words).env("WINIT_X11_SCALE_FACTOR", scale).spawn();
         self.program = Some(Process(program.unwrap()));
         self.id = wait_for("the window", || {
             self.xdotool("search --onlyvisible --name ^cellweave").lines().next().map(String::from)
@@ -155,6 +159,32 @@ impl Desk {
     fn shows_an_error(&self) -> bool {
         self.screenshot().windows(100).any(|line| line == [[0xff, 0x8a, 0x80]; 100])
     }
+}
+
+#[test]
+fn it_paints_in_a_real_layer_undoes_and_saves() {
+    let script = "#{ conditions: [|n, s| s], layers: #{ heat: #{ range: [0.0, 2.0], colours: [[0, 0, 90], [240, 120, 0]] } } }";
+    let Some(mut desk) = Desk::new(script) else { return };
+    desk.open_with("-o out.weave", "1");
+    desk.keys("j");
+    let expect_heat = |rows: [[f64; 4]; 2]| {
+        wait_for(&format!("{rows:?} in the file"), || {
+            desk.keys("ctrl+s");
+            let saved = desk.folder.path("out.weave").exists().then(|| desk.folder.values("out.weave --show heat"))?;
+            [&saved[5][..4], &saved[6][..4]].eq(&rows).then_some(())
+        });
+    };
+    desk.drag(1, (1, 5), (2, 5));
+    desk.keys("comma comma comma comma comma");
+    desk.drag(1, (0, 6), (3, 6));
+    expect_heat([[0.0, 2.0, 2.0, 0.0], [1.5; 4]]);
+    desk.keys("ctrl+z");
+    expect_heat([[0.0, 2.0, 2.0, 0.0], [0.0; 4]]);
+    let [painted, undone] = [5, 6].map(|y| desk.centre(1, y)).map(|(x, y)| y * SCREEN.0 + x);
+    wait_for("it on the screen", || {
+        let pixels = desk.screenshot();
+        ([pixels[painted], pixels[undone]] == [COLOURS[3], COLOURS[0]]).then_some(())
+    });
 }
 
 #[test]

@@ -4,6 +4,7 @@ use crate::board::BoardFormat;
 use crate::raster::Georeference;
 use crate::*;
 use cellweave_engine::{Definition, Grid, Progress, Quadtree, Random, Rect, Rule, Stream, compile};
+use cellweave_engine::{Range, Span};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
