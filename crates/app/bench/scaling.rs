@@ -66,5 +66,12 @@ pub fn run(bench: &Bench) -> Result<()> {
             )?;
         }
     }
+    if let Some(megabytes) = bench.child(None, "-r gray-scott --size 4096x4096 -n 4")?.megabytes {
+        let each = megabytes * f64::from(1 << 20) / 4096f64.powi(2) / 2.0;
+        figure(
+            "gray-scott: memory of a run on 4096^2",
+            format!("{megabytes:.0} MiB, {each:.2} bytes a cell for each layer"),
+        )?;
+    }
     Ok(())
 }
