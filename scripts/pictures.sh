@@ -24,6 +24,7 @@ keep() {
     printf '# Gallery\n\nThe built-in rulesets. Run one with `cellweave -r NAME`, or pick it on the Library page of the window.\n'
     printf '`scripts/pictures.sh` makes this page and its pictures.\n\n| Picture | Ruleset |\n|---|---|\n'
     "$cellweave" rulesets | while read -r name about; do
+        output=-o
         case $name in
             aggregation) flags="-n 2200 --scale 1" ;;
             billiard-balls) flags="-n 60 --size 80x50 --scale 4" ;;
@@ -43,19 +44,26 @@ keep() {
             seeds) flags="-n 60" ;;
             snowflake) flags="-n 29 --edges torus --size 106x76 --scale 3" ;;
             terrain) flags="-n 100 --map earth --crop -12,28,41.3,61.3" ;;
-            three-colours) flags="-n 300 --scale 1" ;;
+            three-colours | motorway) flags="-n 199 --size 320x1 --scale 1" output=--history ;;
+            gray-scott) flags="-n 5000 --scale 1" ;;
+            lenia) flags="-n 200 --size 106x66 --scale 3" ;;
+            prisoners-dilemma) flags="-n 64 --size 159x99" ;;
+            ripples) flags="-n 400 --scale 1" ;;
+            segregation) flags="-n 1000" ;;
+            smoothlife) flags="-n 120 --scale 1" ;;
+            wildfire) flags="-n 130 --scale 1" ;;
             wireworld) flags="-n 100 --size 80x50 --scale 4" ;;
             *) flags="-n 300" ;;
         esac
         case $flags in *--scale*) ;; *) flags="$flags --scale 2" ;; esac
         # shellcheck disable=SC2086
-        "$cellweave" run -r "$name" $flags -o raw.png >/dev/null
+        "$cellweave" run -r "$name" $flags $output raw.png >/dev/null
         keep "$name"
         printf '| ![](pictures/%s.png) | `%s`<br>%s |\n' "$name" "$name" "$about"
     done
 } >"$project/docs/gallery.md"
 
-for example in europe:300:3 europe-niche:300:3 classroom:0:16 climate:12:5 organisms:600:5; do
+for example in europe:300:3 europe-niche:300:3 classroom:0:16 climate:12:5 organisms:600:5 wildfire:45:3; do
     name=${example%%:*} rest=${example#*:}
     "$cellweave" run --example "$name" -n "${rest%:*}" --scale "${rest#*:}" -o raw.png >/dev/null
     keep "example-$name"
@@ -84,6 +92,9 @@ keep window
 "$cellweave" run -r life --size 48x32 --place gosper-gun@4,4 -n 75 -o saved.weave >/dev/null
 screenshot key 3 mousemove 648 410
 keep why
+"$cellweave" run -r gray-scott -n 4000 -o saved.weave >/dev/null
+screenshot mousemove 500 300
+keep layers
 "$cellweave" run --example climate -n 6 -o saved.weave >/dev/null
 screenshot key Tab g
 keep ball -crop 680x640+300+40

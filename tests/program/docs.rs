@@ -19,7 +19,7 @@ fn pages() -> Vec<std::path::PathBuf> {
 fn scripts_configs_and_commands_work() {
     use std::os::unix::fs::PermissionsExt;
     let wrapper = format!(
-        "#!/bin/sh\ncase \"$1\" in run|check|new|rulesets|patterns|sweep|completions|--version) ;; *) set -- run \"$@\";; esac\nexec '{PROGRAM}' \"$@\""
+        "#!/bin/sh\ncase \"$1\" in run|check|new|rulesets|patterns|sweep|join|completions|--version) ;; *) set -- run \"$@\";; esac\nexec '{PROGRAM}' \"$@\""
     );
     let mut blocks = 0;
     for page in pages() {
