@@ -5,7 +5,7 @@
 use crate::inputs::Digit;
 use crate::layer::{CELLS, Encoding, LayerInfo, MAP, MAX_LAYERS, Range, Role, Source};
 use crate::matrix::{Entries, Matrix};
-use crate::neighbourhood::{Neighbourhood, Stencil};
+use crate::neighbourhood::{Lattice, Neighbourhood, Stencil};
 use crate::ruleset::Definition;
 use cellweave_diagnostic::{Cure, Error, Result, clip};
 use serde::{Deserialize, Serialize};
@@ -34,7 +34,10 @@ impl Frame {
         if max_state == 0 {
             return Err(Error::new("max_state is 0").cure("choose a max_state from 1 to 255"));
         }
-        let stencil = Stencil::new(&definition.neighbourhood, definition.radius)?;
+        let mut stencil = Stencil::new(&definition.neighbourhood, definition.radius)?;
+        if definition.is_hexagonal {
+            stencil.lattice = Lattice::Hex;
+        }
         let spread = stencil.spread();
         let weights = (0..=max_state.into()).map(|state| weigh(definition, state, spread)).collect::<Result<_>>()?;
         Ok(Self {

@@ -52,6 +52,7 @@ mod surroundings;
 mod table;
 #[cfg(test)]
 mod tests;
+mod tree_definition;
 mod world;
 
 pub use cell::{BLOCK, Block, Cell, Results, spare_cell, too_far};
@@ -76,7 +77,7 @@ pub use pattern::Pattern;
 pub use plain::BlockAccount;
 pub use progress::{Progress, Stop};
 pub use quadtree::{Quad, Quadtree};
-pub use rule::{Account, DecisionTree, Reading, Rule};
+pub use rule::{Account, DecisionNode, DecisionTree, Reading, Rule};
 pub use ruleset::{Definition, Function, Info, Part, Ruleset, SiteRule, Translation, Translator};
 pub use simd::simd_name;
 pub use site::{MapQuestion, Site, SiteContext, layer_at_site};

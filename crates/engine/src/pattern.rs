@@ -68,6 +68,18 @@ impl Pattern {
         grid
     }
 
+    /// With each live cell in the state that `change` makes of its own.
+    pub fn with_states(&self, change: impl Fn(u8) -> u8) -> Self {
+        let mut changed = Self::default();
+        for span in &self.spans {
+            let (states, run) = if span.uniform { (1, span.len) } else { (span.len, 1) };
+            for (x, &state) in (span.x..).zip(&self.bytes[span.offset..][..states]).filter(|(_, state)| **state > 0) {
+                changed.push(x, span.y, run, change(state));
+            }
+        }
+        changed
+    }
+
     pub fn max_state(&self) -> u8 {
         self.max_state
     }

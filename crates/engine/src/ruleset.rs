@@ -44,6 +44,10 @@ pub struct Definition {
     pub max_zone: u8,
     pub neighbourhood: Neighbourhood,
     pub radius: u32,
+    /// Its cells are hexagons, though its neighbourhood is a matrix.
+    pub is_hexagonal: bool,
+    /// Its closures are known neither to draw nor to read the time. Only those of the program's own readers are.
+    pub is_deterministic: bool,
     /// How far `at` may look in a closure that is called for each cell, beside the radius.
     pub reach: u32,
     pub conditions: Vec<Function<Cell>>,
@@ -94,6 +98,8 @@ impl Default for Definition {
             max_zone: 0,
             neighbourhood: Neighbourhood::Moore,
             radius: 1,
+            is_hexagonal: false,
+            is_deterministic: false,
             reach: 0,
             conditions: Vec::new(),
             block_rule: None,

@@ -207,7 +207,13 @@ impl<'a> Compiler<'a> {
 
     fn closures(&self, frame: &Arc<Frame>, functions: &[Function<Cell, Results>]) -> Form {
         let reach = frame.stencil.radius.max(self.definition.reach as usize);
-        Form::Closures(Arc::new(Closures { frame: frame.clone(), reach, functions: functions.to_vec() }))
+        let is_deterministic = self.definition.is_deterministic;
+        Form::Closures(Arc::new(Closures {
+            frame: frame.clone(),
+            reach,
+            is_deterministic,
+            functions: functions.to_vec(),
+        }))
     }
 }
 

@@ -28,6 +28,7 @@ pub(crate) enum Form {
 pub(crate) struct Closures {
     pub frame: Arc<Frame>,
     pub reach: usize,
+    pub is_deterministic: bool,
     pub functions: Vec<Function<Cell, Results>>,
 }
 
@@ -58,7 +59,7 @@ impl Form {
         match self {
             Self::Table(table) => table.has_chance(),
             Self::Formula(linked) => linked.formula.has_draws(),
-            Self::Closures(_) => true,
+            Self::Closures(closures) => !closures.is_deterministic,
         }
     }
 
@@ -67,7 +68,7 @@ impl Form {
         match self {
             Self::Table(_) => Some(1),
             Self::Formula(linked) => linked.formula.period(),
-            Self::Closures(_) => None,
+            Self::Closures(closures) => closures.is_deterministic.then_some(1),
         }
     }
 

@@ -8,7 +8,7 @@ mod futures;
 mod layers;
 
 pub use account::{Account, Reading};
-pub use decision_tree::DecisionTree;
+pub use decision_tree::{DecisionNode, DecisionTree};
 pub(crate) use form::{Closures, Form};
 pub(crate) use layers::LayerForms;
 
@@ -134,9 +134,10 @@ impl Rule {
         self.blocks.is_some()
     }
 
-    /// Whether some of it is Rust that is called for each cell. That may draw, or read the time, for all that is known.
+    /// Whether some of it is a user's Rust that is called for each cell. That may draw, or read the time, for all that
+    /// is known.
     pub fn calls_closures(&self) -> bool {
-        self.forms().any(|form| matches!(form, Form::Closures(_)))
+        self.forms().any(|form| matches!(form, Form::Closures(closures) if !closures.is_deterministic))
     }
 
     pub fn has_chance(&self) -> bool {
