@@ -1,10 +1,8 @@
 //! Exports a rule as a Golly `.rule` file: a decision tree over the neighbours, and the colours.
 
+use super::tree::ORDER;
 use cellweave_diagnostic::{Error, Result};
-use cellweave_engine::{Offset, Rule};
-
-/// The order in which Golly's trees ask about neighbours. A von Neumann tree has only the last four.
-const ORDER: [Offset; 8] = [(-1, -1), (1, -1), (-1, 1), (1, 1), (0, -1), (-1, 0), (1, 0), (0, 1)];
+use cellweave_engine::Rule;
 
 /// Why Golly could not run this rule from a `.rule` file, if it could not.
 pub fn obstacle(rule: &Rule) -> Option<&'static str> {
