@@ -1,9 +1,9 @@
 //! B/S and S/B, with Generations, Hensel's letters, and V or H.
 
 use super::hensel::{self, Class};
-use super::notation::{CENTRE, SHAPES, Transitions, by_block, generations, number};
+use super::near::Near;
+use super::notation::{CENTRE, SHAPES, Shape, number};
 use cellweave_diagnostic::{Error, Result};
-use cellweave_engine::Ruleset;
 
 const BIRTH: usize = 0;
 const SURVIVAL: usize = 1;
@@ -12,18 +12,30 @@ const STATES: usize = 2;
 /// For each number of neighbours that a list such as `2-a34q` has, the letters that it has of it.
 struct Counts(Vec<Option<String>>);
 
-pub fn parse(text: &str) -> Result<Ruleset> {
-    let upper = text.to_ascii_uppercase();
-    let shape = SHAPES.iter().rfind(|shape| upper.ends_with(shape.letter)).unwrap_or(&SHAPES[0]);
-    let fields = fields(&text[..text.len() - shape.letter.len()])?;
+pub fn parse(text: &str) -> Result<Near> {
+    let (text, shape) = without_shape(text.to_ascii_lowercase());
+    let fields = fields(&text)?;
     let states = fields[STATES].map_or(Ok(2), |states| number(states, "the number of states", 2..=256))?;
     let neighbours = shape.cells.count_ones() as usize;
     let birth = Counts::parse(fields[BIRTH].unwrap_or_default(), neighbours)?;
     let survival = Counts::parse(fields[SURVIVAL].unwrap_or_default(), neighbours)?;
-    if let Some((birth, survival)) = birth.totalistic().zip(survival.totalistic()) {
-        return Ok(generations(states, Transitions { birth, survival }).neighbourhood(shape.neighbourhood.clone()));
+    let alive = std::array::from_fn(|block| {
+        let counts = if block & CENTRE == 0 { &birth } else { &survival };
+        counts.contains(hensel::classify(block & shape.cells))
+    });
+    Ok(Near { states, shape, alive })
+}
+
+/// Golly has the shape's letter at the end, and LifeViewer before the number of states.
+fn without_shape(mut text: String) -> (String, &'static Shape) {
+    for shape in &SHAPES[1..] {
+        let ends_a_field = |&at: &usize| text[at + 1..].chars().next().is_none_or(|next| "/_".contains(next));
+        if let Some(at) = text.rfind(&shape.letter.to_ascii_lowercase()).filter(ends_a_field) {
+            text.remove(at);
+            return (text, shape);
+        }
     }
-    Ok(by_block(states, |block| if block & CENTRE == 0 { &birth } else { &survival }.contains(hensel::classify(block))))
+    (text, &SHAPES[0])
 }
 
 /// The birth list, the survival list and the number of states, in whatever order and marked or not.
@@ -33,13 +45,13 @@ fn fields(text: &str) -> Result<[Option<&str>; 3]> {
     let parts: Vec<&str> = text.split(['/', '_']).flat_map(split_at_marks).collect();
     let mut fields = [None; 3];
     for (place, &part) in parts.iter().enumerate() {
-        let (field, value) = match part.chars().next().map(|first| first.to_ascii_uppercase()) {
-            Some('B') => (BIRTH, &part[1..]),
-            Some('S') => (SURVIVAL, &part[1..]),
-            Some('C' | 'G') => (STATES, &part[1..]),
+        let (field, value) = match part.chars().next() {
+            Some('b') => (BIRTH, &part[1..]),
+            Some('s') => (SURVIVAL, &part[1..]),
+            Some('c' | 'g') => (STATES, &part[1..]),
             _ if parts.len() == 1 => return Err(malformed()),
             // Without marks, survival comes first.
-            _ if place == 0 && !parts.iter().any(|part| part.starts_with(['S', 's'])) => (SURVIVAL, part),
+            _ if place == 0 && !parts.iter().any(|part| part.starts_with('s')) => (SURVIVAL, part),
             _ => (fields.iter().position(Option::is_none).ok_or_else(malformed)?, part),
         };
         if fields[field].is_some() {
@@ -50,10 +62,10 @@ fn fields(text: &str) -> Result<[Option<&str>; 3]> {
     Ok(fields)
 }
 
-/// `B3S23` as `B3` and `S23`. A small `c` is one of Hensel's letters, so it is no mark.
+/// `b3s23` as `b3` and `s23`. A `c` is one of Hensel's letters, so it is a mark only after a slash.
 fn split_at_marks(mut text: &str) -> Vec<&str> {
     let mut parts = Vec::new();
-    while let Some(at) = text.match_indices(['B', 'b', 'S', 's', 'G', 'g', 'C']).map(|(at, _)| at).find(|&at| at > 0) {
+    while let Some(at) = text.match_indices(['b', 's', 'g']).map(|(at, _)| at).find(|&at| at > 0) {
         parts.push(&text[..at]);
         text = &text[at..];
     }
@@ -62,6 +74,7 @@ fn split_at_marks(mut text: &str) -> Vec<&str> {
 }
 
 impl Counts {
+    /// A number that comes again adds letters to those it has, or takes them away.
     fn parse(mut list: &str, neighbours: usize) -> Result<Self> {
         let mut counts: Vec<Option<String>> = vec![None; neighbours + 1];
         while let Some(first) = list.chars().next() {
@@ -76,22 +89,14 @@ impl Counts {
                 return Err(Error::new(format!("`{wrong}` cannot follow {count}")).cure(cure));
             }
             let excludes = given.starts_with('-');
-            let before = counts[count].take().unwrap_or_default();
-            let wanted =
-                |&letter: &char| named.is_empty() || named.contains(letter) != excludes || before.contains(letter);
+            let before = counts[count].take().unwrap_or_else(|| if excludes { all.clone() } else { String::new() });
+            let wanted = |&letter: &char| {
+                if named.contains(letter) { !excludes } else { named.is_empty() || before.contains(letter) }
+            };
             counts[count] = Some(all.chars().filter(wanted).collect());
             list = rest;
         }
         Ok(Self(counts))
-    }
-
-    /// Which numbers it has, if it has all the letters of each.
-    fn totalistic(&self) -> Option<Vec<bool>> {
-        let whole = |(count, letters): (usize, &Option<String>)| match letters {
-            None => Some(false),
-            Some(letters) => (*letters == hensel::letters(count)).then_some(true),
-        };
-        self.0.iter().enumerate().map(whole).collect()
     }
 
     fn contains(&self, Class { count, letter }: Class) -> bool {

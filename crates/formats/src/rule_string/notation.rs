@@ -19,7 +19,7 @@ pub struct Shape {
     pub cells: usize,
 }
 
-pub const SHAPES: [Shape; 3] = [
+pub static SHAPES: [Shape; 3] = [
     Shape { letter: "", neighbourhood: Neighbourhood::Moore, cells: 0b111_101_111 },
     Shape { letter: "V", neighbourhood: Neighbourhood::VonNeumann, cells: 0b010_101_010 },
     Shape { letter: "H", neighbourhood: Neighbourhood::Hex, cells: 0b110_101_011 },
@@ -41,7 +41,8 @@ pub const BASE64: GeneralPurpose = GeneralPurpose::new(
         .with_decode_padding_mode(DecodePaddingMode::Indifferent),
 );
 
-/// For each value of `n`, whether a dead cell is born, and whether a live one survives.
+/// For each value of `n` from 0 up, whether a dead cell is born, and whether a live one survives. At any other value
+/// neither happens.
 pub struct Transitions {
     pub birth: Vec<bool>,
     pub survival: Vec<bool>,
@@ -49,11 +50,17 @@ pub struct Transitions {
 
 /// Only state 1 counts as a neighbour, and a cell that does not survive goes through all the higher states.
 pub fn generations(states: u32, Transitions { birth, survival }: Transitions) -> Ruleset {
+    let has = |list: &[bool], n: i64| usize::try_from(n).is_ok_and(|n| list.get(n) == Some(&true));
+    generations_by(states, move |s, n| has(if s == 0 { &birth } else { &survival }, n))
+}
+
+/// The same, where `lives(s, n)` says whether a cell in state 0 or 1 is in state 1 next.
+pub fn generations_by(states: u32, lives: impl Fn(i64, i64) -> bool + Send + Sync + 'static) -> Ruleset {
     let ruleset = Ruleset::new().max_state((states - 1) as u8).weight(|state| state == 1).brush(1);
     let ruleset = if states > 2 { ruleset.colours(fading_colours(states)) } else { ruleset };
     ruleset.condition_with(move |cell| match cell.s() {
-        0 => birth[cell.n() as usize].into(),
-        1 if survival[cell.n() as usize] => 1,
+        0 => lives(0, cell.n()).into(),
+        1 if lives(1, cell.n()) => 1,
         s => (s + 1) % i64::from(states),
     })
 }
