@@ -1,6 +1,7 @@
 //! ESRI ASCII grids.
 
-use super::place::{Georeference, Raster};
+use super::meaning::Meaning;
+use super::{Georeference, Raster};
 use crate::sheet::Sheet;
 use cellweave_diagnostic::{Error, Result, clip};
 use cellweave_engine::Size;
@@ -45,12 +46,8 @@ pub(crate) fn read(text: &str) -> Result<Raster> {
     let cell_height = need(dy.or(size), "cellsize", length)?;
     let west = need(left.or(centre_x.map(|x| x - cell_width / 2.0)), "xllcorner", |x| x.is_finite())?;
     let south = need(bottom.or(centre_y.map(|y| y - cell_height / 2.0)), "yllcorner", |y| y.is_finite())?;
-    // The limits of 32-bit floats are printed with more digits in some places than in others.
-    let is_nodata = |value: f64| {
-        nodata.is_some_and(|nodata| value == nodata || (nodata.abs() > 1e30 && (value / nodata - 1.0).abs() < 1e-5))
-    };
-    let value = |word| number(text, word).map(|value| if is_nodata(value) { f64::NAN } else { value });
-    let values = words.map(value).collect::<Result<Vec<f64>>>()?;
+    let mut values = words.map(|word| number(text, word)).collect::<Result<Vec<f64>>>()?;
+    Meaning { nodata, ..Meaning::default() }.apply(&mut values, true);
     if values.len() != width * height {
         let cause =
             format!("it has {} values, but ncols {width} and nrows {height} call for {}", values.len(), width * height);

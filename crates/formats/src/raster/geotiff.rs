@@ -1,181 +1,141 @@
-//! GeoTIFF. Only the strips or tiles under the crop are decoded, and of several bands only the first is read.
+//! GeoTIFF, read as GDAL reads it. Of several bands only the first is taken.
 
-use super::place::{Crop, Georeference, Raster};
+use super::chunks::{Chunks, Reader, open};
+use super::crop::{Crop, Window};
+use super::meaning::{self, Meaning};
+use super::place::{Georeference, Transform, needs_warping};
+use super::{Raster, Sidecars, reverse_rows};
 use crate::sheet::{Samples, Sheet};
 use cellweave_diagnostic::{Error, Result};
-use cellweave_engine::Size;
-use std::io::{Cursor, Seek, Write};
-use tiff::decoder::{ChunkType, Decoder, DecodingResult, Limits};
+use roxmltree::{Document, Node};
+use std::io::{Seek, Write};
 use tiff::encoder::colortype::{ColorType, Gray8, Gray32Float, Gray64Float, GrayI32};
 use tiff::encoder::{Compression, DeflateLevel, TiffEncoder, TiffValue};
 use tiff::tags::Tag;
 use tiff::{TiffError, TiffResult};
 
-type Reader<'a> = Decoder<Cursor<&'a [u8]>>;
-
 const GDAL_METADATA: Tag = Tag::Unknown(42112);
 /// The key that says whether coordinates are of a cell's corner (1) or of its centre (2).
 const RASTER_TYPE: u16 = 1025;
-const REWRITE: &str = "write it again with gdal_translate -b 1 -co COMPRESS=DEFLATE IN OUT.tif";
+const VERTICAL_SYSTEM: u16 = 4096;
+/// How many of a file's images are searched for its mask.
+const MAX_IMAGES: usize = 64;
 
-fn refused(error: TiffError) -> Error {
-    let kind = if matches!(error, TiffError::UnsupportedError(_)) {
-        "this kind of TIFF is not supported"
-    } else {
-        "the TIFF is damaged"
-    };
-    Error::new(format!("{kind}: {error}")).cure(REWRITE)
-}
-
-pub(super) fn read(bytes: &[u8], crop: Option<Crop>) -> Result<Raster> {
+pub(super) fn read(bytes: &[u8], crop: Option<Crop>, sidecars: &Sidecars) -> Result<Raster> {
     let mut reader = open(bytes)?;
-    let (width, height) = reader.dimensions().map_err(refused)?;
-    let size = Size::new(width as usize, height as usize);
-    let (place, upside_down) = georeference(&mut reader, size.height)?;
-    let window = place.window(size, crop)?;
-    let meaning = Meaning::of(&mut reader);
-    let (chunk_width, chunk_height) = reader.chunk_dimensions();
-    let chunk = Size::new(chunk_width.max(1) as usize, chunk_height.max(1) as usize);
-    let counts_tag =
-        if reader.get_chunk_type() == ChunkType::Tile { Tag::TileByteCounts } else { Tag::StripByteCounts };
-    let byte_counts = reader.get_tag_u64_vec(counts_tag).map_err(refused)?;
-    let columns = window.columns.clone();
-    let stored_rows =
-        if upside_down { size.height - window.rows.end..size.height - window.rows.start } else { window.rows.clone() };
-    let mut values = vec![0.0; window.size().area() as usize];
-    for top in (stored_rows.start / chunk.height * chunk.height..stored_rows.end).step_by(chunk.height) {
-        for left in (columns.start / chunk.width * chunk.width..columns.end).step_by(chunk.width) {
-            let index = top / chunk.height * size.width.div_ceil(chunk.width) + left / chunk.width;
-            let across = chunk.width.min(size.width - left);
-            let down = chunk.height.min(size.height - top);
-            // A sparse file leaves out the chunks that hold nothing.
-            let samples = match byte_counts.get(index) {
-                Some(0) => Vec::new(),
-                _ => samples(reader.read_chunk(index as u32).map_err(refused)?, meaning.nodata),
-            };
-            let bands = (samples.len() / (across * down)).max(1);
-            for y in stored_rows.start.max(top)..stored_rows.end.min(top + down) {
-                let row = if upside_down { size.height - 1 - y } else { y } - window.rows.start;
-                for x in columns.start.max(left)..columns.end.min(left + across) {
-                    let sample = samples.get(((y - top) * across + x - left) * bands);
-                    values[row * columns.len() + x - columns.start] = meaning.value(sample.copied());
-                }
-            }
+    let mut image = Chunks::of(bytes, &mut reader)?;
+    let size = image.size;
+    let transform = sidecars.transform(transform(&mut reader)?);
+    let mut place =
+        transform.map_or(Ok(Georeference::unplaced(size.height)), |transform| transform.place(size.height))?;
+    read_system(&mut reader, &mut place);
+    let vertical = if image.bands == 1 { vertical_meaning(&mut reader, &place) } else { Meaning::default() };
+    let meaning = sidecars.meaning.or(own_meaning(&mut reader)).or(vertical);
+    sidecars.project(&mut place);
+    let alpha_band = alpha_band(&mut reader, image.bands);
+    let mut mask = inner_mask(bytes, &mut reader, &image)?.or(sidecars.mask(size)?);
+    let runs_northwards = transform.is_some_and(|transform| transform.runs_northwards());
+    Window::of(&place, size, crop)?.gather(|columns, rows| {
+        let rows = if runs_northwards { size.height - rows.end..size.height - rows.start } else { rows };
+        let mut values = image.read(0, columns.clone(), rows.clone(), meaning.nodata.unwrap_or(0.0))?;
+        meaning.apply(&mut values, image.has_narrow_floats());
+        if let Some(mask) = &mut mask {
+            meaning::mask(&mut values, &mask.read(0, columns.clone(), rows, 0.0)?);
+        } else if let Some(band) = alpha_band {
+            meaning::mask(&mut values, &image.read(band, columns.clone(), rows, 0.0)?);
+        }
+        if runs_northwards {
+            reverse_rows(&mut values, columns.len());
+        }
+        Ok(values)
+    })
+}
+
+/// The last band, if it is one.
+fn alpha_band(reader: &mut Reader, bands: usize) -> Option<usize> {
+    let extra_samples = reader.find_tag_unsigned_vec::<u16>(Tag::ExtraSamples).ok()??;
+    (bands > 1 && matches!(extra_samples.last(), Some(1 | 2))).then(|| bands - 1)
+}
+
+/// Leaves the reader at a later image.
+fn inner_mask<'a>(bytes: &'a [u8], reader: &mut Reader, image: &Chunks) -> Result<Option<Chunks<'a>>> {
+    const FULL_SIZED_MASK: u32 = 4;
+    for _ in 0..MAX_IMAGES {
+        if !reader.more_images() || reader.next_image().is_err() {
+            break;
+        }
+        if reader.get_tag_u32(Tag::NewSubfileType).is_ok_and(|kind| kind == FULL_SIZED_MASK) {
+            return Ok(Some(Chunks::of(bytes, reader)?).filter(|mask| mask.size == image.size));
         }
     }
-    Ok(Raster { size: window.size(), values, place: window.place })
+    Ok(None)
 }
 
-/// What GDAL's tags say of the first band's samples.
-struct Meaning {
-    nodata: Option<f64>,
-    scale: f64,
-    offset: f64,
+/// The text of the first item of GDAL's metadata that is wanted.
+fn metadata(reader: &mut Reader, is_wanted: impl Fn(&Node) -> bool) -> Option<String> {
+    let xml = reader.get_tag_ascii_string(GDAL_METADATA).ok()?;
+    Some(Document::parse(&xml).ok()?.descendants().find(is_wanted)?.text()?.into())
 }
 
-impl Meaning {
-    fn of(reader: &mut Reader) -> Self {
-        let nodata = reader.get_tag_ascii_string(Tag::GdalNodata).unwrap_or_default().trim().parse().ok();
-        let metadata = reader.get_tag_ascii_string(GDAL_METADATA).unwrap_or_default();
-        let item = |role: &str| {
-            let (_, rest) = metadata.split_once(&format!("sample=\"0\" role=\"{role}\">"))?;
-            rest.split('<').next()?.parse().ok()
-        };
-        Self { nodata, scale: item("scale").unwrap_or(1.0), offset: item("offset").unwrap_or(0.0) }
-    }
-
-    fn value(&self, sample: Option<f64>) -> f64 {
-        let absent = if self.nodata.is_some() { f64::NAN } else { 0.0 };
-        sample.unwrap_or(absent) * self.scale + self.offset
-    }
+fn own_meaning(reader: &mut Reader) -> Meaning {
+    let nodata = reader.get_tag_ascii_string(Tag::GdalNodata).unwrap_or_default().trim().parse().ok();
+    let mut number = |role: &str| {
+        let is_wanted = |item: &Node| item.attribute("sample") == Some("0") && item.attribute("role") == Some(role);
+        metadata(reader, is_wanted)?.trim().parse().ok()
+    };
+    Meaning { nodata, scale: number("scale"), offset: number("offset") }
 }
 
-/// A reader for a TIFF of a kind that is supported.
-fn open(bytes: &[u8]) -> Result<Reader<'_>> {
-    let mut limits = Limits::default();
-    // No compression packs more than this into a byte, so a damaged header cannot ask for much.
-    limits.decoding_buffer_size = bytes.len().saturating_mul(40_000).min(2 << 30);
-    limits.intermediate_buffer_size = limits.decoding_buffer_size;
-    let mut reader = Decoder::new(Cursor::new(bytes)).map_err(refused)?.with_limits(limits);
-    let compression = reader.find_tag_unsigned::<u16>(Tag::Compression).map_err(refused)?;
-    let lacking =
-        [(7, "JPEG"), (34887, "LERC"), (34925, "LZMA"), (50001, "WebP"), (50002, "JPEG XL"), (52546, "JPEG XL")];
-    if let Some((_, name)) = lacking.iter().find(|(code, _)| Some(*code) == compression) {
-        return Err(Error::new(format!("{name} compression is not supported")).cure(REWRITE));
-    }
-    let bits = reader
-        .find_tag_unsigned_vec::<u16>(Tag::BitsPerSample)
-        .map_err(refused)?
-        .and_then(|bits| bits.first().copied());
-    if !matches!(bits, Some(8 | 16 | 32 | 64)) {
-        return Err(Error::new(format!("samples of {} bits are not supported", bits.unwrap_or(1)))
-            .cure(format!("{REWRITE} -ot Int32")));
-    }
-    Ok(reader)
+fn numbers(reader: &mut Reader, tag: Tag) -> Vec<f64> {
+    reader.get_tag_f64_vec(tag).unwrap_or_default()
 }
 
-/// The samples as numbers, with NaN for nodata.
-fn samples(chunk: DecodingResult, nodata: Option<f64>) -> Vec<f64> {
-    fn widen<T>(samples: Vec<T>, nodata: Option<f64>, widen: impl Fn(T) -> f64) -> Vec<f64> {
-        samples.into_iter().map(widen).map(|value| if Some(value) == nodata { f64::NAN } else { value }).collect()
-    }
-    // The text of a nodata value is rarely a 32-bit float exactly, and may be rounded past the largest one.
-    let narrow =
-        nodata.map(|value| if value.is_finite() { (value as f32).clamp(f32::MIN, f32::MAX).into() } else { value });
-    match chunk {
-        DecodingResult::U8(samples) => widen(samples, nodata, f64::from),
-        DecodingResult::U16(samples) => widen(samples, nodata, f64::from),
-        DecodingResult::U32(samples) => widen(samples, nodata, f64::from),
-        DecodingResult::U64(samples) => widen(samples, nodata, |value| value as f64),
-        DecodingResult::I8(samples) => widen(samples, nodata, f64::from),
-        DecodingResult::I16(samples) => widen(samples, nodata, f64::from),
-        DecodingResult::I32(samples) => widen(samples, nodata, f64::from),
-        DecodingResult::I64(samples) => widen(samples, nodata, |value| value as f64),
-        DecodingResult::F16(samples) => widen(samples, narrow, f64::from),
-        DecodingResult::F32(samples) => {
-            let at_limit = narrow.is_some_and(|value: f64| value.abs() > 3.4028e38);
-            widen(samples, narrow, |value| if at_limit && value.abs() > 3.4028e38 { f64::NAN } else { value.into() })
+/// With a vertical system, heights are scaled and tied as the other two coordinates are.
+fn vertical_meaning(reader: &mut Reader, place: &Georeference) -> Meaning {
+    match (&numbers(reader, Tag::ModelPixelScaleTag)[..], &numbers(reader, Tag::ModelTiepointTag)[..]) {
+        (&[_, _, scale, ..], &[_, _, sample, _, _, height, ..])
+            if scale != 0.0 && place.key(VERTICAL_SYSTEM).is_some() =>
+        {
+            Meaning { nodata: None, scale: Some(scale), offset: Some(height - sample * scale) }
         }
-        DecodingResult::F64(samples) => widen(samples, nodata, f64::from),
+        _ => Meaning::default(),
     }
 }
 
-/// Where the raster lies, and whether its rows run from south to north.
-fn georeference(reader: &mut Reader, height: usize) -> Result<(Georeference, bool)> {
-    let mut numbers = |tag| reader.get_tag_f64_vec(tag).unwrap_or_default();
-    let scale = numbers(Tag::ModelPixelScaleTag);
-    let tie = numbers(Tag::ModelTiepointTag);
-    let matrix = numbers(Tag::ModelTransformationTag);
-    let key_numbers = numbers(Tag::GeoDoubleParamsTag);
-    let warp = |what: &str| {
-        Err(Error::new(format!("{what} is not supported")).cure("make it north up with gdalwarp IN OUT.tif"))
+fn is_of_centres(key: &[u16]) -> bool {
+    key[0] == RASTER_TYPE && key[3] == 2
+}
+
+fn transform(reader: &mut Reader) -> Result<Option<Transform>> {
+    let scale = numbers(reader, Tag::ModelPixelScaleTag);
+    let tie = numbers(reader, Tag::ModelTiepointTag);
+    let matrix = numbers(reader, Tag::ModelTransformationTag);
+    let mut transform = match (&scale[..], &tie[..], &matrix[..]) {
+        (&[dx, dy, ..], &[i, j, _, x, y, ..], _) => {
+            Transform { x: x - i * dx, across: dx, skew_x: 0.0, y: y + j * dy, skew_y: 0.0, down: -dy }
+        }
+        (_, _, &[across, skew_x, _, x, skew_y, down, _, y, ..]) => Transform { x, across, skew_x, y, skew_y, down },
+        (_, [_, ..], _) => return Err(needs_warping("a map that is placed by control points")),
+        _ => return Ok(None),
     };
-    let (mut west, mut top, cell_width, down) = match (&scale[..], &tie[..], &matrix[..]) {
-        (&[dx, dy, ..], &[i, j, _, x, y, ..], _) => (x - i * dx, y + j * dy, dx, dy),
-        (_, _, &[dx, 0.0, _, x, 0.0, dy, _, y, ..]) => (x, y, dx, -dy),
-        (_, _, [_, ..]) => return warp("a rotated map"),
-        (_, [_, ..], _) => return warp("a map that is placed by control points"),
-        _ => (0.0, height as f64, 1.0, 1.0),
-    };
-    if !(cell_width > 0.0 && down != 0.0 && [west, top, cell_width, down].iter().all(|number| number.is_finite())) {
-        return warp("a map that is mirrored or has no cell size");
+    if reader.get_tag_u16_vec(Tag::GeoKeyDirectoryTag).unwrap_or_default().chunks_exact(4).any(is_of_centres) {
+        transform.x -= transform.across / 2.0;
+        transform.y -= transform.down / 2.0;
     }
-    let mut keys = reader.get_tag_u16_vec(Tag::GeoKeyDirectoryTag).unwrap_or_default();
-    if let Some(key) = keys.chunks_exact_mut(4).skip(1).find(|key| key[0] == RASTER_TYPE && key[3] == 2) {
-        key[3] = 1;
-        west -= cell_width / 2.0;
-        top += down / 2.0;
-    }
-    let key_text = reader.get_tag_ascii_string(Tag::GeoAsciiParamsTag).unwrap_or_default();
-    let north = top.max(top - down * height as f64);
-    Ok((Georeference { west, north, cell_width, cell_height: down.abs(), keys, key_numbers, key_text }, down < 0.0))
+    Ok(Some(transform))
+}
+
+fn read_system(reader: &mut Reader, place: &mut Georeference) {
+    place.keys = reader.get_tag_u16_vec(Tag::GeoKeyDirectoryTag).unwrap_or_default();
+    // A place is always that of a corner.
+    place.keys.chunks_exact_mut(4).filter(|key| is_of_centres(key)).for_each(|key| key[3] = 1);
+    place.key_numbers = numbers(reader, Tag::GeoDoubleParamsTag);
+    place.key_text = reader.get_tag_ascii_string(Tag::GeoAsciiParamsTag).unwrap_or_default();
 }
 
 /// An item of GDAL's metadata, as `write` gives it.
 pub fn item(bytes: &[u8], name: &str) -> Result<Option<String>> {
-    let metadata = open(bytes)?.get_tag_ascii_string(GDAL_METADATA).unwrap_or_default();
-    let rest = metadata.split_once(&format!("<Item name=\"{name}\">"));
-    Ok(rest.and_then(|(_, rest)| rest.split('<').next()).map(String::from))
+    Ok(metadata(&mut open(bytes)?, |item| item.attribute("name") == Some(name)))
 }
 
 /// `items` are names and values for GDAL's metadata, with nothing in them that XML would have to escape.

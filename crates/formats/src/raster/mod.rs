@@ -2,23 +2,54 @@
 
 pub mod ascii;
 pub mod geotiff;
+
+mod chunks;
+mod compression;
+mod crop;
+mod meaning;
 mod place;
+mod sidecars;
 
-pub(crate) use place::MAX_CELLS;
-pub use place::{Coordinates, Crop, Georeference, Raster};
+pub(crate) use chunks::bits_at;
+pub use crop::Crop;
+pub(crate) use crop::MAX_CELLS;
+pub use place::{Coordinates, Georeference};
+pub use sidecars::Sidecars;
 
-use crate::image::{self, Grey, Image};
-use crate::{npy, numbers, text};
+use crate::{archive, image, npy, numbers, text};
 use cellweave_diagnostic::{Error, Result};
+use cellweave_engine::Size;
+use crop::Window;
+
+/// A raster's values, row by row from the north; NaN where one is missing.
+#[derive(Clone, Debug)]
+pub struct Raster {
+    pub size: Size,
+    pub values: Vec<f64>,
+    pub place: Georeference,
+}
+
+impl Raster {
+    pub fn cropped(self, crop: Option<Crop>) -> Result<Self> {
+        let window = Window::of(&self.place, self.size, crop)?;
+        if window.size() == self.size && window.place == self.place {
+            return Ok(self);
+        }
+        window.gather(|columns, rows| {
+            let row = |y: usize| &self.values[y * self.size.width..][columns.clone()];
+            Ok(rows.flat_map(row).copied().collect())
+        })
+    }
+}
 
 pub fn is_tiff(bytes: &[u8]) -> bool {
     matches!(bytes, [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..])
 }
 
 /// Reads a map in any format, told by its content. It must have been through [`text::unzip`].
-pub fn read(bytes: Vec<u8>, crop: Option<Crop>) -> Result<Raster> {
+pub fn read(bytes: Vec<u8>, crop: Option<Crop>, sidecars: &Sidecars) -> Result<Raster> {
     if is_tiff(&bytes) {
-        return geotiff::read(&bytes, crop);
+        return geotiff::read(&bytes, crop, sidecars);
     }
     let unknown = || {
         Error::new("this is not a GeoTIFF, an ESRI ASCII grid, a .npy or a PNG")
@@ -28,30 +59,40 @@ pub fn read(bytes: Vec<u8>, crop: Option<Crop>) -> Result<Raster> {
         Some(array) => array?,
         None => ascii::read(&text::decode(bytes).ok().filter(|text| ascii::is_grid(text)).ok_or_else(unknown)?)?,
     };
-    whole.cropped(crop)
+    sidecars.apply(whole)?.cropped(crop)
 }
 
 /// The same for a layer, which may also be a CSV board. What lies nowhere is not cropped.
-pub fn read_layer(bytes: Vec<u8>, crop: Option<Crop>) -> Result<Raster> {
+pub fn read_layer(bytes: Vec<u8>, crop: Option<Crop>, sidecars: &Sidecars) -> Result<Raster> {
     if is_tiff(&bytes) {
-        return geotiff::read(&bytes, crop);
+        return geotiff::read(&bytes, crop, sidecars);
     }
-    read_array(&bytes).unwrap_or_else(|| {
-        let text = text::decode(bytes)?;
-        if ascii::is_grid(&text) { ascii::read(&text)?.cropped(crop) } else { numbers::read_values(&text) }
-    })
+    let whole = match read_array(&bytes) {
+        Some(array) => sidecars.apply(array?)?,
+        None => match text::decode(bytes)? {
+            text if ascii::is_grid(&text) => return sidecars.apply(ascii::read(&text)?)?.cropped(crop),
+            text => return numbers::read_values(&text),
+        },
+    };
+    let is_placed = whole.place.if_placed(whole.size).is_some();
+    whole.cropped(crop.filter(|_| is_placed))
 }
 
-/// It is `None` for what is neither a `.npy` nor a PNG.
+/// It is `None` for what may be text.
 fn read_array(bytes: &[u8]) -> Option<Result<Raster>> {
+    if bytes.starts_with(archive::SIGNATURE) {
+        return Some(Err(
+            Error::new("this is a zip archive or a spreadsheet").cure("unpack it, or save the sheet as CSV")
+        ));
+    }
     if bytes.starts_with(npy::SIGNATURE) {
         return Some(npy::read(bytes));
     }
-    let value = |grey: &Grey| if grey.opacity == 0 { f64::NAN } else { grey.brightness.into() };
-    let raster = |Image { size, pixels, .. }| Raster {
-        size,
-        values: pixels.iter().map(value).collect(),
-        place: Georeference::unplaced(size.height),
-    };
-    bytes.starts_with(image::SIGNATURE).then(|| image::read(bytes).map(raster))
+    bytes.starts_with(image::SIGNATURE).then(|| image::read_raster(bytes))
+}
+
+/// For the rows of a raster that is stored from south to north.
+fn reverse_rows(values: &mut [f64], width: usize) {
+    values.reverse();
+    values.chunks_mut(width).for_each(<[f64]>::reverse);
 }

@@ -1,34 +1,56 @@
-//! Where on Earth a raster lies, and which of its cells a crop keeps.
+//! Where on Earth a raster lies.
 
-use cellweave_diagnostic::{Error, Result, Setting};
+use super::Crop;
+use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{Point, Size};
 use serde::{Deserialize, Serialize};
-use std::fmt;
-use std::ops::Range;
 
-/// The most cells in a map, after cropping.
-pub(crate) const MAX_CELLS: u128 = 1 << 28;
 /// In cells: a point on a grid line counts as on it, even where a division falls a hair short.
-const HAIR: f64 = 1e-9;
+pub(super) const HAIR: f64 = 1e-9;
+/// Degrees around the Earth.
+pub(super) const TURN: f64 = 360.0;
 
-/// A raster's values, row by row from the north; NaN where one is missing.
-#[derive(Clone, Debug)]
-pub struct Raster {
-    pub size: Size,
-    pub values: Vec<f64>,
-    pub place: Georeference,
+// GeoTIFF's keys, and values of theirs.
+const MODEL_TYPE: u16 = 1024;
+const PROJECTED: u16 = 1;
+const GEOGRAPHIC: u16 = 2;
+const USER_DEFINED: u16 = 32767;
+const PROJECTION_CITATION: u16 = 3073;
+const IN_KEY_TEXT: u16 = 34737;
+/// How ArcGIS and GDAL put a coordinate system's well-known text into a citation.
+const WKT_MARK: &str = "ESRI PE String = ";
+
+/// A cell's corner is at `x + column * across + row * skew_x`, `y + column * skew_y + row * down`.
+#[derive(Clone, Copy)]
+pub(super) struct Transform {
+    pub x: f64,
+    pub across: f64,
+    pub skew_x: f64,
+    pub y: f64,
+    pub skew_y: f64,
+    pub down: f64,
 }
 
-impl Raster {
-    pub fn cropped(self, crop: Option<Crop>) -> Result<Self> {
-        let window = self.place.window(self.size, crop)?;
-        if window.size() == self.size {
-            return Ok(self);
-        }
-        let row = |y: usize| &self.values[y * self.size.width..][window.columns.clone()];
-        let values = window.rows.clone().flat_map(row).copied().collect();
-        Ok(Self { size: window.size(), values, place: window.place })
+impl Transform {
+    pub fn runs_northwards(&self) -> bool {
+        self.down > 0.0
     }
+
+    /// Of a raster with this many rows.
+    pub fn place(&self, height: usize) -> Result<Georeference> {
+        let Self { x, across, skew_x, y, skew_y, down } = *self;
+        if skew_x != 0.0 || skew_y != 0.0 {
+            return Err(needs_warping("a rotated map"));
+        }
+        if !(across > 0.0 && down != 0.0 && [x, y, across, down].iter().all(|number| number.is_finite())) {
+            return Err(needs_warping("a map that is mirrored or has no cell size"));
+        }
+        Ok(Georeference::new(x, y.max(y + down * height as f64), across, down.abs()))
+    }
+}
+
+pub(super) fn needs_warping(what: &str) -> Error {
+    Error::new(format!("{what} is not supported")).cure("make it north up with gdalwarp IN OUT.tif")
 }
 
 /// This is stored in `.weave` files.
@@ -50,40 +72,6 @@ pub struct Georeference {
 pub struct Coordinates {
     pub east: f64,
     pub north: f64,
-}
-
-/// A box in a raster's own coordinates.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Crop {
-    pub west: f64,
-    pub south: f64,
-    pub east: f64,
-    pub north: f64,
-}
-
-impl fmt::Display for Crop {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{},{},{},{}", self.west, self.south, self.east, self.north)
-    }
-}
-
-impl From<[f64; 4]> for Crop {
-    fn from([west, south, east, north]: [f64; 4]) -> Self {
-        Self { west, south, east, north }
-    }
-}
-
-/// The part of a raster that is kept.
-pub(super) struct Window {
-    pub columns: Range<usize>,
-    pub rows: Range<usize>,
-    pub place: Georeference,
-}
-
-impl Window {
-    pub fn size(&self) -> Size {
-        Size::new(self.columns.len(), self.rows.len())
-    }
 }
 
 impl Georeference {
@@ -131,37 +119,48 @@ impl Georeference {
         }
     }
 
-    /// The cell that holds a point. One on a grid line belongs to the next cell.
-    pub fn cell_at(&self, Coordinates { east, north }: Coordinates) -> Point {
-        let (x, y) = ((east - self.west) / self.cell_width, (self.north - north) / self.cell_height);
-        ((x + HAIR).floor() as i64, (y + HAIR).floor() as i64)
+    /// The cell of a raster of this size that holds a point. One on a grid line belongs to the next cell.
+    pub fn cell_at(&self, Coordinates { east, north }: Coordinates, size: Size) -> Point {
+        let cell = |distance: f64, side: f64| (distance / side + HAIR).floor() as i64;
+        let column = |shift: f64| cell(east + shift - self.west, self.cell_width);
+        let is_inside = |x: &i64| self.is_in_degrees(size) && (0..size.width as i64).contains(x);
+        let x = [0.0, TURN, -TURN].into_iter().map(column).find(is_inside).unwrap_or(column(0.0));
+        (x, cell(self.north - north, self.cell_height))
     }
 
-    /// The cells of a raster of this size whose centres lie inside the crop.
-    pub(super) fn window(&self, size: Size, crop: Option<Crop>) -> Result<Window> {
-        let mut columns = 0..size.width;
-        let mut rows = 0..size.height;
-        if let Some(crop @ Crop { west, south, east, north }) = crop {
-            columns = centres_between(west - self.west, east - self.west, self.cell_width, size.width);
-            rows = centres_between(self.north - north, self.north - south, self.cell_height, size.height);
-            if columns.is_empty() || rows.is_empty() {
-                let error = Error::new(format!("the crop {crop} holds no cell of the map"));
-                return Err(error.cure(format!("give WEST,SOUTH,EAST,NORTH within {}", self.extent(size))));
-            }
-        }
-        let west = self.west + columns.start as f64 * self.cell_width;
-        let north = self.north - rows.start as f64 * self.cell_height;
-        let window = Window { columns, rows, place: Self { west, north, ..self.clone() } };
-        if window.size().area() > MAX_CELLS {
-            return Err(Error::limit(format!("the map has {} cells, past the limit of {MAX_CELLS}", window.size()))
-                .adjust(Setting::Crop, "resample it with gdal_translate -outsize, or take a part"));
-        }
-        Ok(window)
+    /// The value of one of GeoTIFF's keys, or where it is to be found.
+    pub(super) fn key(&self, wanted: u16) -> Option<u16> {
+        self.keys.chunks_exact(4).skip(1).find(|key| key[0] == wanted).map(|key| key[3])
     }
-}
 
-/// Of `len` cells along one axis, those whose centres lie between two distances from its start.
-fn centres_between(from: f64, to: f64, cell: f64, len: usize) -> Range<usize> {
-    let inside = |cells: f64| cells.clamp(0.0, len as f64) as usize;
-    inside((from / cell - 0.5 - HAIR).ceil())..inside((to / cell + 0.5 + HAIR).floor())
+    /// Whether its coordinates are longitudes and latitudes. Where no system is named, its extent decides.
+    pub(super) fn is_in_degrees(&self, size: Size) -> bool {
+        let Crop { west, south, east, north } = self.extent(size);
+        let fits_the_earth =
+            west.abs().max(east.abs()) <= 1.5 * TURN && north.abs().max(south.abs()) <= 90.0 + self.cell_height;
+        match (self.key(MODEL_TYPE), self.projection()) {
+            (Some(GEOGRAPHIC), _) => true,
+            (Some(PROJECTED), _) => false,
+            (_, Some(text)) => text.to_uppercase().contains("GEOG") && !text.starts_with("PROJ"),
+            _ => fits_the_earth && self.if_placed(size).is_some(),
+        }
+    }
+
+    /// Its coordinate system as the text of a `.prj` file, if it is known so.
+    pub fn projection(&self) -> Option<&str> {
+        self.key_text.split_once(WKT_MARK)?.1.split('|').next()
+    }
+
+    pub(super) fn set_projection(&mut self, text: &str) {
+        self.key_text = format!("{WKT_MARK}{text}|");
+        self.key_numbers.clear();
+        let directory = [1, 1, 0, 2];
+        let model = [MODEL_TYPE, 0, 1, USER_DEFINED];
+        let citation = [PROJECTION_CITATION, IN_KEY_TEXT, self.key_text.len() as u16, 0];
+        self.keys = [directory, model, citation].concat();
+    }
+
+    pub fn has_a_system(&self) -> bool {
+        self.key(MODEL_TYPE).is_some()
+    }
 }
