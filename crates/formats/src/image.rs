@@ -1,33 +1,63 @@
-//! PNG files as one brightness for each pixel.
+//! PNG files: as pictures of cells, and as rasters of values.
 
 use crate::pattern_file::{Anchor, Content, PatternFile};
+use crate::raster::{Georeference, Raster, bits_at};
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{Grid, Size};
+use png::{ColorType, OutputInfo, Transformations};
 
 pub const SIGNATURE: &[u8] = b"\x89PNG";
 const MAX_PIXELS: usize = 1 << 28;
 
-pub struct Image {
-    pub size: Size,
-    pub pixels: Vec<Grey>,
+#[derive(Debug)]
+pub struct Picture {
+    /// From 0 to 255, to be spread over a rule's states.
+    levels: Grid,
+    /// It is ink on a transparent ground, and only that ground has the level 0.
+    pub is_on_clear: bool,
+}
+
+impl Picture {
+    pub fn states(&self, max_state: u8) -> Grid {
+        let state = |&level: &u8| {
+            let nearest = ((u32::from(level) * u32::from(max_state) + 127) / 255) as u8;
+            nearest.max((self.is_on_clear && level > 0).into())
+        };
+        Grid { cells: self.levels.cells.iter().map(state).collect(), ..self.levels }
+    }
+}
+
+struct Image {
+    size: Size,
+    pixels: Vec<Grey>,
     /// The highest brightness and opacity.
-    pub white: u16,
+    white: u16,
+    /// Its samples number a palette's colours, or have so few bits that a brightness is a multiple of them.
+    is_coded: bool,
 }
 
 #[derive(Clone, Copy)]
-pub struct Grey {
-    pub brightness: u16,
-    pub opacity: u16,
+struct Grey {
+    brightness: u16,
+    opacity: u16,
 }
 
-pub fn read(bytes: &[u8]) -> Result<Image> {
+struct Decoded {
+    frame: OutputInfo,
+    data: Vec<u8>,
+    is_coded: bool,
+}
+
+fn decode(bytes: &[u8], transformations: Transformations) -> Result<Decoded> {
     let damaged = |error: png::DecodingError| Error::new(format!("the PNG is damaged: {error}")).cure("save it again");
     let mut decoder = png::Decoder::new(std::io::Cursor::new(bytes));
-    decoder.set_transformations(png::Transformations::EXPAND);
+    decoder.set_transformations(transformations);
     let mut reader = decoder.read_info().map_err(damaged)?;
-    let (width, height) = (reader.info().width as usize, reader.info().height as usize);
+    let info = reader.info();
+    let (width, height) = (info.width as usize, info.height as usize);
+    let is_coded = info.color_type == ColorType::Indexed || (info.bit_depth as u8) < 8;
     // Deflate packs at most about 1000 bytes into one, so a header that claims more is lying.
-    let fits = width.saturating_mul(height) <= MAX_PIXELS && reader.info().raw_bytes() / 1100 <= bytes.len();
+    let fits = width.saturating_mul(height) <= MAX_PIXELS && info.raw_bytes() / 1100 <= bytes.len();
     let Some(size) = reader.output_buffer_size().filter(|_| fits) else {
         return Err(Error::limit(format!(
             "the PNG claims {width} x {height} pixels, more than it holds or than the limit of {MAX_PIXELS}"
@@ -36,6 +66,12 @@ pub fn read(bytes: &[u8]) -> Result<Image> {
     };
     let mut data = vec![0; size];
     let frame = reader.next_frame(&mut data).map_err(damaged)?;
+    data.truncate(frame.buffer_size());
+    Ok(Decoded { frame, data, is_coded })
+}
+
+fn read(bytes: &[u8]) -> Result<Image> {
+    let Decoded { frame, data, is_coded } = decode(bytes, Transformations::EXPAND)?;
     let depth = if frame.bit_depth == png::BitDepth::Sixteen { 2 } else { 1 };
     let samples = frame.color_type.samples();
     let white = if depth == 2 { u16::MAX } else { 255 };
@@ -47,15 +83,40 @@ pub fn read(bytes: &[u8]) -> Result<Image> {
         let opacity = if samples % 2 == 0 { sample(samples - 1) as u16 } else { white };
         Grey { brightness: brightness as u16, opacity }
     };
-    let pixels = data[..frame.buffer_size()].chunks_exact(depth * samples).map(pixel).collect();
-    Ok(Image { size: Size::new(frame.width as usize, frame.height as usize), pixels, white })
+    let pixels = data.chunks_exact(depth * samples).map(pixel).collect();
+    Ok(Image { size: Size::new(frame.width as usize, frame.height as usize), pixels, white, is_coded })
 }
 
 pub fn read_board(bytes: &[u8]) -> Result<PatternFile> {
-    let Image { size, pixels, white } = read(bytes)?;
-    let level = |grey: &Grey| {
-        (255.0 * f64::from(grey.brightness) * f64::from(grey.opacity) / f64::from(white).powi(2)).round() as u8
+    let Image { size, pixels, white, .. } = read(bytes)?;
+    let is_on_clear = pixels.iter().any(|grey| grey.opacity == 0);
+    let is_opaque = |grey: &Grey| grey.opacity > white / 2;
+    let has_only_dark_ink =
+        is_on_clear && pixels.iter().filter(|grey| is_opaque(grey)).all(|grey| grey.brightness <= white / 2);
+    let share = |value: u16| f64::from(value) / f64::from(white);
+    let level = |grey: &Grey| match (is_on_clear, is_opaque(grey)) {
+        (false, _) => (255.0 * share(grey.brightness) * share(grey.opacity)).round() as u8,
+        (true, false) => 0,
+        (true, true) if has_only_dark_ink => u8::MAX,
+        (true, true) => ((255.0 * share(grey.brightness)).round() as u8).max(1),
     };
-    let grid = Grid { width: size.width, height: size.height, cells: pixels.iter().map(level).collect() };
-    Ok(PatternFile { content: Content::Brightness(grid), size, anchor: Anchor::Board, ..PatternFile::default() })
+    let levels = Grid { width: size.width, height: size.height, cells: pixels.iter().map(level).collect() };
+    let content = Content::Picture(Picture { levels, is_on_clear });
+    Ok(PatternFile { content, size, anchor: Anchor::Board, ..PatternFile::default() })
+}
+
+/// The stored values, as in GDAL; for colours, the brightness. What is transparent is missing.
+pub fn read_raster(bytes: &[u8]) -> Result<Raster> {
+    let Image { size, pixels, is_coded, .. } = read(bytes)?;
+    let stored = if is_coded { codes(bytes)? } else { pixels.iter().map(|grey| grey.brightness).collect() };
+    let value = |(grey, stored): (&Grey, u16)| if grey.opacity == 0 { f64::NAN } else { stored.into() };
+    let values = pixels.iter().zip(stored).map(value).collect();
+    Ok(Raster { size, values, place: Georeference::unplaced(size.height) })
+}
+
+fn codes(bytes: &[u8]) -> Result<Vec<u16>> {
+    let Decoded { frame, data, .. } = decode(bytes, Transformations::IDENTITY)?;
+    let bits = frame.bit_depth as usize;
+    let rows = data.chunks_exact(frame.line_size);
+    Ok(rows.flat_map(|row| (0..frame.width as usize).map(|x| bits_at(row, x * bits, bits) as u16)).collect())
 }

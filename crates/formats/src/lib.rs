@@ -10,9 +10,11 @@ pub mod rule_string;
 pub mod suffix;
 pub mod text;
 
+mod archive;
 mod comment;
 mod detect;
 mod image;
+mod mcell;
 mod numbers;
 mod pattern_file;
 mod plain;
@@ -22,5 +24,6 @@ mod tests;
 
 pub use comment::{Comment, CommentKind};
 pub use detect::{read, read_text};
+pub use image::Picture;
 pub use pattern_file::{Anchor, Content, Header, PatternFile};
 pub use sheet::Sheet;

@@ -1,7 +1,7 @@
 //! Golly's macrocell format: a quadtree, one node a line, each after its quarters.
 
 use crate::comment::Comment;
-use crate::pattern_file::{Anchor, Content, Header, PatternFile, generation};
+use crate::pattern_file::{Anchor, Content, Header, PatternFile, generation, rule_at_start};
 use crate::text;
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{Quad, Quadtree, past_the_plane};
@@ -27,7 +27,7 @@ pub(crate) fn read(text: &str) -> Result<PatternFile> {
     for (line, number) in text.lines().map(text::trim).zip(1..).filter(|(line, _)| !line.is_empty()).skip(1) {
         let damaged = |cause: String| Error::new(cause).cure("copy or download the file again").at_part(text, line);
         if let Some(rule) = line.strip_prefix("#R") {
-            file.rule = Some(rule.trim().into());
+            file.rule = rule_at_start(rule);
         } else if let Some(value) = line.strip_prefix("#G") {
             file.generation = generation(text, value.trim())?;
         } else if line.starts_with("#FRAME") {

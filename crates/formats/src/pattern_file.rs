@@ -1,9 +1,12 @@
 //! What a pattern file says, in any format.
 
 use crate::comment::Comment;
+use crate::image::Picture;
 use crate::raster::Raster;
-use cellweave_diagnostic::{Error, Result, clip};
-use cellweave_engine::{Grid, PLANE_LIMIT, Pattern, Point, Quadtree, Size};
+use crate::rule_file::CarriedRule;
+use crate::text;
+use cellweave_diagnostic::{Error, Note, Result, clip};
+use cellweave_engine::{Edges, PLANE_LIMIT, Pattern, Point, Quadtree, Size};
 
 #[derive(Debug, Default)]
 pub struct PatternFile {
@@ -13,8 +16,13 @@ pub struct PatternFile {
     pub anchor: Anchor,
     /// With its suffix.
     pub rule: Option<String>,
+    /// Where they are ones that no suffix can name.
+    pub edges: Option<Edges>,
+    pub carried_rules: Vec<CarriedRule>,
     pub generation: u64,
     pub comments: Vec<Comment>,
+    /// What was guessed, or left out, in reading it.
+    pub notes: Vec<Note>,
 }
 
 impl PatternFile {
@@ -31,8 +39,7 @@ impl PatternFile {
 pub enum Content {
     Loose(Pattern),
     Tree(Quadtree),
-    /// From 0 to 255, to be spread over the rule's states.
-    Brightness(Grid),
+    Picture(Picture),
     /// Its values are the states exactly.
     Raster(Raster),
 }
@@ -66,6 +73,33 @@ pub struct Header {
     pub generation: u64,
     pub comments: Vec<Comment>,
     pub two_states: bool,
+}
+
+/// The rule that `line` begins with. As in Golly it ends at white space, unless that is plainly inside it: beside a
+/// slash, after one of its own commas, or between the words of a name.
+pub(crate) fn rule_at_start(line: &str) -> Option<String> {
+    let line = text::trim(line);
+    let has_more_keys = line.contains('=');
+    let is_a_name = line.chars().all(|c| c.is_alphabetic() || " '-".contains(c));
+    let mut rule = String::new();
+    for word in line.split(text::is_blank).filter(|word| !word.is_empty()) {
+        let takes_commas = rule.contains(':') || (rule.starts_with(['R', 'r']) && !has_more_keys);
+        let follows_a_comma =
+            rule.ends_with(',') && takes_commas && !(has_more_keys && word.starts_with(char::is_alphabetic));
+        if !(rule.is_empty()
+            || is_a_name
+            || follows_a_comma
+            || rule.ends_with(['/', ':'])
+            || word.starts_with(['/', ':']))
+        {
+            break;
+        }
+        if is_a_name && !rule.is_empty() {
+            rule.push(' ');
+        }
+        rule += word;
+    }
+    Some(rule.trim_end_matches(',').to_string()).filter(|rule| !rule.is_empty())
 }
 
 /// The coordinate that `part`, a slice of `text`, holds.

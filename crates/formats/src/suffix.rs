@@ -51,11 +51,14 @@ pub fn split(rule: &str) -> Result<(&str, Option<Bounds>)> {
         let error = refusal("is a tube or strip of infinite length, which is not supported");
         return Err(error.adjust(Setting::Shape, "choose a finite world"));
     }
+    // A shift by a whole side is none.
+    let x = x % width as i64;
+    let y = y % height as i64;
     let edges = match (kind, twisted, sideways, x, y) {
         ("P", false, false, 0, 0) => Edges::Dead,
         ("T", false, false, 0, 0) => Edges::Torus,
         ("T", false, false, 0, _) | ("T", false, false, _, 0) => Edges::Golly(Join::Shifted { x, y }),
-        // As in Golly, only a side of even length can be shifted, and any shift is one cell.
+        // As in Golly, only a side of even length can be shifted, and any other shift is one cell.
         ("K", true, false, _, 0) if x == 0 || width % 2 == 1 => Edges::Klein,
         ("K", true, false, _, 0) => Edges::Golly(Join::Twisted { sideways: false, shifted: true }),
         ("K", false, _, 0, _) => Edges::Golly(Join::Twisted { sideways: true, shifted: y != 0 && height % 2 == 0 }),

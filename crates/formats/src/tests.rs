@@ -20,20 +20,27 @@ fn grids(max_state: u8) -> impl Strategy<Value = Grid> {
 }
 
 fn board(bytes: impl Into<Vec<u8>>) -> Grid {
-    let file = text::unzip(bytes.into()).and_then(read).unwrap();
+    let file = text::unzip(bytes.into()).and_then(|bytes| read(bytes, &Default::default())).unwrap();
     match file.content {
         Content::Loose(pattern) => {
             let declared = Rect::new(0, 0, file.size.width.max(1) as i64, file.size.height.max(1) as i64);
             pattern.to_grid(pattern.bounds().map_or(declared, |bounds| bounds.union(declared)))
         }
         Content::Tree(tree) => Grid::from_fn(128, 128, |x, y| tree.cell(tree.root, x, y)),
-        Content::Brightness(grid) => grid,
+        Content::Picture(picture) => picture.states(u8::MAX),
         Content::Raster(_) => panic!("it is no pattern"),
     }
 }
 
+fn definition(text: &str) -> Definition {
+    let rule_string::Meaning::Definition(definition) = rule_string::parse(text).unwrap() else {
+        panic!("it is a script")
+    };
+    *definition
+}
+
 fn rule(text: &str) -> Rule {
-    compile(&Definition::of(rule_string::parse(text).unwrap()), &Progress::default()).unwrap().0
+    compile(&definition(text), &Progress::default()).unwrap().0
 }
 
 proptest! {
@@ -87,7 +94,7 @@ proptest! {
         npy::write_header(&mut array, &sheet, None).and_then(|()| npy::write_values(&mut array, &sheet)).unwrap();
         sheet.write_csv(&mut csv).unwrap();
         for (bytes, has_place) in [(ascii, true), (tiff.into_inner(), true), (array, false), (csv, false)] {
-            let read = raster::read_layer(bytes, None).unwrap();
+            let read = raster::read_layer(bytes, None, &Default::default()).unwrap();
             prop_assert_eq!(read.place.if_placed(read.size), has_place.then_some(&place));
             let held = Grid { cells: read.values, ..values }.map(|value| if value.is_nan() { value } else { range.settle(value) });
             prop_assert_eq!(format!("{held:?}"), format!("{values:?}"));
@@ -105,7 +112,7 @@ proptest! {
     #[test]
     fn noise_is_read_or_refused_with_a_cause(start in "(x = 1, y = 1\n|#Life 1.05\n|#Life 1.06\n|\\[M2\\]\n|x,y\n|#CXRLE Pos=|ncols 1 |)", noise in "[-0-9bopyAX.*$!#P,;\" \né]{0,40}") {
         let text = start + &noise;
-        let results = [read_text(&text).map(drop), raster::read(text.into(), None).map(drop), rule_string::parse(&noise).map(drop)];
+        let results = [read_text(&text).map(drop), raster::read(text.into(), None, &Default::default()).map(drop), rule_string::parse(&noise).map(drop)];
         prop_assert!(results.iter().all(|result| result.as_ref().err().is_none_or(|error| !error.cause().is_empty())));
     }
 }
@@ -153,8 +160,12 @@ fn spellings_of_a_rule_agree() {
     let life = "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
     for (standard, spellings) in [
         ("B3/S23", &["b3s23", "23/3", "S23/B3", "B3_S23", "B3/23", "1,3,3,3,4", "R1,C2,S2-3,B3", life][..]),
-        ("345/2/4", &["B2/S345/C4", "B2/S345/4", "g4b2s345", "B2S345C4"]),
-        ("B2-a/S12", &["B2cekin/S12"]),
+        ("345/2/4", &["B2/S345/C4", "B2/S345/4", "g4b2s345"]),
+        ("B3/S234c", &["B3/S234C", "b3s234c"]),
+        ("345/2/4H", &["B2/S345H/C4"]),
+        ("B2-a/S12", &["B2cekin/S12", "B2CEKIN/S12"]),
+        ("B2-ac/S", &["B2-a2-c/S"]),
+        ("B3/S23c4", &["B3/S23C4"]),
         ("R5,C0,M1,S34..58,B34..45,NM", &["R5,C2,S33-57,B34-45", "5,34,45,34,58"]),
         ("W30", &["w30"]),
         ("B2/S34H", &["34/2h"]),
@@ -163,7 +174,9 @@ fn spellings_of_a_rule_agree() {
             .iter()
             .for_each(|text| assert_eq!(rule_string::describe(&rule(text)).as_deref(), Some(standard), "{text}"));
     }
-    for bad in ["B39/S23", "B1a/S", "B5/S2V", "B3/S23/1", "W256", "MAPabc", "R0,S1,B1", "R2,S1,B99", "3", "B3/B3"] {
+    for bad in
+        ["B39/S23", "B1a/S", "B5/S2V", "B3/S23/1", "W256", "MAPabc", "R0,S1,B1", "R2,S1,B99", "R2,S1,B1,NL", "B3/B3"]
+    {
         assert!(rule_string::looks_like(bad) && rule_string::parse(bad).is_err(), "{bad}");
     }
 }
@@ -201,7 +214,7 @@ fn comments_are_kept_from_every_format_and_written_back() {
 #[test]
 fn generations_paint_state_1_and_draw_it_brightest() {
     for text in ["345/2/4", "/2/3", "R2,C256,S1,B2"] {
-        let info = Definition::of(rule_string::parse(text).unwrap()).info;
+        let info = definition(text).info;
         let brightness =
             |colour: &String| [1, 3, 5].map(|at| u32::from_str_radix(&colour[at..at + 2], 16).unwrap()).iter().sum();
         let levels: Vec<u32> = info.colours.iter().map(brightness).collect();

@@ -19,9 +19,6 @@ pub fn read_all(from: impl Read, limit: u64) -> Result<Vec<u8>> {
 
 /// Unzips what is gzipped, and passes on the rest.
 pub fn unzip(bytes: Vec<u8>) -> Result<Vec<u8>> {
-    if bytes.starts_with(b"PK\x03\x04") {
-        return Err(Error::new("this is a zip archive or a spreadsheet").cure("unpack it, or save the sheet as CSV"));
-    }
     if !bytes.starts_with(&[0x1f, 0x8b]) {
         return Ok(bytes);
     }

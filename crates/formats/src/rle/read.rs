@@ -1,7 +1,7 @@
 //! Reads RLE, as files and forums have it.
 
 use crate::comment::{Comment, CommentKind};
-use crate::pattern_file::{Anchor, Content, PatternFile, coordinate, generation};
+use crate::pattern_file::{Anchor, Content, PatternFile, coordinate, generation, rule_at_start};
 use crate::text::{self, offset_of};
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{PLANE_LIMIT, Pattern, Size, past_the_plane};
@@ -22,8 +22,6 @@ pub fn read(text: &str) -> Result<PatternFile> {
     for (line, number) in lines() {
         if let Some(fields) = line.strip_prefix("#CXRLE") {
             read_extension(text, fields, &mut file)?;
-        } else if let Some(rule) = line.strip_prefix("#r ") {
-            file.rule = Some(rule.trim().into());
         } else if line.starts_with('#') || (has_header && line.starts_with('!')) {
             file.comments.extend(Comment::read(line, number));
         } else if !has_header || is_header(line) {
@@ -34,6 +32,10 @@ pub fn read(text: &str) -> Result<PatternFile> {
     }
     let pattern = body.read_cells(&mut file.comments)?;
     file.comments.extend(body.afterword());
+    if file.rule.is_none() {
+        let named = |(line, _)| str::strip_prefix(line, "#r").filter(|rest| rest.starts_with(text::is_blank));
+        file.rule = lines().take_while(|&(_, number)| number <= body.line).find_map(named).and_then(rule_at_start);
+    }
     if let (Anchor::Golly(x, y), Some(bounds)) = (file.anchor, pattern.bounds())
         && x.saturating_add(bounds.right()).max(y.saturating_add(bounds.bottom())) > PLANE_LIMIT
     {
@@ -58,14 +60,16 @@ fn read_extension(text: &str, fields: &str, file: &mut PatternFile) -> Result<()
 /// Returns what is left of the line, where cells may begin if its line ends were lost.
 fn read_header<'a>(text: &str, line: &'a str, file: &mut PatternFile) -> Result<&'a str> {
     let mut rest = line;
+    let is_numeral = |c: char| c.is_ascii_digit() || "+-".contains(c);
     let mut side = |key: [char; 2]| -> Result<usize> {
         let value = rest.strip_prefix(key).and_then(|rest| text::trim(rest).strip_prefix('=')).map(text::trim);
-        let value = value.filter(|value| value.starts_with(|c: char| c.is_ascii_digit())).ok_or_else(|| {
+        let value = value.filter(|value| value.starts_with(is_numeral)).ok_or_else(|| {
             Error::new("the header is damaged").cure("write it as x = 3, y = 3, rule = B3/S23").at_part(text, rest)
         })?;
-        let (digits, after) = value.split_at(value.find(|c: char| !c.is_ascii_digit()).unwrap_or(value.len()));
+        let (digits, after) = value.split_at(value.find(|c| !is_numeral(c)).unwrap_or(value.len()));
         rest = after.trim_start_matches(|c| text::is_blank(c) || c == ',');
-        Ok(coordinate(text, digits)? as usize)
+        // A size is only a hint, and one that cannot be is none.
+        Ok(digits.parse().ok().filter(|&side| side <= PLANE_LIMIT as usize).unwrap_or(0))
     };
     file.size = Size::new(side(['x', 'X'])?, side(['y', 'Y'])?);
     let Some(at) = rest.to_ascii_lowercase().find("rule") else {
@@ -75,7 +79,7 @@ fn read_header<'a>(text: &str, line: &'a str, file: &mut PatternFile) -> Result<
     let has_cells = rule.ends_with('!') || rule.contains('$');
     let end = if has_cells { rule.find(text::is_blank) } else { None };
     let (rule, cells) = rule.split_at(end.unwrap_or(rule.len()));
-    file.rule = Some(rule.trim_end_matches(',').to_string()).filter(|rule| !rule.is_empty());
+    file.rule = rule_at_start(rule);
     Ok(cells)
 }
 
