@@ -19,6 +19,9 @@ pub enum Cure {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Setting {
     Ruleset,
+    RuleFolders,
+    /// Of the start's states.
+    Inversion,
     /// The world's size and edges.
     Shape,
     Edges,

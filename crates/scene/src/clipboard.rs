@@ -2,11 +2,11 @@
 
 use crate::opened::OpenedFile;
 use crate::scene::Scene;
-use crate::source::Code;
 use crate::{golly, header};
 use cellweave_diagnostic::{Result, clip};
 use cellweave_engine::{Pattern, Rect};
-use cellweave_formats::{Content, rle};
+use cellweave_formats::rule_string::Marking;
+use cellweave_formats::{Content, Header, rle};
 
 /// Some of a scene's cells as RLE.
 pub fn copy_text(scene: &Scene, rect: Rect) -> String {
@@ -34,6 +34,14 @@ impl Clipping {
         if let Content::Loose(pattern) = &self.0.pattern.content { Some(pattern) } else { None }
     }
 
+    /// As RLE of its live cells without their marks, if its rule is one such as LifeHistory. `rect` holds its cells.
+    pub fn unmarked(&self, rect: Rect) -> Option<String> {
+        let (base, marking) = Marking::split(self.0.rule_name()?)?;
+        let rule = if base.eq_ignore_ascii_case("life") { "B3/S23" } else { base };
+        let live = self.cells()?.to_grid(rect).map(|state| u8::from(marking.is_alive(state)));
+        Some(rle::to_text(&live, &Header { rule: Some(rule.into()), two_states: true, ..Header::default() }))
+    }
+
     /// What it is meant for, if that is not the rule of this scene.
     pub fn other_rule(&self, scene: &Scene) -> Option<String> {
         let name = self.0.rule_name()?;
@@ -42,8 +50,7 @@ impl Clipping {
         }
         // A rule string says all there is to say of a rule.
         let saved = self.0.saved.as_ref().filter(|_| golly::known_name(scene).is_none())?;
-        let script = if let Code::Script { text, .. } = &scene.ruleset.source.code { Some(&**text) } else { None };
-        if saved.script.as_deref() != script {
+        if saved.script != scene.ruleset.source.text_to_save() {
             return Some(format!("another version of {}", clip(name)));
         }
         (saved.params != scene.ruleset.values()).then(|| format!("{} with other params", clip(name)))

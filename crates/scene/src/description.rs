@@ -40,6 +40,8 @@ pub struct Description {
     pub world: Wishes,
     /// The size is from the flags, which no file may overrule in silence.
     pub(crate) insists_on_size: bool,
+    /// Where there is a file, and neither it nor a flag says anything of the world.
+    pub(crate) fallback: Option<Fallback>,
     pub seed: u64,
     pub start: Start,
     pub file: Option<Arc<OpenedFile>>,
@@ -56,6 +58,13 @@ pub struct LayerFile {
     pub path: PathBuf,
     /// The ruleset must have that layer. The config's files for one ruleset serve any other that has a use for them.
     pub is_required: bool,
+}
+
+/// The world that a pattern gets if it fits either.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Fallback {
+    Configured,
+    Plane,
 }
 
 /// What has named the ruleset.
@@ -131,7 +140,15 @@ impl Resolver<'_> {
         let saved = self.saved();
         let map = self.map(notes)?;
         let choice = self.ruleset(notes)?;
-        let world = self.world(&choice, &map)?;
+        let asked_for = self.world_of_flags_and_file(&choice, &map)?;
+        let world = asked_for.or(choice.bounds.map(Wishes::from).unwrap_or_default()).or(config.world);
+        // The config's own file is meant for the config's world.
+        let is_for_the_plane = flags.prefers_the_plane && self::start(flags, config).file != config.start.file;
+        let fallback = if is_for_the_plane || flags.purpose == Purpose::OpenAlone {
+            Fallback::Plane
+        } else {
+            Fallback::Configured
+        };
         let layers = self.layers(&choice);
         let (mut params, configured_params) = self.params_before_flags(&choice);
         let mut set = flags.set.clone();
@@ -148,6 +165,7 @@ impl Resolver<'_> {
             fingerprint: saved.filter(|_| is_as_saved).and_then(|saved| saved.fingerprint.clone()),
             world,
             insists_on_size: flags.size.is_some(),
+            fallback: (self.file.is_some() && asked_for == Wishes::default()).then_some(fallback),
             seed: flags.seed.or(saved.map(|saved| saved.seed)).unwrap_or(config.seed),
             start: start(flags, config),
             file: self.file.clone(),
@@ -176,7 +194,7 @@ impl Resolver<'_> {
             return in_file(Wanted::Saved(saved), Namer::SavedRun);
         }
         if let Some(name) = file.rule_name() {
-            return in_file(Wanted::Named(name), Namer::Header);
+            return in_file(Wanted::InFile { name, file }, Namer::Header);
         }
         // Most files that name no rule are in formats that were made for Life.
         let choice = if self.config.ruleset.is_some() {
@@ -234,16 +252,15 @@ impl Resolver<'_> {
         (values, required)
     }
 
-    fn world(&self, choice: &Choice, map: &MapChoice) -> Result<Wishes> {
+    fn world_of_flags_and_file(&self, choice: &Choice, map: &MapChoice) -> Result<Wishes> {
         let Self { flags, config, .. } = *self;
         if flags.size.is_some() && map.is_given() {
             let error = Error::new("a size cannot stand beside a map, which gives the world its own");
             return Err(error.adjust(Setting::Crop, "leave out the size, and choose a part of the map"));
         }
-        let in_suffix = choice.bounds.map(Wishes::from).unwrap_or_default();
         let mut in_flags = Wishes { size: flags.size, edges: flags.edges };
         if choice.named_by == Namer::Flag {
-            in_flags = in_flags.or(in_suffix);
+            in_flags = in_flags.or(choice.bounds.map(Wishes::from).unwrap_or_default());
         }
         // With both given, a file whose own world is not supported can still be opened.
         let in_file = match &self.file {
@@ -254,7 +271,7 @@ impl Resolver<'_> {
             }
             _ => Wishes::default(),
         };
-        Ok(in_flags.or(in_file).or(in_suffix).or(config.world))
+        Ok(in_flags.or(in_file))
     }
 
     fn map(&self, notes: &mut Vec<Note>) -> Result<MapChoice> {
@@ -313,8 +330,8 @@ fn world_of(file: &OpenedFile, is_sized: bool) -> Result<Wishes> {
     let (_, suffix) = suffix::split(pattern.rule.as_deref().unwrap_or_default())?;
     let board = (pattern.anchor == Anchor::Board).then_some(pattern.size);
     let edges = match suffix {
-        // The saved edges may be ones that Golly lacks, for which the suffix only stands in.
-        Some(suffix) => Some(saved.map(Saved::edges).transpose()?.flatten().unwrap_or(suffix.edges)),
+        // The file's edges may be ones that Golly lacks, for which the suffix only stands in.
+        Some(suffix) => Some(saved.map(Saved::edges).transpose()?.flatten().or(pattern.edges).unwrap_or(suffix.edges)),
         None => (pattern.rule.is_some() && !is_sized).then_some(Edges::Infinite),
     };
     Ok(Wishes { size: suffix.map(|suffix| suffix.size).or(saved.map(Saved::size)).or(board), edges })

@@ -13,6 +13,10 @@ pub struct Flags {
     /// A built-in example, in place of a config.
     pub example: Option<String>,
     pub ruleset: Option<String>,
+    /// Where Golly's rule files are looked for, before the config's folders.
+    pub rule_folders: Vec<PathBuf>,
+    /// A pattern that names no world gets the infinite plane, even if it fits the config's world.
+    pub prefers_the_plane: bool,
     pub size: Option<Size>,
     pub edges: Option<Edges>,
     pub seed: Option<u64>,

@@ -1,15 +1,15 @@
 //! The layers that files give a world, and the size and the place that all its rasters must share.
 
 use crate::description::Description;
-use crate::input;
 use crate::opened::OpenedFile;
 use crate::setup::PlacedMap;
+use crate::{input, sidecars};
 use cellweave_diagnostic::{Error, Note, Result, Setting};
 use cellweave_engine::{Field, LayerInfo, Role, Rule, Size};
-use cellweave_formats::raster::{self, Georeference, Raster};
+use cellweave_formats::raster::{Georeference, Raster};
 use cellweave_formats::{Anchor, Content};
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 #[derive(Default)]
@@ -51,7 +51,7 @@ impl Given {
             }
             let info = found.map_err(|error| error.in_file(description.ruleset.label()))?;
             let label = input::label(&source.path);
-            let raster = read_raster(&source.path, description)?;
+            let raster = sidecars::read_layer(&source.path, description.crop())?;
             agreement.add(raster.size, Some(&raster.place), &label)?;
             let field = field_of(&raster, info, &label, notes).map_err(|error| error.in_file(&label))?;
             given.layers.insert(name.clone(), field.into());
@@ -106,7 +106,7 @@ impl Agreement {
             let [ours, theirs] = [place, first_place].map(|place| place.extent(size));
             return Err(Error::new(format!("{label} lies at {ours}, but {first} at {theirs}")).cure(CURE));
         }
-        // An ESRI grid has no coordinate system to hand on.
+        // Not every raster has a coordinate system to hand on.
         if first_place.keys.is_empty() {
             first_place.clone_from(place);
         }
@@ -127,10 +127,6 @@ fn layer_for_a_file<'a>(rule: &'a Rule, name: &str) -> Result<&'a LayerInfo> {
         return Err(error.cure("give a file for a layer that it is derived from"));
     }
     Ok(info)
-}
-
-fn read_raster(path: &Path, description: &Description) -> Result<Raster> {
-    raster::read_layer(input::bytes(path)?, description.crop()).map_err(|error| error.in_file(input::label(path)))
 }
 
 fn field_of(

@@ -1,8 +1,8 @@
 //! What Golly calls a scene's rule, and what it will make of the files that we write.
 
 use crate::scene::Scene;
-use crate::source::ScriptOrigin;
-use cellweave_diagnostic::{Note, Setting};
+use crate::source::{Code, ScriptOrigin};
+use cellweave_diagnostic::{Note, Result, Setting};
 use cellweave_engine::Edges;
 use cellweave_formats::{rule_file, rule_string, suffix};
 use std::path::Path;
@@ -13,8 +13,13 @@ const SHARED: [(&str, &str); 1] = [("wireworld", "WireWorld")];
 impl Scene {
     /// A name for its ruleset that is safe as a file's, and in a header.
     pub fn safe_name(&self) -> String {
+        let source = &self.ruleset.source;
+        if source.rule_file().is_some() {
+            // Golly's patterns know it by this very name.
+            return source.name.replace(|c: char| !c.is_alphanumeric() && !"-+.()[]'!@&".contains(c), "_");
+        }
         let safe = |c: char| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' };
-        let name: String = self.ruleset.source.name.chars().take(60).map(safe).collect();
+        let name: String = source.name.chars().take(60).map(safe).collect();
         if name.is_empty() || rule_string::looks_like(&name) { format!("rule-{name}") } else { name }
     }
 }
@@ -24,7 +29,9 @@ pub fn known_name(scene: &Scene) -> Option<String> {
     let source = &scene.ruleset.source;
     let shared =
         SHARED.iter().find(|(ours, _)| *ours == source.name && source.origin() == Some(&ScriptOrigin::BuiltIn));
-    rule_string::describe(scene.world.rule()).or(shared.map(|(_, theirs)| theirs.to_string()))
+    let is_gollys = source.is_gollys_own() || (source.code == Code::RuleString && rule_string::is_gollys(&source.name));
+    let own_name = if is_gollys { Some(&*source.name) } else { shared.map(|(_, theirs)| *theirs) };
+    rule_string::describe(scene.world.rule()).or(own_name.map(String::from))
 }
 
 /// What a header calls the rule, without a suffix.
@@ -39,6 +46,14 @@ pub fn rule_name_beside(scene: &Scene, path: &Path) -> String {
         rule_string::describe(scene.world.rule()).unwrap_or(scene.safe_name())
     } else {
         rule_name(scene)
+    }
+}
+
+/// The scene's rule as a rule file of this name.
+pub fn rule_file_text(scene: &Scene, name: &str) -> Result<String> {
+    match scene.ruleset.source.rule_file() {
+        Some(text) => Ok(rule_file::renamed(text, name)),
+        None => rule_file::write(name, scene.world.rule(), &scene.look.states),
     }
 }
 
@@ -58,7 +73,7 @@ pub fn pattern_notes(scene: &Scene, path: &Path, is_macrocell: bool) -> Vec<Note
     let edges = scene.world.edges();
     let mut notes = Vec::new();
     if known_name(scene).is_none() {
-        if let Some(obstacle) = rule_file::obstacle(rule) {
+        if let Some(obstacle) = rule_file::obstacle(rule).filter(|_| scene.ruleset.source.rule_file().is_none()) {
             return vec![Note::new(format!("Golly cannot run this ruleset, which has {obstacle}; cellweave can"))];
         }
         let rule_file = format!("{}.rule", scene.safe_name());

@@ -58,7 +58,7 @@ fn saved(scene: &Scene, header: &Header) -> Saved {
     Saved {
         header: header.rule.clone().unwrap_or_default(),
         name: source.name.clone(),
-        script: if let Code::Script { text, .. } = &source.code { Some(text.to_string()) } else { None },
+        script: source.text_to_save(),
         fingerprint: matches!(source.code, Code::Rust(_)).then(|| format!("{:016x}", scene.world.rule().fingerprint())),
         params: scene.ruleset.values(),
         seed: scene.world.seed(),

@@ -2,9 +2,15 @@
 
 use crate::assets::{Assets, user_folders};
 use crate::atomic::AtomicFile;
+use crate::config::Config;
+use crate::flags::Flags;
+use crate::named_rule;
+use crate::opened::OpenedFile;
+use crate::ruleset::LoadedRuleset;
 use crate::saved::Saved;
 use crate::source::{Code, ScriptOrigin, Source, stem};
 use cellweave_diagnostic::{Cure, Error, Result, Setting, clip};
+use cellweave_engine::{ParamValues, Progress};
 use cellweave_formats::rule_string;
 use cellweave_formats::suffix::{self, Bounds};
 use std::collections::BTreeSet;
@@ -14,11 +20,16 @@ use std::sync::Arc;
 /// The script that a new ruleset begins as.
 pub const FIRST_SCRIPT: &str = include_str!("first.rhai");
 
+/// Of a ruleset's file. Of two with one name, the script is taken.
+pub const RULESET_EXTENSIONS: [&str; 2] = ["rhai", "rule"];
+
 #[derive(Clone)]
 pub struct Library {
     pub assets: Arc<Assets>,
     /// Where scripts are looked for, in order, before the built-in ones.
     pub folders: Vec<PathBuf>,
+    /// Further folders of Golly's rule files, which are found by name but not listed.
+    pub rule_folders: Vec<PathBuf>,
 }
 
 /// A way to name a ruleset.
@@ -29,15 +40,22 @@ pub(crate) enum Wanted<'a> {
         text: &'a str,
         folder: &'a Path,
     },
-    /// A name or a rule string. It is never taken for a path, so it may come from a stranger's file.
+    /// One of the library's.
     Named(&'a str),
+    /// What a pattern's header calls it.
+    InFile {
+        name: &'a str,
+        file: &'a OpenedFile,
+    },
     Saved(&'a Saved),
 }
 
 /// What the user calls a ruleset without its suffix, and the world that the suffix gives.
 pub(crate) fn split_suffix(text: &str) -> Result<(&str, Option<Bounds>)> {
     // A path may have a colon of its own.
-    let script_end = text.to_ascii_lowercase().rfind(".rhai").map_or(0, |at| at + ".rhai".len());
+    let lower = text.to_ascii_lowercase();
+    let end_of = |extension| lower.rmatch_indices(&format!(".{extension}")).next().map(|(at, found)| at + found.len());
+    let script_end = RULESET_EXTENSIONS.into_iter().filter_map(end_of).max().unwrap_or(0);
     let (rest, bounds) = suffix::split(&text[script_end..])?;
     Ok((&text[..script_end + rest.len()], bounds))
 }
@@ -47,16 +65,21 @@ pub(crate) fn plain_name(name: &str) -> String {
     name.to_lowercase().replace(['_', '-', ' ', '\''], "")
 }
 
+fn ruleset_name(path: &Path) -> Option<String> {
+    RULESET_EXTENSIONS.into_iter().find_map(|extension| stem(path, extension))
+}
+
 impl Library {
-    pub fn new(assets: Arc<Assets>, config_folder: &Path) -> Self {
+    pub fn new(assets: Arc<Assets>, config: &Config, flags: &Flags) -> Self {
         let own = user_folders().map(|folders| folders.config_dir().join("rulesets"));
-        Self { assets, folders: [config_folder.join("rulesets")].into_iter().chain(own).collect() }
+        let folders = [config.folder().join("rulesets")].into_iter().chain(own).collect();
+        Self { assets, folders, rule_folders: [&flags.rule_folders[..], &config.rule_folders].concat() }
     }
 
     pub fn names(&self) -> Vec<String> {
         let on_disk = self.folders.iter().flat_map(std::fs::read_dir).flatten().flatten().map(|entry| entry.path());
         let paths = on_disk.chain(self.assets.scripts.files().map(|file| file.path().into()));
-        let names = paths.filter_map(|path| stem(&path, "rhai")).filter(|name| !name.starts_with('.'));
+        let names = paths.filter_map(|path| ruleset_name(&path)).filter(|name| !name.starts_with('.'));
         names.chain(self.assets.rust.keys().cloned()).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
@@ -73,46 +96,67 @@ impl Library {
         match wanted {
             Wanted::Typed { text, folder } => self.typed(text, folder),
             Wanted::Named(text) => self.named(text),
+            Wanted::InFile { name, file } => named_rule::find(self, name, file),
             Wanted::Saved(saved) => self.saved(saved),
         }
     }
 
     fn typed(&self, text: &str, folder: &Path) -> Result<Source> {
         let path = folder.join(text);
-        if stem(&path, "rhai").is_some() {
+        if ruleset_name(&path).is_some() {
             return Source::from_file(&path);
         }
-        self.named(text).map_err(|error| match folder.join(format!("{text}.rhai")) {
-            near if near.is_file() => error.cure(format!("for the script of that name, write {text}.rhai")),
-            _ => error,
+        let file_names = RULESET_EXTENSIONS.map(|extension| format!("{text}.{extension}"));
+        self.named(text).map_err(|error| match file_names.iter().find(|name| folder.join(name).is_file()) {
+            Some(near) => error.cure(format!("for the file of that name, write {near}")),
+            None => error,
         })
     }
 
     /// A name or a rule string; never a path.
     pub fn named(&self, text: &str) -> Result<Source> {
+        if let Some(source) = self.spelt_like(text)? {
+            return Ok(source);
+        }
+        let looks_like_a_rule_string = rule_string::looks_like(text);
+        if looks_like_a_rule_string && rule_string::parse(text).is_ok() {
+            return Ok(Source::of_rule_string(text));
+        }
+        if let Some(source) = named_rule::in_folders(text, &self.rule_folders)? {
+            return Ok(source);
+        }
+        if let Some(source) = named_rule::in_gollys_folders(text)? {
+            return Ok(source);
+        }
+        if looks_like_a_rule_string {
+            // Compiling it says what is wrong.
+            return Ok(Source::of_rule_string(text));
+        }
         let names = self.names();
-        let exact = names.iter().find(|name| *name == text);
-        if let Some(name) = exact.or_else(|| names.iter().find(|name| plain_name(name) == plain_name(text))) {
-            return self.listed(name);
-        }
-        if rule_string::looks_like(text) {
-            return Ok(Source { name: text.split_whitespace().collect(), code: Code::RuleString });
-        }
         let cure = Cure::nearest(text, names.iter().map(String::as_str)).unwrap_or_else(|| {
-            let advice = "choose one of the library's, a .rhai file, or a rule string such as B36/S23";
+            let advice = "choose one of the library's, a .rhai or .rule file, or a rule string such as B36/S23";
             Cure::Adjust(Setting::Ruleset, advice.into())
         });
         Err(Error::new(format!("there is no ruleset `{}`", clip(text))).cure(cure))
     }
 
+    /// The listed one of this name, or else of another spelling of it.
+    pub(crate) fn spelt_like(&self, text: &str) -> Result<Option<Source>> {
+        let names = self.names();
+        let exact = names.iter().find(|name| *name == text);
+        let name = exact.or_else(|| names.iter().find(|name| plain_name(name) == plain_name(text)));
+        name.map(|name| self.listed(name)).transpose()
+    }
+
     fn listed(&self, name: &str) -> Result<Source> {
-        let file = format!("{name}.rhai");
-        if let Some(path) = self.folders.iter().map(|folder| folder.join(&file)).find(|path| path.is_file()) {
+        let files = RULESET_EXTENSIONS.map(|extension| format!("{name}.{extension}"));
+        let mut paths = self.folders.iter().flat_map(|folder| files.iter().map(|file| folder.join(file)));
+        if let Some(path) = paths.find(|path| path.is_file()) {
             return Source::from_file(&path);
         }
         let rust = self.assets.rust.get(name).cloned().map(Code::Rust);
         let script = || Some(Code::Script { text: self.assets.script(name)?.into(), origin: ScriptOrigin::BuiltIn });
-        let code = rust.or_else(script).ok_or_else(|| Error::new("this is not a file").in_file(&file))?;
+        let code = rust.or_else(script).ok_or_else(|| Error::new("this is not a file").in_file(&files[0]))?;
         Ok(Source { name: name.into(), code })
     }
 
@@ -130,9 +174,25 @@ impl Library {
                     .adjust(Setting::Ruleset, "open it in the program that saved it, or choose another ruleset")
             })?)
         } else {
-            Code::RuleString
+            return Ok(saved_rule_string(saved));
         };
         Ok(Source { name: name.clone(), code })
+    }
+}
+
+/// The string as it was typed, unless the release that saved it read it otherwise, as it did `B2S345C4`. The header has
+/// the standard string of the rule that ran.
+fn saved_rule_string(saved: &Saved) -> Source {
+    let typed = Source::of_rule_string(&saved.name);
+    let standard = suffix::strip(&saved.header);
+    let means_the_same = || {
+        let loaded = LoadedRuleset::load(typed.clone(), ParamValues::new(), &Progress::default());
+        loaded.is_ok_and(|loaded| rule_string::describe(&loaded.rule).is_none_or(|described| described == standard))
+    };
+    if standard == typed.name || !rule_string::looks_like(standard) || means_the_same() {
+        typed
+    } else {
+        Source::of_rule_string(standard)
     }
 }
 

@@ -1,11 +1,11 @@
 //! A pattern file that has been read, with what cellweave saved in it beside the cells.
 
-use crate::input;
 use crate::saved::Saved;
 use crate::setup::PlacedMap;
 use crate::weave::{self, Front, SavedLayers};
+use crate::{input, sidecars};
 use cellweave_diagnostic::{Note, Result};
-use cellweave_formats::raster::{Crop, Raster};
+use cellweave_formats::raster::{Crop, Raster, Sidecars};
 use cellweave_formats::{Content, PatternFile, suffix};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -23,14 +23,19 @@ pub struct OpenedFile {
 
 impl OpenedFile {
     pub fn read(path: &Path, notes: &mut Vec<Note>) -> Result<Self> {
-        let file = Self::parse(input::label(path), input::bytes(path)?, notes)?;
+        let file = Self::parse_beside(input::label(path), input::bytes(path)?, &sidecars::beside(path)?, notes)?;
         Ok(Self { path: (path != "-").then(|| path.into()), ..file })
     }
 
     /// The bytes must have been unzipped.
-    pub fn parse(label: String, mut bytes: Vec<u8>, notes: &mut Vec<Note>) -> Result<Self> {
+    pub fn parse(label: String, bytes: Vec<u8>, notes: &mut Vec<Note>) -> Result<Self> {
+        Self::parse_beside(label, bytes, &Sidecars::default(), notes)
+    }
+
+    fn parse_beside(label: String, mut bytes: Vec<u8>, sidecars: &Sidecars, notes: &mut Vec<Note>) -> Result<Self> {
         let Front { map, layers } = weave::take_front(&mut bytes).map_err(|error| error.in_file(&label))?;
-        let mut pattern = cellweave_formats::read(bytes).map_err(|error| error.in_file(&label))?;
+        let mut pattern = cellweave_formats::read(bytes, sidecars).map_err(|error| error.in_file(&label))?;
+        notes.extend(pattern.notes.drain(..).map(|note| note.in_file(&label)));
         let mut saved = Saved::take(&mut pattern.comments).map_err(|error| error.in_file(&label))?;
         if saved.as_ref().is_some_and(|saved| pattern.rule.as_ref() != Some(&saved.header)) {
             saved = None;

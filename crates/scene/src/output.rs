@@ -2,12 +2,12 @@
 
 use crate::atomic::AtomicFile;
 use crate::scene::{Colouring, Scene};
-use crate::{golly, header, weave};
+use crate::{golly, header, sidecars, weave};
 use cellweave_diagnostic::{Error, Note, Result, Setting};
 use cellweave_engine::{Rect, Role};
 use cellweave_formats::board::BoardFormat;
 use cellweave_formats::raster::{self, Georeference};
-use cellweave_formats::{Sheet, macrocell, npy, rle, rule_file, text};
+use cellweave_formats::{Sheet, macrocell, npy, rle, text};
 use cellweave_picture::{Animation, Medium, View, write_png};
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -100,7 +100,7 @@ impl Format {
                     format!("its map and layers would pass the limit of {} GiB in one file", text::MAX_BYTES >> 30);
                 Err(Error::limit(cause).cure("write each layer as a .tif or a .npy"))
             }
-            (Self::GollyRule, _) => rule_file::write("", scene.world.rule(), &[]).map(drop),
+            (Self::GollyRule, _) => golly::rule_file_text(scene, "").map(drop),
             _ => Ok(()),
         }
     }
@@ -125,13 +125,21 @@ impl Output {
         self.fill(scene, view, &path).map_err(|error| error.in_file(path.display()))?;
         self.file.commit()?;
         notes.extend(caveats(self.format, scene, &path).into_iter().map(|note| note.in_file(path.display())));
-        Ok(())
+        scene.place().map_or(Ok(()), |place| carry_system(self.format, &path, place, notes))
     }
 
     /// The same for numbers that are no scene's, in a format that holds values. A GeoTIFF also gets the `items`.
-    pub fn write_sheet(mut self, sheet: &Sheet, place: &Georeference, items: &[(&str, String)]) -> Result<()> {
-        self.fill_with_sheet(sheet, place, items).map_err(|error| error.in_file(self.file.path().display()))?;
-        self.file.commit()
+    pub fn write_sheet(
+        mut self,
+        sheet: &Sheet,
+        place: &Georeference,
+        items: &[(&str, String)],
+        notes: &mut Vec<Note>,
+    ) -> Result<()> {
+        let path = self.file.path().to_owned();
+        self.fill_with_sheet(sheet, place, items).map_err(|error| error.in_file(path.display()))?;
+        self.file.commit()?;
+        carry_system(self.format, &path, place, notes)
     }
 
     fn fill_with_sheet(&mut self, sheet: &Sheet, place: &Georeference, items: &[(&str, String)]) -> Result<()> {
@@ -185,6 +193,25 @@ impl Output {
     }
 }
 
+/// Gives a raster that has been written its coordinate system, or says that it has none.
+fn carry_system(format: Format, path: &Path, place: &Georeference, notes: &mut Vec<Note>) -> Result<()> {
+    let (text, advice) = match (format, place.projection()) {
+        (Format::AsciiGrid, Some(projection)) => {
+            return AtomicFile::write_whole(&sidecars::unzipped(path).with_extension("prj"), projection.as_bytes());
+        }
+        (Format::AsciiGrid, None) if place.has_a_system() => {
+            ("the projection is not in this file", "write a .tif to keep it")
+        }
+        // ArcInfo's older notation has no brackets, and no place in a GeoTIFF.
+        (Format::GeoTiff, Some(projection)) if !projection.contains('[') => {
+            ("the projection of the .prj is not in this file", "write an .asc to keep it")
+        }
+        _ => return Ok(()),
+    };
+    notes.push(Note::new(text).adjust(Setting::Output, advice).in_file(path.display()));
+    Ok(())
+}
+
 fn write_text(format: Format, out: &mut impl Write, scene: &Scene, path: &Path) -> Result<()> {
     match format {
         Format::Rle => write_rle(out, scene, path),
@@ -203,7 +230,7 @@ fn write_text(format: Format, out: &mut impl Write, scene: &Scene, path: &Path) 
                 .next()
                 .unwrap_or_default()
                 .replace(|c: char| c.is_whitespace() || c.is_control(), "_");
-            Ok(out.write_all(rule_file::write(&name, scene.world.rule(), &scene.look.states)?.as_bytes())?)
+            Ok(out.write_all(golly::rule_file_text(scene, &name)?.as_bytes())?)
         }
         _ => unreachable!("the others are pictures and sheets"),
     }

@@ -4,7 +4,8 @@ use crate::source::{Code, Source};
 use cellweave_diagnostic::{Error, Result, printable};
 use cellweave_engine::{Branch, Declarations, Definition, Info, Inputs, Param, ParamValues};
 use cellweave_engine::{Progress, Report, Rule, SiteContext, SiteRule, TakeRows};
-use cellweave_formats::{PatternFile, rle, rule_string};
+use cellweave_formats::rule_string::{self, Meaning};
+use cellweave_formats::{PatternFile, rle, rule_file};
 use cellweave_picture::{Rgb, parse_colour};
 use cellweave_script::{Answer, Compiled, Script, Task};
 use std::sync::Arc;
@@ -100,17 +101,19 @@ impl LoadedRuleset {
 }
 
 fn perform(source: &Source, chosen: &ParamValues, task: Task, progress: &Progress, take: TakeRows) -> Result<Answer> {
+    let script = |text: &str| Script { file: source.label(), text: text.into(), params: chosen.clone() };
     match &source.code {
-        Code::Script { text, .. } => {
-            let script = Script { file: source.label(), text: text.to_string(), params: chosen.clone() };
-            cellweave_script::run(&script, task, progress, take)
-        }
+        _ if let Some(text) = source.rule_file() => rule_file::read(text)
+            .and_then(|definition| task.perform(&definition, Vec::new(), progress, take))
+            .map_err(|error| error.in_file(source.label())),
+        Code::Script { text, .. } => cellweave_script::run(&script(text), task, progress, take),
         Code::Rust(make) => Declarations::of_function(chosen.clone(), &*make.0)
             .and_then(|(ruleset, params)| task.perform(&Definition::of(ruleset), params, progress, take))
             .map_err(|error| error.in_file(source.label())),
-        Code::RuleString => {
-            task.perform(&Definition::of(rule_string::parse(&source.name)?), Vec::new(), progress, take)
-        }
+        Code::RuleString => match rule_string::parse(&source.name)? {
+            Meaning::Definition(definition) => task.perform(&definition, Vec::new(), progress, take),
+            Meaning::Script(text) => cellweave_script::run(&script(&text), task, progress, take),
+        },
     }
 }
 

@@ -1,8 +1,10 @@
 //! A ruleset that has been found, but not yet compiled.
 
 use crate::input;
+use crate::named_rule::GOLLYS_FOLDERS;
 use cellweave_diagnostic::{Result, clip};
 use cellweave_engine::{Params, Ruleset};
+use cellweave_formats::rule_file;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -15,6 +17,7 @@ pub struct Source {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Code {
+    /// Rhai, or one of Golly's rule files.
     Script {
         text: Arc<str>,
         origin: ScriptOrigin,
@@ -30,6 +33,8 @@ pub enum ScriptOrigin {
     File(PathBuf),
     /// It came inside a saved run.
     Saved,
+    /// It came with a pattern, and messages call it this.
+    Pattern(String),
 }
 
 /// What makes a plugin's ruleset from its params.
@@ -63,6 +68,33 @@ impl Source {
         })
     }
 
+    pub(crate) fn of_rule_string(text: &str) -> Self {
+        Self { name: text.split_whitespace().collect(), code: Code::RuleString }
+    }
+
+    /// Its text, if it is one of Golly's rule files.
+    pub fn rule_file(&self) -> Option<&str> {
+        let Code::Script { text, .. } = &self.code else { return None };
+        let is_called_one = self.path().is_some_and(|path| stem(path, "rule").is_some());
+        (is_called_one || rule_file::is_rule_file(text)).then_some(text)
+    }
+
+    /// Whether it is a rule file that was installed with Golly.
+    pub fn is_gollys_own(&self) -> bool {
+        self.path().is_some_and(|path| GOLLYS_FOLDERS.iter().any(|folder| path.starts_with(folder)))
+    }
+
+    /// That of a file which would hold its text.
+    pub fn extension(&self) -> &'static str {
+        if self.rule_file().is_some() { "rule" } else { "rhai" }
+    }
+
+    /// What a saved run holds of its text.
+    pub(crate) fn text_to_save(&self) -> Option<String> {
+        let Code::Script { text, .. } = &self.code else { return None };
+        Some(self.rule_file().map_or_else(|| text.to_string(), rule_file::without_icons))
+    }
+
     pub fn origin(&self) -> Option<&ScriptOrigin> {
         if let Code::Script { origin, .. } = &self.code { Some(origin) } else { None }
     }
@@ -83,15 +115,16 @@ impl Source {
     pub fn label(&self) -> String {
         match self.origin() {
             Some(ScriptOrigin::File(path)) => path.display().to_string(),
-            Some(_) => format!("{}.rhai", self.name),
+            Some(ScriptOrigin::Pattern(label)) => label.clone(),
+            Some(_) => format!("{}.{}", self.name, self.extension()),
             None => clip(&self.name),
         }
     }
 
-    /// What to give the library to read it afresh. A script from a saved run cannot be.
+    /// What to give the library to read it afresh. One that came inside another file cannot be.
     pub fn reference(&self) -> Option<String> {
         match self.origin() {
-            Some(ScriptOrigin::Saved) => None,
+            Some(ScriptOrigin::Saved | ScriptOrigin::Pattern(_)) => None,
             Some(ScriptOrigin::File(path)) => Some(path.to_string_lossy().into()),
             Some(ScriptOrigin::BuiltIn) | None => Some(self.name.clone()),
         }

@@ -3,17 +3,14 @@
 use crate::flags::Start;
 use crate::opened::OpenedFile;
 use crate::patterns;
+use crate::placing::{Position, lay};
 use crate::scatter::scatter;
 use crate::scene::{Provenance, Scene};
 use cellweave_diagnostic::{Error, Note, Result, Setting};
-use cellweave_engine::{self as engine, Edges, Grid, Pattern, Point, Progress, Rect, Size, World};
-use cellweave_formats::raster::{Coordinates, Raster};
+use cellweave_engine::{self as engine, Edges, Pattern, Progress};
+use cellweave_formats::raster::Coordinates;
 use cellweave_formats::{Anchor, Content, PatternFile};
-use std::borrow::Cow;
 use std::path::{Path, PathBuf};
-
-/// The most cells that a file may lay one by one on the infinite plane.
-const MAX_LOOSE: u128 = 1 << 31;
 
 impl Scene {
     /// Lays a start on an empty world. `file` is the one that the start names.
@@ -47,6 +44,11 @@ impl Scene {
         }
         if let Some(file) = file {
             self.lay_file(file, notes)?;
+            notes.extend(
+                doubt_of_a_picture(&file.pattern, max_state)
+                    .filter(|_| !start.invert)
+                    .map(|note| note.in_file(&file.label)),
+            );
         }
         let world = &mut self.world;
         if !start.cells.is_empty() {
@@ -89,7 +91,11 @@ impl Scene {
             let note = Note::new(format!("{missing} values are missing, and those cells begin in state 0"));
             notes.push(note.adjust(Setting::Map, "to keep them so, give it as the map too").in_file(&file.label));
         }
-        lay(&mut self.world, &file.pattern, Position::Own(anchor), &file.label, notes)
+        let has_cells = lay(&mut self.world, &file.pattern, Position::Own(anchor), &file.label, notes)?;
+        if !has_cells && file.saved.is_none() {
+            notes.push(no_cells(&file.pattern).in_file(&file.label));
+        }
+        Ok(())
     }
 
     fn lay_own_start(&mut self, progress: &Progress, notes: &mut Vec<Note>) -> Result<()> {
@@ -118,14 +124,37 @@ impl Scene {
                 Error::new(format!("`{text}` is a place on a map, but there is no map"))
                     .adjust(Setting::Map, "give one")
             };
-            self.place().ok_or_else(no_map)?.cell_at(coordinates)
+            self.place().ok_or_else(no_map)?.cell_at(coordinates, self.size)
         };
         let file = match placed_file(text, folder) {
             Some(path) => OpenedFile::read(&path, notes)?.pattern,
             None => PatternFile::of(Pattern::from_grid(&patterns::find(name)?.grid()), Anchor::Centre),
         };
-        lay(&mut self.world, &file, Position::TopLeft(top_left), text, notes)
+        if !lay(&mut self.world, &file, Position::TopLeft(top_left), text, notes)? {
+            notes.push(no_cells(&file).in_file(name));
+        }
+        Ok(())
     }
+}
+
+fn no_cells(file: &PatternFile) -> Note {
+    Note::new(match file.content {
+        Content::Picture(_) => {
+            "it gives no live cell, since only bright pixels are alive; if its values are classes such as 0, 1 and 2, \
+             convert it with gdal_translate IN.png OUT.tif, whose values are taken as they are"
+        }
+        _ => "it has no live cell",
+    })
+}
+
+/// For what may be dark ink on white paper.
+fn doubt_of_a_picture(file: &PatternFile, max_state: u8) -> Option<Note> {
+    let Content::Picture(picture) = &file.content else { return None };
+    let states = picture.states(max_state).cells;
+    let brightest = states.iter().filter(|&&state| state == max_state).count();
+    let note = Note::new("bright pixels are alive, and most of these are bright");
+    (!picture.is_on_clear && 2 * brightest > states.len())
+        .then(|| note.adjust(Setting::Inversion, "for the dark ones, invert it"))
 }
 
 /// The file that `PATTERN@X,Y` names, unless it is meant for a built-in pattern.
@@ -141,128 +170,4 @@ fn coordinates(parts: [&str; 2]) -> Option<Coordinates> {
         |letter: char| parts.iter().find_map(|part| part.to_uppercase().strip_suffix(letter)?.parse::<f64>().ok());
     let along = |ahead: char, back: char| towards(ahead).or(towards(back).map(|distance| -distance));
     Some(Coordinates { east: along('E', 'W')?, north: along('N', 'S')? })
-}
-
-/// Where a file's cells go.
-#[derive(Clone, Copy)]
-enum Position {
-    Own(Anchor),
-    TopLeft(Point),
-}
-
-impl Position {
-    /// How far the cells move, if the file takes up `frame` in its own coordinates.
-    fn offset(self, frame: Rect, world: &World) -> Point {
-        let (middle_x, middle_y) = world.middle();
-        match self {
-            Self::Own(Anchor::Centre | Anchor::Board) => (middle_x - frame.width / 2, middle_y - frame.height / 2),
-            Self::Own(Anchor::Golly(x, y)) => (middle_x + x, middle_y + y),
-            Self::Own(Anchor::World) => (0, 0),
-            Self::TopLeft((x, y)) => (x.saturating_sub(frame.x), y.saturating_sub(frame.y)),
-        }
-    }
-}
-
-/// A file's cells in the states of a world's rule.
-enum Loose<'a> {
-    Rows(Cow<'a, Pattern>),
-    Tree(Box<World>),
-}
-
-impl<'a> Loose<'a> {
-    fn of(content: &'a Content, world: &World) -> Result<Self> {
-        let max_state = world.rule().max_state();
-        let check = |highest: u8| {
-            if highest <= max_state {
-                return Ok(());
-            }
-            let cause = format!("it has cells in state {highest}, but the ruleset's max_state is {max_state}");
-            Err(Error::new(cause).adjust(Setting::Ruleset, "choose a ruleset with more states"))
-        };
-        match content {
-            Content::Loose(pattern) => check(pattern.max_state()).map(|()| Self::Rows(Cow::Borrowed(pattern))),
-            Content::Tree(tree) => {
-                check(tree.max_state()).map(|()| Self::Tree(World::from_quadtree(world.rule().clone(), tree).into()))
-            }
-            Content::Raster(raster) => {
-                let pattern = Pattern::from_grid(&states_of(raster)?);
-                check(pattern.max_state()).map(|()| Self::Rows(Cow::Owned(pattern)))
-            }
-            Content::Brightness(grid) => {
-                let nearest_state = |&level: &u8| ((u32::from(level) * u32::from(max_state) + 127) / 255) as u8;
-                let grid = Grid { cells: grid.cells.iter().map(nearest_state).collect(), ..*grid };
-                Ok(Self::Rows(Cow::Owned(Pattern::from_grid(&grid))))
-            }
-        }
-    }
-
-    fn bounds(&self) -> Option<Rect> {
-        match self {
-            Self::Rows(pattern) => pattern.bounds(),
-            Self::Tree(tree) => tree.bounds(),
-        }
-    }
-
-    /// Lays the live ones over a world's, and returns how many fell where nothing can live.
-    fn overlay(&self, world: &mut World, (dx, dy): Point) -> Result<usize> {
-        let pattern = match self {
-            Self::Rows(pattern) => pattern,
-            Self::Tree(tree) => return Ok(world.overlay(tree, dx, dy)),
-        };
-        let cells = pattern.stored_cells();
-        if world.rect().is_none() && cells > MAX_LOOSE {
-            return Err(Error::limit(format!("it has {cells} cells, past the limit of {MAX_LOOSE}"))
-                .cure("save it as a macrocell file"));
-        }
-        let mut cleared = 0;
-        pattern.for_each_row(|x, y, cells| cleared += world.overlay_row(x + dx, y + dy, cells));
-        Ok(cleared)
-    }
-}
-
-/// A missing value is 0.
-fn states_of(Raster { size, values, .. }: &Raster) -> Result<Grid> {
-    if let Some(index) = values.iter().position(|&value| !value.is_nan() && f64::from(value as u8) != value) {
-        let (x, y) = (index % size.width, index / size.width);
-        let cause =
-            format!("the value {} at ({x}, {y}) is not a state, which is whole and from 0 to 255", values[index]);
-        return Err(Error::new(cause).adjust(Setting::Map, "give it as a layer, or use it as a map"));
-    }
-    Ok(Grid { width: size.width, height: size.height, cells: values.iter().map(|&value| value as u8).collect() })
-}
-
-fn lay(world: &mut World, file: &PatternFile, position: Position, label: &str, notes: &mut Vec<Note>) -> Result<()> {
-    let cleared = try_lay(world, file, position).map_err(|error| error.in_file(label))?;
-    if cleared > 0 {
-        let places = match (world.ground().map.is_some(), world.edges() == Edges::Rim) {
-            (true, true) => "water or the rim",
-            (true, false) => "water",
-            (false, _) => "the rim",
-        };
-        notes.push(Note::new(format!("{cleared} live cells fell on {places} and were cleared")).in_file(label));
-    }
-    Ok(())
-}
-
-fn try_lay(world: &mut World, file: &PatternFile, position: Position) -> Result<usize> {
-    let loose = Loose::of(&file.content, world)?;
-    let Some(live) = loose.bounds() else { return Ok(0) };
-    // A file that only lists coordinates has no frame but its cells.
-    let frame = if file.size == Size::default() && file.anchor != Anchor::Centre {
-        live
-    } else {
-        Rect::new(0, 0, live.right().max(file.size.width as i64), live.bottom().max(file.size.height as i64))
-    };
-    let (dx, dy) = position.offset(frame, world);
-    let placed = live.moved(dx, dy);
-    match world.rect() {
-        None if !Rect::PLANE.encloses(placed) => Err(engine::past_the_plane().cure("place it nearer")),
-        Some(rect) if !rect.encloses(placed) => {
-            let Rect { x, y, .. } = placed;
-            let cause =
-                format!("its live cells, {} from ({x}, {y}), do not fit the world of {}", placed.size(), rect.size());
-            Err(Error::new(cause).adjust(Setting::Shape, "choose a larger world, or infinite edges"))
-        }
-        _ => loose.overlay(world, (dx, dy)),
-    }
 }

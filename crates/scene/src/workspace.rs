@@ -5,7 +5,6 @@ use crate::config::Config;
 use crate::description::{self, Description, MapChoice, Namer, Resolver};
 use crate::flags::{Flags, MapSource, Start};
 use crate::given::Given;
-use crate::input;
 use crate::library::Library;
 use crate::opened::OpenedFile;
 use crate::recent::Recent;
@@ -13,10 +12,10 @@ use crate::ruleset::LoadedRuleset;
 use crate::scene::Scene;
 use crate::setup::{Basis, PlacedMap, Setup};
 use crate::source::Source;
-use crate::wishes::{DEFAULT_BOUNDS, Wishes};
+use crate::{bounds, sidecars};
 use cellweave_diagnostic::{Error, Note, Result, Setting};
-use cellweave_engine::{Edges, LayerInfo, Map, ParamValues, Progress};
-use cellweave_formats::raster::{self, Raster};
+use cellweave_engine::{LayerInfo, Map, ParamValues, Progress};
+use cellweave_formats::raster::{self, Raster, Sidecars};
 use cellweave_formats::suffix::Bounds;
 use cellweave_organisms::Colony;
 use std::path::Path;
@@ -42,7 +41,11 @@ impl Workspace {
     /// With the config that the flags lead to.
     pub fn find(assets: Arc<Assets>, flags: &Flags, notes: &mut Vec<Note>) -> Result<Self> {
         let config = Config::find(&assets, flags, notes)?;
-        Ok(Self { library: Library::new(assets, config.folder()), config })
+        let library = Library::new(assets, &config, flags);
+        for folder in library.rule_folders.iter().filter(|folder| !folder.is_dir()) {
+            notes.push(Note::new("this is not a folder, so no rule is found in it").in_file(folder.display()));
+        }
+        Ok(Self { library, config })
     }
 
     /// The start that is in force.
@@ -88,7 +91,7 @@ impl Workspace {
         let read = || Given::read(description, file, map.as_deref(), &ruleset.rule, notes).map(Arc::new);
         let given = cache.given.find_or(layers.to_vec(), |known, _| known == layers, read)?;
         let basis = Basis { map, given, seed: description.seed };
-        let Bounds { size, edges } = bounds(description, &ruleset, &basis)?;
+        let Bounds { size, edges } = bounds::choose(description, &ruleset, &basis, notes)?;
         if description.organisms.is_some() {
             Colony::check_world(size, edges)?;
         }
@@ -130,9 +133,12 @@ impl Workspace {
                 .adjust(Setting::Map, "give a file, or `earth`"));
         };
         let is_built_in = path == Path::new(MapSource::EARTH) && !path.is_file();
-        let bytes = if is_built_in { self.library.assets.earth.to_vec() } else { input::bytes(path)? };
-        let Raster { size, values, place } =
-            raster::read(bytes, source.crop).map_err(|error| error.in_file(input::label(path)))?;
+        let Raster { size, values, place } = if is_built_in {
+            let earth = self.library.assets.earth.to_vec();
+            raster::read(earth, source.crop, &Sidecars::default()).map_err(|error| error.in_file(MapSource::EARTH))?
+        } else {
+            sidecars::read_map(path, source.crop)?
+        };
         let sea_level = source.sea_level.or(is_built_in.then_some(0.0));
         Ok(PlacedMap {
             map: Arc::new(Map { size, values, sea_level }),
@@ -153,20 +159,6 @@ impl Workspace {
         let shift = scene.shift_between(saved.size().middle(), scene.size.middle());
         Colony::restore(record, policy, &scene.world, shift, notes).map(Some)
     }
-}
-
-fn bounds(description: &Description, ruleset: &LoadedRuleset, basis: &Basis) -> Result<Bounds> {
-    let wanted = description.world.or(Wishes::of(ruleset, basis.size().is_some())).unwrap_or(DEFAULT_BOUNDS);
-    let size = basis.size().unwrap_or(wanted.size);
-    if basis.given.size.is_some() && description.insists_on_size && size != wanted.size {
-        let cause = format!("the world cannot be {} cells, since its rasters have {size}", wanted.size);
-        return Err(Error::new(cause).adjust(Setting::Crop, "leave out the size, or choose a part of them"));
-    }
-    if basis.given.size.is_some() && wanted.edges == Edges::Infinite && !ruleset.rule.has_layers() {
-        let error = Error::new("the world cannot be infinite: a raster has a border");
-        return Err(error.adjust(Setting::Edges, "choose other edges, such as dead"));
-    }
-    Ok(Bounds { size, ..wanted })
 }
 
 fn ruleset(description: &Description, cache: &Cache, progress: &Progress) -> Result<Arc<LoadedRuleset>> {

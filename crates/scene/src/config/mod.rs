@@ -27,6 +27,7 @@ pub struct Config {
     /// Whether it sets anything at all.
     pub has_keys: bool,
     pub ruleset: Option<Located<String>>,
+    pub rule_folders: Vec<PathBuf>,
     pub world: Wishes,
     pub seed: u64,
     pub style: Style,
@@ -62,6 +63,7 @@ impl Default for Config {
             path: None,
             has_keys: false,
             ruleset: None,
+            rule_folders: Vec::new(),
             world: Wishes::default(),
             seed: 0,
             style: Style::default(),

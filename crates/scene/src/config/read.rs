@@ -11,8 +11,9 @@ use cellweave_picture::Rgb;
 use std::path::Path;
 use toml::de::DeTable;
 
-const KEYS: [&str; 20] = [
+const KEYS: [&str; 21] = [
     "ruleset",
+    "rule_folders",
     "env_width",
     "env_height",
     "edges",
@@ -79,6 +80,9 @@ pub fn read(text: &str, path: Option<&Path>) -> Result<Config> {
 fn set(config: &mut Config, value: &Value) -> Result<()> {
     match usual_spelling(value.key).as_str() {
         "ruleset" => config.ruleset = Some(Located { value: value.text()?.into(), place: value.place() }),
+        "rule_folders" => {
+            config.rule_folders = value.texts()?.iter().map(|folder| config.folder().join(folder)).collect()
+        }
         "env_width" => config.world.size.get_or_insert(DEFAULT_BOUNDS.size).width = value.whole(1..=MAX_WORLD_SIDE)?,
         "env_height" => {
             config.world.size.get_or_insert(DEFAULT_BOUNDS.size).height = value.whole(1..=MAX_WORLD_SIDE)?

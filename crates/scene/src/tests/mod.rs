@@ -17,7 +17,10 @@ fn workspace(config: &str) -> Workspace {
     };
     let rust = ["life", "a", "b"].map(|name| (name.to_string(), RustRuleset(Arc::new(make)))).into();
     let assets = Arc::new(Assets { rust, ruleset: "a".into(), ..Assets::default() });
-    Workspace { config: Config::parse(config, None).unwrap(), library: Library { assets, folders: Vec::new() } }
+    Workspace {
+        config: Config::parse(config, None).unwrap(),
+        library: Library { assets, folders: Vec::new(), rule_folders: Vec::new() },
+    }
 }
 
 /// From words such as `size=3x4`. Any other name is a param's.

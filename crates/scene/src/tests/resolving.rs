@@ -61,7 +61,7 @@ fn flags_beat_the_file_which_beats_the_config() {
 fn what_cannot_be_resolved_is_refused_where_it_was_written() {
     for (flags, file, config, message) in [
         ("", TUBE, "", "file: the suffix"),
-        ("", "x = 1, y = 1, rule = nobody-knows\no!", "", "file: there is no ruleset"),
+        ("", "x = 1, y = 1, rule = nobody-knows\no!", "", "file: its rule `nobody-knows` is not in the file"),
         ("", "", "\nruleset = 'nobody-knows'", "line 2: there is no ruleset"),
         ("", "", "[params]\nr = 1", "line 2: the ruleset has no param `r`"),
         ("r=1", "", "", "a: the ruleset has no param `r`"),

@@ -1,0 +1,100 @@
+//! Finds the rule that a pattern names. The name comes from a stranger, and is never taken for a path.
+
+use crate::library::{Library, plain_name};
+use crate::opened::OpenedFile;
+use crate::source::{Code, ScriptOrigin, Source, stem};
+use cellweave_diagnostic::{Error, Result, Setting, clip};
+use cellweave_formats::{rule_file, rule_string};
+use std::path::{Path, PathBuf};
+
+/// Where the usual packages put Golly's rules.
+pub const GOLLYS_FOLDERS: [&str; 3] =
+    ["/usr/share/golly/Rules", "/usr/local/share/golly/Rules", "/Applications/Golly/Rules"];
+
+/// The built-in rulesets that are what the field means by their names. The others only share a word with its rules.
+const CLASSICS: [&str; 9] =
+    ["bosco", "brians-brain", "day-and-night", "highlife", "langtons-loops", "life", "seeds", "star-wars", "wireworld"];
+
+/// Von Neumann's rule and its heirs.
+const PROGRAMMED_IN_GOLLY: [&str; 3] = ["JvN29", "Nobili32", "Hutton32"];
+
+/// The first rule file of this name that has a table or a tree. In each folder, one in the very same case comes first.
+pub fn in_folders(name: &str, folders: &[PathBuf]) -> Result<Option<Source>> {
+    // As in Golly.
+    let name = name.replace(['/', '\\'], "_");
+    for folder in folders {
+        let entries = std::fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
+        let paths = entries.map(|entry| folder.join(entry.file_name()));
+        let mut paths: Vec<PathBuf> = paths
+            .filter(|path| stem(path, "rule").is_some_and(|stem| stem.eq_ignore_ascii_case(&name)) && path.is_file())
+            .collect();
+        paths.sort_by_key(|path| (stem(path, "rule").as_ref() != Some(&name), path.clone()));
+        for path in paths {
+            let source = Source::from_file(&path)?;
+            if source.rule_file().is_some_and(rule_file::has_transitions) {
+                return Ok(Some(source));
+            }
+        }
+    }
+    Ok(None)
+}
+
+pub fn in_gollys_folders(name: &str) -> Result<Option<Source>> {
+    in_folders(name, &GOLLYS_FOLDERS.map(PathBuf::from))
+}
+
+pub fn find(library: &Library, name: &str, file: &OpenedFile) -> Result<Source> {
+    let beside = file.path.as_deref().and_then(Path::parent).map(PathBuf::from);
+    let folders: Vec<PathBuf> =
+        beside.into_iter().chain(library.rule_folders.iter().chain(&library.folders).cloned()).collect();
+    // In Golly a name ends at white space.
+    let first_word = name.split_whitespace().next().filter(|word| *word != name);
+    for name in [name].into_iter().chain(first_word) {
+        if let Some(source) = look_up(library, name, file, &folders)? {
+            return Ok(source);
+        }
+    }
+    if rule_string::looks_like(name)
+        && let Err(error) = rule_string::parse(name)
+    {
+        return Err(error.during(format!("there is no {}.rule, nor can it be read otherwise", clip(name))));
+    }
+    if PROGRAMMED_IN_GOLLY.contains(&name) {
+        let error = Error::new(format!("its rule `{name}` is part of Golly's program, which has no table of it"));
+        return Err(error.cure(format!("put a {name}.rule that has a @TABLE or a @TREE beside the pattern")));
+    }
+    let shown = |folder: &PathBuf| Path::new(".").join(folder).display().to_string();
+    let places: Vec<String> = folders.iter().map(shown).chain([GOLLYS_FOLDERS[0].into()]).collect();
+    let name = clip(name);
+    let cause = format!("its rule `{name}` is not in the file, and there is no {name}.rule in {}", places.join(", "));
+    Err(Error::new(cause).adjust(Setting::RuleFolders, "put that beside the pattern, or name its folder"))
+}
+
+fn look_up(library: &Library, name: &str, file: &OpenedFile, folders: &[PathBuf]) -> Result<Option<Source>> {
+    if rule_string::looks_like(name) && rule_string::parse(name).is_ok() {
+        return Ok(Some(Source::of_rule_string(name)));
+    }
+    if let Some(source) = carried(name, file) {
+        return Ok(Some(source));
+    }
+    if let Some(source) = in_folders(name, folders)? {
+        return Ok(Some(source));
+    }
+    let is_meant = |source: &Source| {
+        source.name == name || source.origin() != Some(&ScriptOrigin::BuiltIn) || CLASSICS.contains(&&*source.name)
+    };
+    match library.spelt_like(name)?.filter(is_meant) {
+        Some(source) => Ok(Some(source)),
+        None => in_gollys_folders(name),
+    }
+}
+
+fn carried(name: &str, file: &OpenedFile) -> Option<Source> {
+    let rules = file.pattern.carried_rules.iter().filter(|rule| rule_file::has_transitions(&rule.text));
+    let rule = rules.filter(|rule| plain_name(&rule.name) == plain_name(name)).min_by_key(|rule| rule.name != name)?;
+    let label = rule.entry.as_ref().map_or(file.label.clone(), |entry| format!("{} in {}", clip(entry), file.label));
+    Some(Source {
+        name: name.into(),
+        code: Code::Script { text: rule.text[..].into(), origin: ScriptOrigin::Pattern(label) },
+    })
+}

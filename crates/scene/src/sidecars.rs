@@ -1,0 +1,57 @@
+//! Finds the files that GIS programs put beside a raster.
+
+use crate::input;
+use cellweave_diagnostic::Result;
+use cellweave_formats::raster::{self, Crop, Raster, Sidecars};
+use std::path::{Path, PathBuf};
+
+/// Only beside a file with one of these are they looked for.
+const RASTER_EXTENSIONS: [&str; 8] = ["tif", "tiff", "png", "asc", "txt", "agr", "grd", "npy"];
+
+/// A map, with all that lies beside it.
+pub fn read_map(path: &Path, crop: Option<Crop>) -> Result<Raster> {
+    raster::read(input::bytes(path)?, crop, &beside(path)?).map_err(|error| error.in_file(input::label(path)))
+}
+
+pub fn read_layer(path: &Path, crop: Option<Crop>) -> Result<Raster> {
+    raster::read_layer(input::bytes(path)?, crop, &beside(path)?).map_err(|error| error.in_file(input::label(path)))
+}
+
+/// The name that its sidecars are named after.
+pub fn unzipped(path: &Path) -> PathBuf {
+    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz")) {
+        path.with_extension("")
+    } else {
+        path.into()
+    }
+}
+
+pub fn beside(path: &Path) -> Result<Sidecars> {
+    let mut sidecars = Sidecars::default();
+    let path = unzipped(path);
+    let own = path.extension().unwrap_or_default().to_string_lossy();
+    let Some(extension) = RASTER_EXTENSIONS.into_iter().find(|known| known.eq_ignore_ascii_case(&own)) else {
+        return Ok(sidecars);
+    };
+    let find = |kept: &str, ending: &str| {
+        let spellings = [ending.into(), ending.to_uppercase()];
+        spellings
+            .into_iter()
+            .map(|ending: String| path.with_extension(format!("{kept}{ending}")))
+            .find(|path| path.is_file())
+    };
+    let short = format!("{}{}w", &extension[..1], &extension[extension.len() - 1..]);
+    if let Some(path) = [&short, &format!("{extension}w"), "wld"].into_iter().find_map(|ending| find("", ending)) {
+        sidecars.add_world_file(&input::text(&path)?).map_err(|error| error.in_file(path.display()))?;
+    }
+    if let Some(path) = find("", "prj") {
+        sidecars.add_projection(&input::text(&path)?).map_err(|error| error.in_file(path.display()))?;
+    }
+    if let Some(path) = find(&own, ".aux.xml") {
+        sidecars.add_auxiliary(&input::text(&path)?).map_err(|error| error.in_file(path.display()))?;
+    }
+    if let Some(path) = find(&own, ".msk") {
+        sidecars.add_mask(input::bytes(&path)?).map_err(|error| error.in_file(path.display()))?;
+    }
+    Ok(sidecars)
+}
