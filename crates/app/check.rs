@@ -1,7 +1,7 @@
 //! `cellweave check`: what a ruleset compiles to, and what looks wrong in it.
 
 use crate::console::{self, print};
-use crate::flags::ConfigFlag;
+use crate::flags::{ConfigFlag, RulesFlag};
 use crate::values;
 use cellweave_diagnostic::{Note, Result};
 use cellweave_engine::{Chart, Clamp, Edges, Excess, Neighbourhood, Param, Report, Rule, Size, Spot};
@@ -19,7 +19,7 @@ const DRAWN_VALUES: RangeInclusive<i64> = -9..=99;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A name, a .rhai file, or a rule string
+    /// A name, a .rhai or .rule file, or a rule string
     #[arg(value_hint = clap::ValueHint::FilePath)]
     ruleset: String,
     /// A param; repeatable
@@ -30,13 +30,16 @@ pub struct Arguments {
     size: Option<Size>,
     #[command(flatten)]
     config: ConfigFlag,
+    #[command(flatten)]
+    rules: RulesFlag,
 }
 
-pub fn run(Arguments { ruleset, set, size, config }: Arguments, assets: Arc<Assets>) -> Result<()> {
+pub fn run(Arguments { ruleset, set, size, config, rules }: Arguments, assets: Arc<Assets>) -> Result<()> {
     let flags = Flags {
         purpose: Purpose::Check,
         config: config.config,
         ruleset: Some(ruleset),
+        rule_folders: rules.rules,
         set: set.into_iter().collect(),
         size,
         edges: Some(Edges::Dead),

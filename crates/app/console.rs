@@ -52,6 +52,8 @@ pub fn print(line: impl Display) -> Result<()> {
 fn wording(setting: Setting) -> Option<&'static str> {
     Some(match setting {
         Setting::Ruleset => "with -r",
+        Setting::RuleFolders => "with --rules",
+        Setting::Inversion => "with --invert",
         Setting::Shape => "with --size and --edges",
         Setting::Edges => "with --edges",
         Setting::Map => "with --map",

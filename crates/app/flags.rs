@@ -27,6 +27,13 @@ impl ConfigFlag {
 }
 
 #[derive(Args)]
+pub struct RulesFlag {
+    /// A folder of Golly's .rule files, for the rules that patterns name; repeatable
+    #[arg(long, value_name = "FOLDER", value_hint = ValueHint::DirPath)]
+    pub rules: Vec<PathBuf>,
+}
+
+#[derive(Args)]
 #[command(next_help_heading = "World")]
 pub struct WorldFlags {
     /// A pattern, a board, a raster of states or a saved world; - is standard input
@@ -37,9 +44,11 @@ pub struct WorldFlags {
     /// A built-in config: classroom, climate, europe, europe-niche, organisms, organisms-globe or wildfire
     #[arg(long, value_name = "NAME", conflicts_with = "config")]
     example: Option<String>,
-    /// A name, a .rhai file, or a rule string such as B36/S23
+    /// A name, a .rhai or .rule file, or a rule string such as B36/S23
     #[arg(short, long, value_name = "R", visible_alias = "behaviour", alias = "behavior", value_hint = ValueHint::FilePath)]
     ruleset: Option<String>,
+    #[command(flatten)]
+    rules: RulesFlag,
     /// The world's width and height in cells
     #[arg(long, value_name = "WxH", value_parser = size)]
     size: Option<Size>,
@@ -94,6 +103,7 @@ impl From<WorldFlags> for Flags {
             config: flags.config.config,
             example: flags.example,
             ruleset: flags.ruleset,
+            rule_folders: flags.rules.rules,
             size: flags.size,
             edges: flags.edges,
             seed: flags.seed,

@@ -64,7 +64,8 @@ fn read(path: &Path) -> Result<Part<'_>> {
         return Err(error.cure("write each part as a GeoTIFF, with sweep --part K/N --probability STATE=FILE.tif"));
     };
     let name = item(PART)?;
-    let Raster { size: Size { width, height }, values, place } = raster::read(bytes, None)?;
+    let Raster { size: Size { width, height }, values, place } =
+        raster::read(bytes, None, &raster::Sidecars::default())?;
     let cells = values.into_iter().map(|share| (share * f64::from(runs)).round()).collect();
     Ok(Part {
         path,

@@ -46,6 +46,6 @@ impl ProbabilityMap {
         let sheet = Sheet { size, range: Range::Real { low: 0.0, high: 1.0 }, may_be_missing, row: Box::new(row) };
         let mut items = vec![(RUNS, self.runs.to_string()), (STATE, self.state.to_string())];
         items.extend(part.map(|part| (PART, part)));
-        output.write_sheet(&sheet, &self.place, &items)
+        crate::console::noting(|notes| output.write_sheet(&sheet, &self.place, &items, notes))
     }
 }

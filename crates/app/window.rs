@@ -18,10 +18,10 @@ pub struct Arguments {
 #[cfg(feature = "window")]
 pub fn run(Arguments { output, world }: Arguments, assets: Arc<Assets>) -> Result<()> {
     use crate::{console, signals};
-    use cellweave_scene::{Originals, Output, user_folders};
+    use cellweave_scene::{Flags, Originals, Output, user_folders};
     use cellweave_studio::{Closer, Opening};
 
-    let flags = world.into();
+    let flags = Flags { prefers_the_plane: true, ..world.into() };
     let workspace = console::workspace(assets, &flags)?;
     let mut notes = Vec::new();
     let description = workspace.describe(&flags, &mut notes)?;

@@ -35,7 +35,7 @@ pub struct Times {
 impl Bench {
     pub fn new(assets: Arc<Assets>) -> Result<Self> {
         Ok(Self {
-            library: Library { assets, folders: Vec::new() },
+            library: Library { assets, folders: Vec::new(), rule_folders: Vec::new() },
             one_thread: console::pool(1)?,
             threads: rayon::current_num_threads(),
             golly: Golly::find(),

@@ -2,10 +2,13 @@
 
 use super::harness::{Bench, figure, measure, ms, rate, stepping, timed};
 use cellweave_diagnostic::Result;
-use cellweave_engine::{Edges, Map, Progress, Size};
+use cellweave_engine::{Edges, Map, ParamValues, Progress, Size};
 use cellweave_formats::raster::{self, Crop};
+use cellweave_formats::rule_file;
 use cellweave_picture::Style;
-use cellweave_scene::{Basis, Config, Flags, PlacedMap, Scene, Setup, Start, write_rle};
+use cellweave_scene::{
+    Basis, Config, Flags, GOLLYS_FOLDERS, LoadedRuleset, PlacedMap, Scene, Setup, Source, Start, write_rle,
+};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -18,6 +21,7 @@ const MAP_SIDE: usize = 3000;
 
 pub fn run(bench: &Bench) -> Result<()> {
     scripts(bench)?;
+    gollys_rules()?;
     files(bench)?;
     terrain(bench)
 }
@@ -26,16 +30,27 @@ fn scripts(bench: &Bench) -> Result<()> {
     let load = |ruleset: &str| measure(|| timed(|| bench.load(ruleset)));
     figure("loading Life's script", ms(load("life")?))?;
     figure("loading a script of 256 states and three conditions", ms(load(MANY_STATES)?))?;
-    let mut longest = 0.0;
-    let mut slowest = String::new();
-    for name in bench.library.names() {
-        let seconds = timed(|| bench.load(&name))?;
-        if seconds > longest {
-            longest = seconds;
-            slowest = name;
-        }
-    }
-    figure(&format!("loading the slowest built-in ruleset, {slowest}"), ms(longest))
+    let sources = bench.library.names().into_iter().map(|name| bench.library.named(&name));
+    slowest("built-in rulesets", sources.collect::<Result<_>>()?)
+}
+
+fn gollys_rules() -> Result<()> {
+    let paths = GOLLYS_FOLDERS.into_iter().flat_map(std::fs::read_dir).flatten().flatten().map(|entry| entry.path());
+    let sources = paths.flat_map(|path| Source::from_file(&path));
+    slowest(
+        "rule files of Golly's",
+        sources.filter(|source| source.rule_file().is_some_and(rule_file::has_transitions)).collect(),
+    )
+}
+
+fn slowest(what: &str, sources: Vec<Source>) -> Result<()> {
+    let time =
+        |source: &Source| timed(|| LoadedRuleset::load(source.clone(), ParamValues::new(), &Progress::default()));
+    let times = sources.iter().map(time).collect::<Result<Vec<f64>>>()?;
+    let Some((seconds, source)) = times.into_iter().zip(&sources).max_by(|a, b| a.0.total_cmp(&b.0)) else {
+        return Ok(());
+    };
+    figure(&format!("loading the slowest of {} {what}, {}", sources.len(), source.name), ms(seconds))
 }
 
 fn files(bench: &Bench) -> Result<()> {
@@ -67,7 +82,7 @@ fn terrain(bench: &Bench) -> Result<()> {
 /// Europe and Africa, enlarged.
 fn large_map(bench: &Bench) -> Result<PlacedMap> {
     let crop = Crop { west: -20.0, south: 0.0, east: 40.0, north: 60.0 };
-    let small = raster::read(bench.library.assets.earth.to_vec(), Some(crop))?;
+    let small = raster::read(bench.library.assets.earth.to_vec(), Some(crop), &raster::Sidecars::default())?;
     let value = |i: usize| {
         let x = i % MAP_SIDE * small.size.width / MAP_SIDE;
         let y = i / MAP_SIDE * small.size.height / MAP_SIDE;

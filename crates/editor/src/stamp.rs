@@ -1,13 +1,13 @@
 //! Loose cells that follow the pointer until a click lays them.
 
 use crate::brush::Brush;
-use crate::command::FileCommand;
+use crate::command::{Command, FileCommand};
 use crate::ink::Piece;
 use crate::notices::Notices;
 use crate::selection::MAX_AREA;
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{Grid, Pattern, Point, Rect};
-use cellweave_formats::raster::{self, Raster};
+use cellweave_formats::raster::{self, Raster, Sidecars};
 use cellweave_scene::{Clipping, Scene, patterns};
 
 pub struct Stamp {
@@ -40,7 +40,7 @@ impl Stamp {
     /// A pattern that cannot be pasted into this scene is offered as a world of its own.
     pub fn from_text(text: String, scene: &Scene, brush: &Brush, notices: &mut Notices) -> Result<Option<Self>> {
         if let Some(Raster { size, values, .. }) =
-            scene.shown().and_then(|_| raster::read_layer(text.clone().into(), None).ok())
+            scene.shown().and_then(|_| raster::read_layer(text.clone().into(), None, &Sidecars::default()).ok())
         {
             notices.tell("Click to lay the values");
             let piece = Piece::Values(Grid { width: size.width, height: size.height, cells: values });
@@ -55,6 +55,16 @@ impl Stamp {
         let Some(rect) = pattern.bounds() else {
             return Err(Error::new("the clipboard holds no live cells").cure("copy a pattern's RLE text"));
         };
+        let has_marks_to_lose =
+            pattern.max_state() > 1 && scene.ruleset.rule.max_state() == 1 && rect.area() <= MAX_AREA;
+        if has_marks_to_lose && let Some(unmarked) = clipping.unmarked(rect) {
+            notices.offer(
+                "The pattern has marks, for which this rule has no states",
+                "Paste its live cells",
+                Command::Paste(unmarked),
+            );
+            return Ok(None);
+        }
         if let Some(misfit) = misfit(pattern, rect, scene) {
             notices.offer(misfit, "Open it as a world", open);
             return Ok(None);

@@ -164,7 +164,7 @@ impl Reloader {
         let on_disk = match running.origin()? {
             ScriptOrigin::File(path) => Source::from_file(path),
             ScriptOrigin::BuiltIn => self.workspace.library.named(&running.name),
-            ScriptOrigin::Saved => return None,
+            ScriptOrigin::Saved | ScriptOrigin::Pattern(_) => return None,
         };
         if on_disk.is_ok_and(|on_disk| on_disk == *running) { None } else { running.reference() }
     }

@@ -20,25 +20,27 @@ pub fn cycle(library: &Library, from: &str, by: isize) -> Option<String> {
 }
 
 /// Writes a script under this name or, if that is taken, with a number after it.
-fn write_new(library: &Library, name: &str, text: &str) -> Result<PathBuf> {
-    let mut path = library.path_for(name)?;
+fn write_new(library: &Library, name: &str, extension: &str, text: &str) -> Result<PathBuf> {
+    let name = name.replace(|c: char| !c.is_alphanumeric() && c != '-', "_");
+    let mut path = library.path_for(&name)?.with_extension(extension);
     for number in 2..1000 {
         if !path.exists() {
             break;
         }
-        path = library.path_for(&format!("{name}-{number}"))?;
+        path = library.path_for(&format!("{name}-{number}"))?.with_extension(extension);
     }
     write_script(&path, text)?;
     Ok(path)
 }
 
-/// A script that is built in, or came inside a saved file, is first copied to the user's rulesets.
+/// A script that is built in, is Golly's, or came inside another file, is first copied to the user's rulesets.
 pub fn edit(editor: &mut Editor, library: &Library) -> Result<LaunchJob> {
     let scene = editor.scene();
-    let path = match &scene.ruleset.source.code {
-        Code::Script { origin: ScriptOrigin::File(path), .. } => path.clone(),
+    let source = &scene.ruleset.source;
+    let path = match &source.code {
+        Code::Script { origin: ScriptOrigin::File(path), .. } if !source.is_gollys_own() => path.clone(),
         Code::Script { text, .. } => {
-            let path = write_new(library, &scene.safe_name(), text)?;
+            let path = write_new(library, &scene.safe_name(), source.extension(), text)?;
             let mut revision = editor.revision();
             revision.ruleset = Some(path.to_string_lossy().into());
             editor.revise(revision);
@@ -53,7 +55,7 @@ pub fn edit(editor: &mut Editor, library: &Library) -> Result<LaunchJob> {
 }
 
 pub fn begin(editor: &mut Editor, library: &Library) -> Result<LaunchJob> {
-    let path = write_new(library, "my-rule", FIRST_SCRIPT)?;
+    let path = write_new(library, "my-rule", "rhai", FIRST_SCRIPT)?;
     editor.apply(Command::Ruleset(path.to_string_lossy().into()));
     Ok(LaunchJob::announced(&path, editor))
 }

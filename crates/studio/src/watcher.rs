@@ -17,7 +17,7 @@ pub struct Watcher {
 }
 
 fn matters(event: &Event) -> bool {
-    let is_ours = |path: &PathBuf| has_extension(path, &["rhai", "toml"]) || path.ends_with("rulesets");
+    let is_ours = |path: &PathBuf| has_extension(path, &["rhai", "rule", "toml"]) || path.ends_with("rulesets");
     !matches!(event.kind, EventKind::Access(_)) && event.paths.iter().any(is_ours)
 }
 

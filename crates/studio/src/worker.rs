@@ -222,7 +222,7 @@ impl Worker {
             FileCommand::SaveTo(path) => {
                 self.jobs.queue(SaveJob::new(path, editor, &workspace.config)?, Message::Saved)
             }
-            FileCommand::OpenPath(path) if has_extension(&path, &["rhai"]) => {
+            FileCommand::OpenPath(path) if has_extension(&path, &cellweave_scene::RULESET_EXTENSIONS) => {
                 editor.apply(Command::Ruleset(path.to_string_lossy().into()));
             }
             FileCommand::OpenPath(path) => self.load(LoadJob::of_path(path, workspace), Asker::User),

@@ -10,6 +10,8 @@ use egui::{Align2, Area, Context, Frame, Label, Rect, RichText, Stroke, TextStyl
 fn wording(setting: Setting) -> Option<&'static str> {
     match setting {
         Setting::Ruleset => Some("on the Library page"),
+        Setting::RuleFolders => Some("under rule_folders in config.toml"),
+        Setting::Inversion => Some("with Invert on the Paint page"),
         Setting::Shape | Setting::Edges => Some("on the World page"),
         Setting::Map | Setting::Crop => Some("under [map] in config.toml"),
         Setting::Output => Some("with Save as"),
