@@ -2,10 +2,14 @@
 
 mod commands;
 mod docs;
+mod gollys_rules;
 mod language;
 mod layers;
 mod library;
+mod mcell;
+mod patterns;
 mod peers;
+mod rasters;
 mod released;
 mod released_api;
 mod safety;

@@ -1,5 +1,6 @@
 //! An empty folder in which to run the program.
 
+use cellweave_engine::{Random, Stream};
 use serde_json::Value;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -39,6 +40,23 @@ pub fn wait_for<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
 
 pub fn text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).into()
+}
+
+/// Seeded choices.
+pub struct Dice(Random);
+
+impl Dice {
+    pub fn new(seed: u64) -> Self {
+        Self(Random::new(seed, Stream::Tools, 0, 0))
+    }
+
+    pub fn below(&mut self, limit: usize) -> usize {
+        self.0.between(0, limit as i64 - 1) as usize
+    }
+
+    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())]
+    }
 }
 
 pub struct Folder(tempfile::TempDir);
@@ -96,6 +114,14 @@ impl Folder {
     #[track_caller]
     pub fn ok(&self, words: &str) -> String {
         self.tool(PROGRAM, words)
+    }
+
+    /// The notes of a command that must succeed.
+    #[track_caller]
+    pub fn notes(&self, words: &str) -> String {
+        let output = self.output(words);
+        assert!(output.status.success(), "{words}\n{}", text(&output.stderr));
+        text(&output.stderr)
     }
 
     /// The message of a command that must be refused.

@@ -162,8 +162,24 @@ impl Desk {
 }
 
 #[test]
+fn a_rule_table_is_taken_up_as_it_is_saved() {
+    let table =
+        |next: u8| format!("@RULE T\n@TABLE\nn_states:4\nneighborhood:oneDimensional\nsymmetries:none\n1,0,0,{next}\n");
+    let Some(mut desk) = Desk::new(FADING) else { return };
+    desk.folder.write("T.rule", table(2));
+    desk.open_with("-r T.rule -o out.rle", "1");
+    desk.drag(1, (2, 5), (2, 5));
+    desk.expect_row(5, [0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
+    desk.folder.write("T.rule", table(3));
+    desk.expect_saved("1,0,0,3");
+    desk.keys("space");
+    desk.expect_row(5, [0, 0, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
+}
+
+#[test]
 fn it_paints_in_a_real_layer_undoes_and_saves() {
-    let script = "#{ conditions: [|n, s| s], layers: #{ heat: #{ range: [0.0, 2.0], colours: [[0, 0, 90], [240, 120, 0]] } } }";
+    let script =
+        "#{ conditions: [|n, s| s], layers: #{ heat: #{ range: [0.0, 2.0], colours: [[0, 0, 90], [240, 120, 0]] } } }";
     let Some(mut desk) = Desk::new(script) else { return };
     desk.open_with("-o out.weave", "1");
     desk.keys("j");
