@@ -445,3 +445,12 @@ fn a_long_past_is_thinned_but_stays_whole() {
     rig.apply(Command::Scrub(3));
     assert_eq!(rig.state(), early);
 }
+
+#[test]
+fn a_marked_pattern_pasted_into_a_plain_rule_offers_its_live_cells() {
+    let mut rig = Rig::new("B3/S23", (5, 3), Edges::Torus);
+    rig.replay("2,1").apply(Command::Paste("x = 5, y = 1, rule = LifeHistory\nABCDE!".into()));
+    let offer = rig.status().notices.iter().find_map(|notice| notice.offer.clone()).unwrap();
+    rig.apply(offer.request);
+    assert_eq!(rig.replay("click").board(), "..... 1.1.1 .....");
+}
