@@ -26,7 +26,8 @@ pub struct Arguments {
     span: Span,
     #[command(flatten)]
     outputs: OutputFlags,
-    /// Force a kernel: adder, circuit, shuffle, sums, formula, closures, tiles, hashlife, or the plain reference
+    /// Force a kernel: adder, circuit, planes, shuffle, sums, formula, closures, tiles, hashlife, or the plain
+    /// reference
     #[arg(long, value_name = "NAME")]
     kernel: Option<String>,
     /// Print the summary as one JSON object

@@ -22,13 +22,25 @@ pub(crate) struct Layout {
     pub words: usize,
     /// Words from one row to the next.
     pub stride: usize,
+    /// Rows of bits, each with its pads, that lie side by side as one row. Only they can be more than one.
+    pub planes: usize,
 }
 
 impl Layout {
     pub fn new(storage: Storage, width: usize, radius: usize) -> Self {
         let pad = radius.div_ceil(storage.cells_per_word());
         let words = width.div_ceil(storage.cells_per_word()).next_multiple_of(LINE);
-        Self { storage, width, radius, pad, words, stride: (words + 2 * pad).next_multiple_of(LINE) }
+        Self { storage, width, radius, pad, words, stride: (words + 2 * pad).next_multiple_of(LINE), planes: 1 }
+    }
+
+    pub fn with_planes(self, planes: usize) -> Self {
+        Self { stride: self.plane_stride() * planes, planes, ..self }
+    }
+
+    /// Words from one plane of a row to the next.
+    #[inline]
+    pub fn plane_stride(&self) -> usize {
+        if self.planes == 1 { self.stride } else { self.stride / self.planes }
     }
 
     /// The same rows at one byte a cell.

@@ -1,6 +1,6 @@
 //! The instruction sets of this machine.
 
-use fearless_simd::Level;
+use fearless_simd::{Level, dispatch, prelude::*};
 use std::sync::OnceLock;
 
 pub(crate) fn best_level() -> Level {
@@ -21,6 +21,13 @@ pub(crate) fn levels() -> Vec<(&'static str, Level)> {
     #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
     let levels = [Some((if best.is_fallback() { "scalar" } else { "128-bit" }, best))];
     levels.into_iter().flatten().collect()
+}
+
+pub(crate) fn vector_bytes(level: Level) -> usize {
+    fn of<S: Simd>(_: S) -> usize {
+        S::u8s::LEN
+    }
+    dispatch!(level, simd => of(simd))
 }
 
 /// The instruction set that the kernels use.

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod layers;
+mod planes;
 mod schedule;
 mod shape;
 
@@ -39,11 +40,13 @@ pub(crate) struct Bounded {
     pub layers: Layers,
     now: Rows,
     spare: Spare<Rows>,
+    spare_planes: Spare<Box<[Rows; 2]>>,
     /// Cells have been written since the halo was last filled.
     halo_is_stale: bool,
 }
 
 /// The ground as kernels read it.
+#[derive(Default)]
 struct Terrain {
     zones: Vec<Buffer>,
     /// A mask.
@@ -75,7 +78,8 @@ impl Bounded {
             partitions: kernel.has_blocks().then(|| Partition::both(&shape, ground.map.as_deref())),
         });
         let layers = Layers::new(rule, &shape, &mut ground);
-        Self { shape, ground, terrain, layers, now: shape.empty_rows(), spare: Spare(None), halo_is_stale: true }
+        let now = shape.empty_rows();
+        Self { shape, ground, terrain, layers, now, spare: Spare(None), spare_planes: Spare(None), halo_is_stale: true }
     }
 
     pub fn step(&mut self, run: &mut Run) {
@@ -88,15 +92,16 @@ impl Bounded {
             // Inside the pool, its other threads are still awake when the next pass begins.
             return rayon::scope(|_| self.step_with_layers(run));
         }
+        if let Some(planes) = run.kernel.planes.as_ref().filter(|planes| self.repays_planes(planes, run)) {
+            self.step_in_planes(planes, run);
+        }
         let next = self.spare.0.get_or_insert_with(|| self.shape.empty_rows());
         Stepper::new(self.shape, run, &self.terrain, self.layers.stored()).step(&mut self.now, next, run);
     }
 
     fn fill_halos(&mut self) {
-        let Shape { layout: Layout { radius, stride, .. }, height, .. } = self.shape;
         if self.halo_is_stale {
-            self.shape.fill_sides(&mut self.now.words[radius * stride..][..height * stride]);
-            self.shape.fill_rest(&mut self.now);
+            self.shape.fill_halo(&mut self.now);
             self.halo_is_stale = false;
         }
         self.layers.fill_halos(&self.shape);

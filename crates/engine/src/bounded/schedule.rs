@@ -81,13 +81,13 @@ pub(super) struct Stepper<'a> {
 
 impl<'a> Stepper<'a> {
     pub fn new(shape: Shape, run: &Run<'a>, terrain: &'a Terrain, fields: &'a [Arc<Field>]) -> Self {
-        let Layout { width, radius, words, stride, .. } = shape.layout;
+        let Layout { width, radius, words, stride, planes, .. } = shape.layout;
         let kernel = run.kernel;
         let wanted = if kernel.is_light() { (BATCH_WORDS / stride).clamp(8, 32) } else { (16 * radius).clamp(32, 512) };
         // A single draw keeps a whole batch from being skipped.
         let wanted = if run.rule.has_chance() && kernel.tells_of_draws() { (8 * radius).min(wanted) } else { wanted };
         let affordable = (BATCH_WORK / (kernel.additions() * width)).max(4);
-        let is_large = words * shape.height * kernel.word_cost() >= PARALLEL_WORDS;
+        let is_large = words * planes * shape.height * kernel.word_cost() >= PARALLEL_WORDS;
         Self {
             shape,
             kernel,

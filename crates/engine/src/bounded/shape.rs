@@ -75,12 +75,24 @@ impl Shape {
         self.rect().grown(if self.edges == Edges::Rim { -1 } else { 0 })
     }
 
+    /// The world's own rows, without the halo above and below.
+    pub(super) fn own_rows<'a>(&self, rows: &'a mut Rows) -> &'a mut [u64] {
+        let Layout { radius, stride, .. } = self.layout;
+        &mut rows.words[radius * stride..][..self.height * stride]
+    }
+
+    pub(super) fn fill_halo(&self, rows: &mut Rows) {
+        self.fill_sides(self.own_rows(rows));
+        self.fill_rest(rows);
+    }
+
     /// Fills the pads left and right of whole rows, where those depend on the row alone; and clears the rim there.
     pub(super) fn fill_sides(&self, rows: &mut [u64]) {
         let layout = &self.layout;
         let width = layout.width as isize;
         let radius = layout.radius as isize;
-        let rows = rows.chunks_exact_mut(layout.stride);
+        // Neighbours see only the first of several planes, but the rim is dead in all.
+        let rows = rows.chunks_exact_mut(if self.edges == Edges::Rim { layout.plane_stride() } else { layout.stride });
         match self.edges {
             // Kernels never write the left pad, so it is still dead.
             Edges::Dead | Edges::Rim => {

@@ -33,7 +33,8 @@ impl Band<'_> {
         let Layout { pad, words, stride, radius, .. } = *self.layout;
         let tail = self.layout.tail();
         let last_line = words - LINE;
-        self.dst.chunks(stride).zip(self.src[radius * stride..].chunks(stride)).any(|(new, old)| {
+        let plane = self.layout.plane_stride();
+        self.dst.chunks(plane).zip(self.src[radius * stride..].chunks(plane)).any(|(new, old)| {
             let new = &new[pad..][..words];
             let old = &old[pad..][..words];
             new[..last_line] != old[..last_line]

@@ -3,8 +3,10 @@
 use super::adder::Polynomial;
 use super::band::Band;
 use super::circuit::Circuit;
-use crate::layout::{Buffer, Layout};
+use super::wired::Wired;
+use crate::layout::Buffer;
 use crate::rule::Rule;
+use crate::simd::vector_bytes;
 use fearless_simd::{Level, dispatch, prelude::*, u16x16};
 use std::cell::RefCell;
 
@@ -20,7 +22,7 @@ pub(crate) enum Logic {
 
 impl Logic {
     /// What `make` makes of each zone's truth table, if the rule has such tables and it takes them all.
-    pub fn for_zones(rule: &Rule, make: fn(&[u8; 512]) -> Option<Self>) -> Option<Vec<Self>> {
+    fn for_zones(rule: &Rule, make: fn(&[u8; 512]) -> Option<Self>) -> Option<Vec<Self>> {
         if rule.max_state() > 1 || rule.max_zone() >= MAX_ZONES {
             return None;
         }
@@ -56,28 +58,49 @@ impl Logic {
             cells.to_array()
         })
     }
+}
 
-    fn step(&self, level: Level, layout: &Layout, src: &[u64], dst: &mut [u64]) -> bool {
+/// How the cells of one zone are stepped.
+pub(super) enum Zone {
+    Wired(Box<Wired>),
+    Portable(Logic),
+}
+
+impl Zone {
+    /// One for each of a rule's zones, if `make` takes them all.
+    pub fn all(level: Level, rule: &Rule, make: fn(&[u8; 512]) -> Option<Logic>) -> Option<Vec<Self>> {
+        let quickest = |(zone, logic): (u8, Logic)| {
+            // The adder's vectors are then twice as wide as a routine's, and its gates have three inputs.
+            let is_quicker = matches!(logic, Logic::Adder(_)) && vector_bytes(level) == 64;
+            let wired = if is_quicker { None } else { Wired::new(level, rule, zone, &[0, 1]) };
+            wired.map_or(Self::Portable(logic), |wired| Self::Wired(wired.into()))
+        };
+        Some((0..).zip(Logic::for_zones(rule, make)?).map(quickest).collect())
+    }
+
+    fn step(&self, level: Level, band: Band) -> bool {
+        let Band { layout, src, .. } = band;
         match self {
-            Self::Adder(polynomial) => dispatch!(level, simd => polynomial.step(simd, layout, src, dst)),
-            Self::Circuit(circuit) => dispatch!(level, simd => circuit.step(simd, layout, src, dst)),
+            Self::Wired(wired) => wired.step(band),
+            Self::Portable(Logic::Adder(adder)) => dispatch!(level, simd => adder.step(simd, layout, src, band.dst)),
+            Self::Portable(Logic::Circuit(gates)) => dispatch!(level, simd => gates.step(simd, layout, src, band.dst)),
         }
     }
 }
 
 /// Steps the whole band as zone 0, and then as each other zone that it has, keeping that zone's cells.
-pub(super) fn step(level: Level, zones: &[Logic], band: Band) -> bool {
+pub(super) fn step(level: Level, zones: &[Zone], band: Band) -> bool {
     thread_local!(static OTHER: RefCell<Buffer> = RefCell::default());
-    let changed = zones[0].step(level, band.layout, band.src, band.dst);
+    let changed = zones[0].step(level, Band { dst: band.dst, ..band });
     if band.zones.is_empty() {
         return changed;
     }
-    for (logic, mask) in zones[1..].iter().zip(band.zones) {
+    for (zone, mask) in zones[1..].iter().zip(band.zones) {
         let mask = &mask[band.y as usize * band.layout.stride..][..band.dst.len()];
         if mask.iter().any(|&word| word != 0) {
             OTHER.with_borrow_mut(|other| {
                 let other = other.reserve(mask.len(), band.layout.pad);
-                logic.step(level, band.layout, band.src, other);
+                zone.step(level, Band { dst: other, ..band });
                 dispatch!(level, _simd => {
                     for ((cells, other), mask) in band.dst.iter_mut().zip(&*other).zip(mask) {
                         *cells ^= (*cells ^ other) & mask;

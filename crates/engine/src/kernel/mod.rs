@@ -24,12 +24,15 @@ mod formula;
 mod lookup;
 mod native;
 mod packing;
+mod planes;
 mod shuffle;
 mod sums;
+mod wired;
 
 pub(crate) use band::Band;
 pub(crate) use bits::Logic;
 pub(crate) use blocks::RowOfBlocks;
+pub(crate) use planes::Planes;
 
 use crate::grid::Grid;
 use crate::layout::{Buffer, Layout};
@@ -46,6 +49,7 @@ use std::sync::{Arc, OnceLock};
 pub enum KernelName {
     Adder,
     Circuit,
+    Planes,
     Shuffle,
     Sums,
     Formula,
@@ -57,13 +61,14 @@ pub enum KernelName {
 
 impl KernelName {
     /// The kernels proper, from the most special to the most general.
-    pub(crate) const KERNELS: [Self; 6] =
-        [Self::Adder, Self::Circuit, Self::Shuffle, Self::Sums, Self::Formula, Self::Closures];
+    pub(crate) const KERNELS: [Self; 7] =
+        [Self::Adder, Self::Circuit, Self::Planes, Self::Shuffle, Self::Sums, Self::Formula, Self::Closures];
 
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Adder => "adder",
             Self::Circuit => "circuit",
+            Self::Planes => "planes",
             Self::Shuffle => "shuffle",
             Self::Sums => "sums",
             Self::Formula => "formula",
@@ -93,6 +98,8 @@ pub(crate) struct Kernel {
     pub storage: Storage,
     pub level: Level,
     kind: Kind,
+    /// A quicker way through a long run.
+    pub planes: Option<Box<Planes>>,
     blocks: Option<blocks::Blocks>,
     /// One for each layer that has functions.
     layers: Vec<Option<Kind>>,
@@ -117,7 +124,9 @@ impl fmt::Debug for BestKernel {
 
 enum Kind {
     /// One for each zone.
-    Bits(Vec<Logic>),
+    Bits(Vec<bits::Zone>),
+    /// That of `Planes`.
+    Wired(Box<wired::Wired>),
     Shuffle(Box<shuffle::Shuffle>),
     Sums(Box<sums::Sums>),
     Formula(Box<formula::Program>),
@@ -135,7 +144,7 @@ impl Kind {
 
     fn additions(&self) -> usize {
         match self {
-            Self::Bits(_) | Self::Shuffle(_) => 1,
+            Self::Bits(_) | Self::Wired(_) | Self::Shuffle(_) => 1,
             Self::Sums(sums) => sums.additions().max(1),
             Self::Formula(program) => program.cost.max(1),
             Self::Closures(closures) => closures::COST_OF_A_NEIGHBOUR * (2 * closures.reach + 1).pow(2),
@@ -146,15 +155,16 @@ impl Kind {
 impl Kernel {
     /// The fastest kernel for a rule.
     pub fn best(rule: &Rule) -> Arc<Self> {
-        let first = || KernelName::KERNELS.into_iter().find_map(|name| Self::named(name, rule));
+        let first = || KernelName::KERNELS.into_iter().find_map(|name| Self::named(name, rule, best_level()));
         rule.best_kernel.0.get_or_init(|| first().expect("each form has a kernel").into()).clone()
     }
 
-    /// The kernel of this name, unless it declines the rule.
-    pub fn named(name: KernelName, rule: &Rule) -> Option<Self> {
+    /// The kernel of this name, for one of this machine's instruction sets, unless it declines the rule.
+    pub fn named(name: KernelName, rule: &Rule, level: Level) -> Option<Self> {
         let kind = match (name, &rule.conditions) {
-            (KernelName::Adder, _) => Kind::Bits(Logic::for_zones(rule, Logic::adder)?),
-            (KernelName::Circuit, _) => Kind::Bits(Logic::for_zones(rule, Logic::circuit)?),
+            (KernelName::Adder, _) => Kind::Bits(bits::Zone::all(level, rule, Logic::adder)?),
+            (KernelName::Circuit, _) => Kind::Bits(bits::Zone::all(level, rule, Logic::circuit)?),
+            (KernelName::Planes, _) => return Self::with_planes(rule, level),
             (KernelName::Shuffle, Form::Table(table)) => Kind::Shuffle(shuffle::Shuffle::new(table)?.into()),
             (KernelName::Sums, Form::Table(table)) => Kind::Sums(sums::Sums::new(table).into()),
             (KernelName::Formula, Form::Formula(linked)) => Kind::Formula(formula::Program::new(linked, 1).into()),
@@ -163,7 +173,14 @@ impl Kernel {
         };
         let blocks = rule.blocks.as_ref().map(blocks::Blocks::new);
         let layers = rule.layer_forms.forms.iter().map(|form| form.as_ref().map(Kind::of_layer)).collect();
-        Some(Self { name, storage: rule.storage(), level: best_level(), kind, blocks, layers })
+        Some(Self { name, storage: rule.storage(), level, kind, planes: None, blocks, layers })
+    }
+
+    /// Short runs go to the first kernel for bytes that takes the rule.
+    fn with_planes(rule: &Rule, level: Level) -> Option<Self> {
+        let planes = Some(Planes::new(level, rule)?.into());
+        let mut later = KernelName::KERNELS.into_iter().skip_while(|&name| name != KernelName::Shuffle);
+        Some(Self { name: KernelName::Planes, planes, ..later.find_map(|name| Self::named(name, rule, level))? })
     }
 
     pub fn has_blocks(&self) -> bool {
@@ -172,7 +189,7 @@ impl Kernel {
 
     /// Whether it outruns memory, so that several generations on one band pay. Such kernels all have radius 1.
     pub fn is_light(&self) -> bool {
-        matches!(self.kind, Kind::Bits(_) | Kind::Shuffle(_)) && !self.has_blocks()
+        matches!(self.kind, Kind::Bits(_) | Kind::Wired(_) | Kind::Shuffle(_)) && !self.has_blocks()
     }
 
     /// About how many additions one cell takes.
@@ -205,8 +222,8 @@ impl Kernel {
             rows
         };
         match &self.kind {
-            Kind::Bits(logic) => {
-                (1..logic.len() as u8).map(|own| arrange(layout, &|zone| (zone == own).into())).collect()
+            Kind::Bits(zones) => {
+                (1..zones.len() as u8).map(|own| arrange(layout, &|zone| (zone == own).into())).collect()
             }
             _ => vec![arrange(&layout.as_bytes(), &|zone| zone)],
         }
@@ -221,6 +238,7 @@ impl Kernel {
     pub fn step(&self, band: Band) -> bool {
         match &self.kind {
             Kind::Bits(zones) => bits::step(self.level, zones, band),
+            Kind::Wired(wired) => wired.step(band),
             Kind::Shuffle(kernel) => kernel.step(self.level, band),
             Kind::Sums(kernel) => packing::as_bytes(self.level, band, |band| kernel.step(self.level, band)),
             Kind::Formula(program) => {

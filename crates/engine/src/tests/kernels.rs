@@ -15,24 +15,10 @@ proptest! {
         let height = 1 + random.index((3000 / width).clamp(2, 80));
         let mut world = random_world(random, &rule, width, height);
         world.write(0, 0, &soup(random, width, height, rule.max_state()));
-        let mut expected = plain(&world);
-        let mut worlds = world.on_every_kernel();
-        let rect = world.rect().unwrap();
-        for generations in [1, 3, 2] {
-            let (x, y) = (random.between(-2, rect.width), random.between(-2, rect.height));
-            let paint = soup(random, 4, 3, 255);
-            expected.step(generations).unwrap();
-            expected.write(x, y, &paint);
-            for (name, world) in &mut worlds {
-                world.step(generations).unwrap();
-                world.write(x, y, &paint);
-                prop_assert!(world.read(rect) == expected.read(rect), "{}", name);
-                prop_assert_eq!(world.digest(), expected.digest());
-            }
-        }
-        let cells = expected.read(rect).cells;
+        let world = step_and_paint_on_every_kernel(random, &world, [1, 3, 2]);
+        let cells = world.read(world.rect().unwrap()).cells;
         let count = |state: u8| cells.iter().filter(|&&cell| cell == state).count() as u128;
-        prop_assert_eq!(worlds[0].1.census(), (0..=rule.max_state()).map(count).collect::<Vec<_>>());
+        prop_assert_eq!(world.census(), (0..=rule.max_state()).map(count).collect::<Vec<_>>());
     }
 }
 

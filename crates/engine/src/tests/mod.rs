@@ -1,5 +1,6 @@
 //! Random rules and worlds, for the tests that hold each part of the engine to a plainer one.
 
+mod gates;
 mod kernels;
 mod places;
 mod plane;
@@ -157,6 +158,26 @@ fn on_kernel(world: &World, name: KernelName) -> Option<World> {
 
 fn plain(world: &World) -> World {
     on_kernel(world, KernelName::Reference).unwrap()
+}
+
+/// Holds each kernel to the reference, and gives the world that the first of them ends with.
+fn step_and_paint_on_every_kernel(random: &mut Random, world: &World, runs: [u64; 3]) -> World {
+    let mut expected = plain(world);
+    let mut worlds = world.on_every_kernel();
+    let rect = world.rect().unwrap();
+    for generations in runs {
+        let (x, y) = (random.between(-2, rect.width), random.between(-2, rect.height));
+        let paint = soup(random, 4, 3, 255);
+        expected.step(generations).unwrap();
+        expected.write(x, y, &paint);
+        for (name, world) in &mut worlds {
+            world.step(generations).unwrap();
+            world.write(x, y, &paint);
+            assert!(world.read(rect) == expected.read(rect), "{name}");
+            assert_eq!(world.digest(), expected.digest());
+        }
+    }
+    worlds.swap_remove(0).1
 }
 
 /// Each live cell and its state, moved along the diagonal.

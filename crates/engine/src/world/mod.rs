@@ -132,8 +132,8 @@ impl World {
             }
             (KernelName::Tiles | KernelName::HashLife, Space::Plane(plane)) => plane.forced = Some(name),
             _ => {
-                let kernel = Kernel::named(name, &self.rule).ok_or_else(|| refusal("cannot run this rule"))?;
-                *self = self.moved_to(kernel)?;
+                let kernel = Kernel::named(name, &self.rule, self.kernel.level);
+                *self = self.moved_to(kernel.ok_or_else(|| refusal("cannot run this rule"))?)?;
             }
         }
         Ok(())
@@ -157,8 +157,7 @@ impl World {
         let mut copies = Vec::new();
         for name in KernelName::KERNELS {
             for (level_name, level) in levels() {
-                let Some(mut kernel) = Kernel::named(name, &self.rule) else { break };
-                kernel.level = level;
+                let Some(kernel) = Kernel::named(name, &self.rule, level) else { break };
                 let copy = self.moved_to(kernel).expect("it fits as it did before");
                 copies.push((format!("{name} on {level_name} with {:?}", self.edges()), copy));
             }
