@@ -4,7 +4,7 @@ use fearless_simd::{prelude::*, u8x16};
 
 const STEPS: usize = 4;
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 #[repr(align(64))]
 pub(super) struct Lookup {
     pub bytes: [u8; 256],

@@ -22,6 +22,7 @@ mod closures;
 mod compact;
 mod formula;
 mod lookup;
+mod lottery;
 mod native;
 mod packing;
 mod planes;

@@ -26,6 +26,13 @@ pub(super) struct RowInputs<'a, T> {
 }
 
 impl Codes {
+    /// In additions of bytes.
+    pub fn cost(&self) -> usize {
+        const SCATTERED_LOOK_UP: usize = 160;
+        let Self::Compact(compact) = self else { return SCATTERED_LOOK_UP };
+        compact.classes.iter().chain([&compact.table]).map(|lookup| 4 * lookup.len.div_ceil(16)).sum()
+    }
+
     pub fn new(table: &Table, slots: &[Slot]) -> Self {
         if !has_codes(table) {
             return Self::None(Indexing::new(table, slots));

@@ -6,7 +6,6 @@
 
 mod adding;
 mod codes;
-mod lottery;
 mod stages;
 mod strip;
 
@@ -14,17 +13,19 @@ pub(super) use adding::Adding;
 pub(super) use strip::{Lane, Strip, StripBuffers};
 
 use super::band::Band;
+use super::lottery::{Lotteries, Room};
 use crate::chance::RowDraws;
 use crate::layout::{Buffer, Layout};
 use crate::table::Table;
 use codes::{Codes, RowInputs};
 use fearless_simd::{Level, dispatch, prelude::*};
-use lottery::Lotteries;
 use std::cell::RefCell;
 use std::sync::Arc;
 
 /// Cells in a strip.
 const STRIP: usize = 2048;
+/// What a sum costs in weighing its cells and storing its rows, in additions.
+const PASSES_OF_A_SLOT: usize = 12;
 
 pub(super) struct Sums {
     table: Arc<Table>,
@@ -39,7 +40,7 @@ pub(super) struct Sums {
 #[derive(Default)]
 struct Scratch {
     strip: StripBuffers,
-    /// A number for each cell of a row: its index into the table, and then its draw.
+    /// A number for each cell of a row: its index into the table.
     numbers: Buffer,
 }
 
@@ -53,6 +54,12 @@ impl Sums {
 
     pub fn additions(&self) -> usize {
         self.adding.additions()
+    }
+
+    /// About how many additions of bytes one cell takes in all.
+    pub fn cost(&self) -> usize {
+        let lane_bytes = if self.largest <= u8::MAX.into() { 1 } else { 2 };
+        (self.additions() + PASSES_OF_A_SLOT * self.adding.slots.len()) * lane_bytes + self.codes.cost()
     }
 
     /// Steps a band of bytes, with sums in the narrowest lanes that hold the largest.
@@ -84,6 +91,7 @@ impl Sums {
         let src: &[u8] = bytemuck::cast_slice(band.src);
         let dst: &mut [u8] = bytemuck::cast_slice_mut(band.dst);
         let zones: Option<&[u8]> = band.zones.first().map(|zones| bytemuck::cast_slice(zones));
+        let room = &mut Room::default();
         for left in (0..width).step_by(STRIP) {
             let len = STRIP.min(width - left);
             let whole_lines = len.next_multiple_of(64);
@@ -109,14 +117,21 @@ impl Sums {
                     }
                     Codes::None(indexing) => {
                         indexing.find(&inputs, &mut numbers[..len]);
-                        lottery::settle_entries(&self.table, &numbers[..len], draws(), x, out);
+                        self.settle_entries(&numbers[..len], draws(), x, out);
                         continue;
                     }
                 }
                 if self.table.has_chance() {
-                    self.lotteries.settle(&self.table, &mut out[..len], draws(), x, numbers);
+                    self.lotteries.settle(simd, out, draws(), x, room);
                 }
             }
+        }
+    }
+
+    /// For a rule with too many lotteries to number in a byte.
+    fn settle_entries(&self, indices: &[u32], draws: RowDraws, x: u32, out: &mut [u8]) {
+        for (i, (&index, out)) in indices.iter().zip(out).enumerate() {
+            *out = self.table.decode(self.table.entries[index as usize]).settle(|| draws.at(x.wrapping_add(i as u32)));
         }
     }
 }
