@@ -1,6 +1,7 @@
 //! A matrix that a condition lays over the board, for `sum` and `mean`.
 
 use crate::cell::Cell;
+use crate::formula::folded::Folded;
 use crate::formula::single::{self, Group};
 use crate::formula::{Bounds, Span};
 use crate::geometry::Offset;
@@ -18,8 +19,9 @@ pub(crate) enum Entries {
     Whole(Stencil),
     /// In reading order, which is the order that they are added in, and without the zeros.
     Real(Vec<(Offset, f64)>),
-    /// For a sum in 32 bits.
+    /// These two are for a sum in 32 bits.
     Single(Vec<Group>),
+    Folded(Folded),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,6 +67,7 @@ impl Matrix {
                 Number::Real(entries.iter().fold(0.0, |sum, &((dx, dy), entry)| sum + entry * at(dx, dy)))
             }
             Entries::Single(groups) => Number::Real(single::sum(groups, at).into()),
+            Entries::Folded(folded) => Number::Real(folded.sum(at).into()),
         }
     }
 
@@ -77,6 +80,7 @@ impl Matrix {
             Entries::Single(groups) => Box::new(
                 groups.iter().flat_map(|group| group.offsets.iter().map(|&offset| (offset, group.entry.into()))),
             ),
+            Entries::Folded(folded) => Box::new(folded.entries().map(|(offset, entry)| (offset, entry.into()))),
         }
     }
 
@@ -85,7 +89,10 @@ impl Matrix {
     }
 
     /// The same for a sum in 32 bits.
-    pub(crate) fn in_groups(&self) -> Self {
+    pub(crate) fn in_single(&self) -> Self {
+        if let Some(folded) = Folded::of(&self.entries().map(|(offset, entry)| (offset, entry as f32)).collect()) {
+            return Self(Entries::Folded(folded));
+        }
         let mut by_entry = BTreeMap::<u32, Vec<Offset>>::new();
         for (offset, entry) in self.entries() {
             by_entry.entry((entry as f32).to_bits()).or_default().push(offset);
@@ -104,7 +111,7 @@ impl Matrix {
         }
         let [low, high] = values.ends();
         // Each addition in 32 bits may round outwards.
-        let slack = if matches!(self.0, Entries::Single(_)) { 1.125 } else { 1.0 };
+        let slack = if matches!(self.0, Entries::Single(_) | Entries::Folded(_)) { 1.125 } else { 1.0 };
         let extreme = |side: fn(f64, f64) -> f64| {
             slack * self.entries().fold(0.0, |sum, (_, entry)| sum + side(entry * low, entry * high))
         };

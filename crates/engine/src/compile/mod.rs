@@ -16,9 +16,9 @@ use crate::formula::{Builder, Formula, Linked};
 use crate::frame::Frame;
 use crate::geometry::Size;
 use crate::layer::LayerDefinition;
-use crate::neighbourhood::MAX_RADIUS;
+use crate::neighbourhood::{MAX_RADIUS, reach_of};
 use crate::progress::Progress;
-use crate::rule::{Closures, Form, LayerForms, Rule};
+use crate::rule::{Closures, Form, FormulaOfTable, LayerForms, Rule};
 use crate::ruleset::{Definition, Function, Part, SiteRule, Translation};
 use crate::table::TABLE_LIMIT;
 use audit::Audit;
@@ -44,7 +44,8 @@ pub fn compile(definition: &Definition, progress: &Progress) -> Result<(Rule, Re
         let frame = if let SiteRule::Layer(layer) = which { compiler.frame_of(layer)? } else { compiler.frame.clone() };
         compiler.translate(&frame, &[Part::Site(which, SOME_WORLD)]);
     }
-    let rule = Rule::new(conditions, blocks, layer_forms);
+    let mut rule = Rule::new(conditions, blocks, layer_forms);
+    rule.formula_of_table = FormulaOfTable(compiler.formula_of_table);
     if let Some(name) = &definition.info.show {
         rule.layer_named(name).map_err(|error| error.during("in `show`"))?;
     }
@@ -71,6 +72,7 @@ struct Compiler<'a> {
     frame: Arc<Frame>,
     progress: &'a Progress,
     report: Report,
+    formula_of_table: Option<Arc<Linked>>,
 }
 
 impl<'a> Compiler<'a> {
@@ -87,7 +89,7 @@ impl<'a> Compiler<'a> {
             let error = Error::new(format!("reach is {}", definition.reach));
             return Err(error.cure(format!("choose a reach of up to {MAX_RADIUS}")));
         }
-        Ok(Self { definition, frame, progress, report: Report::default() })
+        Ok(Self { definition, frame, progress, report: Report::default(), formula_of_table: None })
     }
 
     fn conditions(&mut self) -> Result<Form> {
@@ -102,9 +104,13 @@ impl<'a> Compiler<'a> {
             self.report.excess = Some(Excess::Layers);
             return self.without_a_table(&audit, formulas);
         }
-        match self.try_a_table(&audit, formulas.as_ref().and_then(|formulas| formulas.as_deref().ok()))? {
+        let translated = formulas.as_ref().and_then(|formulas| formulas.as_deref().ok());
+        let is_quick = |formula: &Formula| formula.ops.len() <= QUICK_FORMULA && !formula.prints();
+        let trusted = translated.filter(|formulas| formulas.iter().all(is_quick) && audit.compare(formulas).is_ok());
+        match self.try_a_table(table_limit(translated), trusted)? {
             Attempt::Filled(table, reports) => {
                 self.report.conditions = reports;
+                self.formula_of_table = trusted.and_then(|formulas| self.equal_to_the_table(formulas));
                 Ok(Form::Table(Arc::new(table)))
             }
             Attempt::Unfit(excess) => {
@@ -168,24 +174,24 @@ impl<'a> Compiler<'a> {
     }
 
     /// Fills it from the formulas where there are any, and leaves to the script only the inputs that meet a hazard.
-    fn try_a_table(&self, audit: &Audit, formulas: Option<&[Formula]>) -> Result<Attempt> {
-        let needs_no_table = |formula: &Formula| !formula.has_draws() && formula.hazards.is_empty();
-        let is_quick = |formula: &Formula| formula.ops.len() <= QUICK_FORMULA && !formula.prints();
-        let limit = match formulas {
-            Some(formulas) if formulas.iter().all(needs_no_table) => {
-                let operations: usize = formulas.iter().map(|formula| formula.ops.len()).sum();
-                QUICK_TABLE.min(64 * QUICK_TABLE / operations as u64).max(1 << 10)
-            }
-            _ => TABLE_LIMIT,
-        };
+    fn try_a_table(&self, limit: u64, formulas: Option<&[Formula]>) -> Result<Attempt> {
         let mut definition = self.definition.clone();
-        if let Some(formulas) = formulas.filter(|formulas| formulas.iter().all(is_quick))
-            && audit.compare(formulas).is_ok()
-        {
+        if let Some(formulas) = formulas {
             let conditions = self.definition.conditions.iter().cloned();
             definition.conditions = formulas.iter().cloned().zip(conditions).map(|(a, b)| standing_in(a, b)).collect();
         }
         table::fill(&definition, &self.frame, limit, self.progress)
+    }
+
+    /// The formulas that have filled a table, as one, if that can take its place inside the same halo.
+    fn equal_to_the_table(&self, formulas: &[Formula]) -> Option<Arc<Linked>> {
+        if !formulas.iter().all(needs_no_table) {
+            return None;
+        }
+        let linked = Linked::new(self.frame.clone(), formulas.to_vec());
+        let is_within_reach = reach_of(linked.cells()) <= self.frame.stencil.radius;
+        let reads_only_cells = formulas.iter().all(|formula| formula.layers().next().is_none());
+        (is_within_reach && reads_only_cells && linked.check_size().is_ok()).then(|| Arc::new(linked))
     }
 
     fn without_a_table(&mut self, audit: &Audit, formulas: Option<Result<Vec<Formula>>>) -> Result<Form> {
@@ -215,6 +221,17 @@ impl<'a> Compiler<'a> {
             functions: functions.to_vec(),
         }))
     }
+}
+
+fn needs_no_table(formula: &Formula) -> bool {
+    !formula.has_draws() && formula.hazards.is_empty()
+}
+
+/// The most entries that the table of some conditions may have.
+fn table_limit(formulas: Option<&[Formula]>) -> u64 {
+    let Some(formulas) = formulas.filter(|formulas| formulas.iter().all(needs_no_table)) else { return TABLE_LIMIT };
+    let operations: usize = formulas.iter().map(|formula| formula.ops.len()).sum();
+    QUICK_TABLE.min(64 * QUICK_TABLE / operations as u64).max(1 << 10)
 }
 
 /// A condition that runs its formula, and calls the script only to hear what it says of a hazard.

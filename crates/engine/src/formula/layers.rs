@@ -93,7 +93,7 @@ impl Builder {
             (Source::Cells, entries) if matches!(entries, Entries::Whole(_)) || !self.frame.is_single => {
                 self.sum(Node::FALSE, source, matrix)
             }
-            _ => self.sum(Node::FALSE, source, &Arc::new(matrix.in_groups())),
+            _ => self.sum(Node::FALSE, source, &Arc::new(matrix.in_single())),
         }
     }
 

@@ -9,6 +9,7 @@ mod bounds;
 mod builder;
 mod choice;
 mod cut;
+pub(crate) mod folded;
 mod layers;
 mod link;
 mod operation;

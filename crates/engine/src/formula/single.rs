@@ -32,15 +32,19 @@ pub(super) fn binary(binary: Binary, a: i64, b: i64) -> i64 {
     if binary.gives_a_float() { rounded(result) } else { result }
 }
 
-/// What a layer holds for a result. Many processors are far slower with subnormal floats, so those become 0; and within
-/// a range, so does all that is so far below its ends that its square would be one.
+/// The smallest size that a layer does not make 0. Many processors are far slower with subnormal floats, so those go;
+/// and within a range, so does all that is so far below its ends that its square would be one.
+#[inline(always)]
+pub(crate) fn least_kept(low: f32, high: f32) -> f32 {
+    let scale = low.abs().max(high.abs());
+    if scale.is_finite() { (scale.min(1.0) * NEGLIGIBLE).max(f32::MIN_POSITIVE) } else { f32::MIN_POSITIVE }
+}
+
+/// What a layer holds for a result.
 #[inline(always)]
 pub(crate) fn settle(result: f32, low: f32, high: f32) -> f32 {
     let missing = if low == f32::NEG_INFINITY { f32::NAN } else { low };
-    let scale = low.abs().max(high.abs());
-    let least =
-        if scale.is_finite() { (scale.min(1.0) * NEGLIGIBLE).max(f32::MIN_POSITIVE) } else { f32::MIN_POSITIVE };
-    let flushed = if result.abs() < least { 0.0 } else { result };
+    let flushed = if result.abs() < least_kept(low, high) { 0.0 } else { result };
     let at_least = if flushed > low { flushed } else { low };
     let within = if at_least < high { at_least } else { high };
     if result.is_nan() { missing } else { within }

@@ -27,9 +27,9 @@ pub(super) enum Blocks {
 }
 
 impl Blocks {
-    pub fn new(form: &Form) -> Self {
+    pub fn new(level: Level, form: &Form) -> Self {
         match form {
-            Form::Formula(linked) => Self::Formula(Program::new(linked, 4).into()),
+            Form::Formula(linked) => Self::Formula(Program::of_blocks(level, linked).into()),
             Form::Closures(closures) => Self::Closures(closures.clone()),
             Form::Table(_) => unreachable!("a block rule is never a table"),
         }

@@ -135,9 +135,9 @@ enum Kind {
 }
 
 impl Kind {
-    fn of_layer(form: &Form) -> Self {
+    fn of_layer(level: Level, form: &Form) -> Self {
         match form {
-            Form::Formula(linked) => Self::Formula(formula::Program::new(linked, 1).into()),
+            Form::Formula(linked) => Self::Formula(formula::Program::new(level, linked).into()),
             Form::Closures(closures) => Self::Closures(closures.clone()),
             Form::Table(_) => unreachable!("a layer's functions are never a table"),
         }
@@ -156,8 +156,17 @@ impl Kind {
 impl Kernel {
     /// The fastest kernel for a rule.
     pub fn best(rule: &Rule) -> Arc<Self> {
-        let first = || KernelName::KERNELS.into_iter().find_map(|name| Self::named(name, rule, best_level()));
-        rule.best_kernel.0.get_or_init(|| first().expect("each form has a kernel").into()).clone()
+        rule.best_kernel.0.get_or_init(|| Self::choose(rule, best_level()).into()).clone()
+    }
+
+    /// The first that takes the rule; but working out a table's formula may be quicker than looking it up.
+    fn choose(rule: &Rule, level: Level) -> Self {
+        let first = KernelName::KERNELS.into_iter().find_map(|name| Self::named(name, rule, level));
+        let first = first.expect("each form has a kernel");
+        let Kind::Sums(sums) = &first.kind else { return first };
+        let gain = if native::is_available(level) { 1.0 } else { formula::FUSED_GAIN };
+        let is_quicker = |formula: &Self| gain * (formula.additions() as f32) < sums.cost() as f32;
+        Self::named(KernelName::Formula, rule, level).filter(is_quicker).unwrap_or(first)
     }
 
     /// The kernel of this name, for one of this machine's instruction sets, unless it declines the rule.
@@ -168,12 +177,13 @@ impl Kernel {
             (KernelName::Planes, _) => return Self::with_planes(rule, level),
             (KernelName::Shuffle, Form::Table(table)) => Kind::Shuffle(shuffle::Shuffle::new(table)?.into()),
             (KernelName::Sums, Form::Table(table)) => Kind::Sums(sums::Sums::new(table).into()),
-            (KernelName::Formula, Form::Formula(linked)) => Kind::Formula(formula::Program::new(linked, 1).into()),
+            (KernelName::Formula, _) => Kind::Formula(formula::Program::new(level, rule.formula()?).into()),
             (KernelName::Closures, Form::Closures(closures)) => Kind::Closures(closures.clone()),
             _ => return None,
         };
-        let blocks = rule.blocks.as_ref().map(blocks::Blocks::new);
-        let layers = rule.layer_forms.forms.iter().map(|form| form.as_ref().map(Kind::of_layer)).collect();
+        let blocks = rule.blocks.as_ref().map(|form| blocks::Blocks::new(level, form));
+        let of_layer = |form: &Option<Form>| form.as_ref().map(|form| Kind::of_layer(level, form));
+        let layers = rule.layer_forms.forms.iter().map(of_layer).collect();
         Some(Self { name, storage: rule.storage(), level, kind, planes: None, blocks, layers })
     }
 

@@ -13,6 +13,7 @@ pub(crate) use form::{Closures, Form};
 pub(crate) use layers::LayerForms;
 
 use crate::cell::Moment;
+use crate::formula::Linked;
 use crate::frame::Frame;
 use crate::geometry::Offset;
 use crate::inputs::{Digit, Inputs};
@@ -29,6 +30,7 @@ use std::sync::Arc;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rule {
     pub(crate) conditions: Form,
+    pub(crate) formula_of_table: FormulaOfTable,
     pub(crate) blocks: Option<Form>,
     pub(crate) layer_forms: LayerForms,
     /// How far the conditions and the layers' functions look, and so how wide a halo they need.
@@ -39,6 +41,17 @@ pub struct Rule {
     gives_birth_in_empty_space: bool,
     #[serde(skip)]
     pub(crate) best_kernel: BestKernel,
+}
+
+/// Where the conditions are a table: a formula that gives the same, if one is known.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct FormulaOfTable(pub Option<Arc<Linked>>);
+
+/// The table says all that the rule does, however it was written.
+impl PartialEq for FormulaOfTable {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl Rule {
@@ -62,6 +75,7 @@ impl Rule {
             period: forms().try_fold(partitions, common_period),
             gives_birth_in_empty_space: of_cells().any(Form::gives_birth_in_empty_space),
             conditions,
+            formula_of_table: FormulaOfTable(None),
             blocks,
             layer_forms,
             best_kernel: BestKernel::default(),
@@ -81,6 +95,11 @@ impl Rule {
     #[inline]
     pub(crate) fn table(&self) -> Option<&Arc<Table>> {
         if let Form::Table(table) = &self.conditions { Some(table) } else { None }
+    }
+
+    /// That of its conditions, whatever they became.
+    pub(crate) fn formula(&self) -> Option<&Arc<Linked>> {
+        if let Form::Formula(linked) = &self.conditions { Some(linked) } else { self.formula_of_table.0.as_ref() }
     }
 
     /// The table, if it is all of the rule.
@@ -251,7 +270,8 @@ impl Rule {
 
     /// About how much memory it takes, with its kernel.
     pub fn bytes(&self) -> usize {
-        self.forms().map(Form::bytes).sum()
+        let of_formula = self.formula_of_table.0.clone().map_or(0, |linked| Form::Formula(linked).bytes());
+        of_formula + self.forms().map(Form::bytes).sum::<usize>()
     }
 
     /// For a rule that is a table, the rule that gives 1 wherever this one has a draw, and 0 elsewhere.

@@ -26,8 +26,11 @@ fn soup(rule: Rule, seed: u64) -> World {
     world
 }
 
+/// With some painting on the way.
 fn stepped(mut world: World) -> Grid {
-    world.step(GENERATIONS).unwrap();
+    world.step(1).unwrap();
+    world.write(1, 1, &Grid::from_fn(3, 2, |x, y| (x + y) as u8));
+    world.step(GENERATIONS - 1).unwrap();
     world.read(SIZE.at(0, 0))
 }
 

@@ -73,6 +73,31 @@ fn random_layered_rules_have_the_same_bits_on_every_kernel() {
     }
 }
 
+/// The first two are folded, and the third is too lopsided for that.
+#[test]
+fn large_matrices_have_the_same_bits_on_every_kernel() {
+    let entries = ["max(6.5 - hypot(dx, dy), 0.0)", "(dx % 2 * dx + dy * dy % 3) / 7.0", "(dx + 9 + dy * dy) / 3.0"];
+    let sources = ["u", "few", "signed", "cells"];
+    for (seed, (entry, source)) in (0..).zip(entries.iter().flat_map(|entry| sources.map(|source| (entry, source)))) {
+        let text = format!(
+            "const M = matrix(6, |dx, dy| {entry});
+            #{{ layers: #{{
+                u: #{{ range: [-1.0, 1.0], conditions: [|n, s| (sum(\"{source}\", M) / 9).fraction()] }},
+                few: #{{ range: [0, 9] }},
+                signed: #{{ range: [-300, 300] }},
+            }} }}"
+        );
+        let rule = compiled(&text).unwrap_or_else(|error| panic!("{error}\n{text}")).rule;
+        let world = soup(rule, [Size::new(130, 5), Size::new(2, 6)][seed as usize % 2], seed, 0.001);
+        let mut plain = world.clone();
+        plain.use_kernel(KernelName::Reference).unwrap();
+        let expected = bits_after_steps(plain);
+        for (name, world) in world.on_every_kernel() {
+            assert!(bits_after_steps(world) == expected, "{name} differs:\n{text}");
+        }
+    }
+}
+
 #[test]
 fn random_layered_rules_have_the_same_bits_on_any_number_of_threads() {
     for seed in 0..6 {
@@ -137,10 +162,12 @@ fn layers_step_as_rhai_does_to_within_rounding() {
         "neighbours().reduce(|most, value| max(most, value), 0.0) * layer(\"k\") / 7",
         "if chance(layer(\"v\")) { sum(\"k\") / 50.0 } else { count(\"k\", 3) / 8.0 }",
         "at((layer(\"v\") * 3).to_int(), -layer(\"k\") % 2) + 0.01 * count(\"cells\", 1)",
+        "mean(\"v\", RING) - mean(\"k\", RING) / 9",
         "mean(\"twice\") / 2 + layer(\"map\") / 9 + random(0, 3) / 99.0",
     ] {
         let text = format!(
-            "#{{ layers: #{{
+            "const RING = matrix(5, |dx, dy| max(3.0 - abs(hypot(dx, dy) - 3.0), 0.0));
+            #{{ layers: #{{
                 u: #{{ range: [0.0, 1.0], conditions: [|n, s| {body}, |n, s| s * 0.9] }},
                 v: #{{ range: [0.0, 1.0] }},
                 k: #{{ range: [1, 6], conditions: [|n, s| (n + s) % 9] }},
@@ -149,7 +176,7 @@ fn layers_step_as_rhai_does_to_within_rounding() {
         );
         let rule = compiled(&text).unwrap_or_else(|error| panic!("{error}\n{body}")).rule;
         let (mut definition, _) = keys::read(&script(&text), false).unwrap();
-        definition.reach = 3;
+        definition.reach = 5;
         let [ours, theirs] = [rule, uncompiled(&definition).unwrap()].map(|rule| {
             let mut world = soup(rule, Size::new(20, 6), 3, 0.0);
             world.step(2).unwrap();

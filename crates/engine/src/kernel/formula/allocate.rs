@@ -31,7 +31,7 @@ pub(super) fn with_few_registers(mut program: Program) -> Program {
             registers(&instruction.operands).filter(|&old| last_reads[old] == step).collect();
         finished.sort_unstable();
         finished.dedup();
-        instruction.out = pool.take(instruction.out);
+        instruction.outs.iter_mut().for_each(|out| *out = pool.take(*out));
         pool.rename(&mut instruction.operands);
         finished.into_iter().for_each(|old| pool.give_back(old));
     }
@@ -45,7 +45,7 @@ pub(super) fn with_few_registers(mut program: Program) -> Program {
 }
 
 fn registers(operands: &[Operand]) -> impl Iterator<Item = usize> {
-    operands.iter().filter_map(|operand| if let Operand::Register(register) = operand { Some(*register) } else { None })
+    operands.iter().filter_map(Operand::register)
 }
 
 #[derive(Default)]

@@ -7,8 +7,6 @@ use super::optimise::cost_of;
 use crate::formula::{Binary, Formula, Input, Kind, Node, Span};
 use rustc_hash::FxHashMap;
 
-/// In additions of bytes. Finding out whether a branch is needed takes about four.
-const LEAST_COST: f32 = 32.0;
 /// A long chain of selects is tested only so far.
 const MAX_DEPTH: usize = 16;
 
@@ -17,7 +15,7 @@ pub(super) struct Branch {
     parent: usize,
     depth: usize,
     /// With that of the branches inside it.
-    cost: f32,
+    pub cost: f32,
     /// In order, without those of the branches inside it.
     pub nodes: Vec<Node>,
 }
@@ -34,12 +32,6 @@ pub(super) struct Branches {
     /// The first is all that every cell needs.
     pub all: Vec<Branch>,
     pub sides: FxHashMap<Node, Vec<Side>>,
-}
-
-impl Branch {
-    pub fn is_worth_skipping(&self) -> bool {
-        self.cost >= LEAST_COST
-    }
 }
 
 impl Branches {

@@ -1,9 +1,11 @@
 //! What the machine can do to whole registers.
 
+use crate::formula::folded::Folded;
 use crate::formula::single::Group;
 use crate::formula::{Binary, Bounds, Formula, Kind, Node, Span, Unary};
 use crate::geometry::Offset;
 use crate::kernel::lookup::Lookup;
+use crate::kernel::native::Routine;
 use crate::layer::{Encoding, Source};
 
 /// Bytes in a lane.
@@ -52,7 +54,7 @@ impl Lane {
     }
 
     pub fn span(self) -> Span {
-        let values = 1 << (8 * self.width as u32);
+        let Some(values) = 1i64.checked_shl(8 * self.width as u32) else { return Span::ALL };
         if self.is_signed { Span::new(-values / 2, values / 2 - 1) } else { Span::new(0, values - 1) }
     }
 }
@@ -67,17 +69,25 @@ pub(super) enum Operand {
     Layer(usize, Offset),
 }
 
+impl Operand {
+    pub fn register(&self) -> Option<usize> {
+        if let &Self::Register(register) = self { Some(register) } else { None }
+    }
+}
+
 pub(super) struct Instruction {
     pub action: Action,
     pub operands: Vec<Operand>,
-    /// A register that is none of the operands.
-    pub out: usize,
+    /// Registers that are none of the operands. Only a routine has more than one.
+    pub outs: Vec<usize>,
 }
 
 /// Lanes past the end of a row hold anything, so each action takes any values.
 pub(super) enum Action {
     /// So many instructions after it are needed only for the cells at which its operand, of bytes, is not 0.
     Branch(usize),
+    /// Many of the others at once. Each operand is where one of its streams begins.
+    Native(Box<Routine>),
     /// One of those that have a vector instruction, on operands and a result in the same lanes.
     Narrow(Binary, Lane),
     /// Any operation, in lanes of eight bytes.
@@ -91,12 +101,19 @@ pub(super) enum Action {
     /// Of floats in 64 bits, into words.
     Threshold,
     /// A division or a remainder of signed words whose values a 32-bit float holds exactly.
-    Divide(Binary),
+    Divide {
+        binary: Binary,
+        may_be_by_zero: bool,
+    },
+    /// The high half of a product of unsigned lanes of two bytes.
+    MultiplyHigh,
     ShiftRight(Lane, u32),
     Select(Width),
     Convert {
         from: Lane,
         to: Width,
+        /// Its values fit unsigned lanes of the new width.
+        fits: bool,
     },
     /// A look-up of bytes by bytes.
     Shuffle(Box<Lookup>),
@@ -115,4 +132,5 @@ pub(super) enum Action {
     Sum(usize),
     RealSum(Vec<(Offset, f64)>),
     SingleSum(Source, Vec<Group>),
+    FoldedSum(Source, Folded),
 }

@@ -8,6 +8,7 @@ use super::branches::{Branches, Side};
 use super::instruction::{Action, Instruction, Lane, Operand, Width};
 use super::lanes::packed;
 use super::optimise::cost_of;
+use super::reciprocal::Reciprocal;
 use super::single;
 use super::summing::Sum;
 use crate::formula::{Binary, Bounds, Formula, Input, Kind, Node, Span, Unary};
@@ -20,10 +21,12 @@ use rustc_hash::FxHashMap;
 /// The integers that a 32-bit float divides exactly.
 pub(super) const FLOAT_DIVISION: Span = Span { low: -(1 << 23), high: 1 << 23 };
 
-pub(super) fn lowered(frame: &Frame, formula: Formula) -> Program {
+/// `least_skipped` is the cost of the cheapest branch that is worth a test.
+pub(super) fn lowered(frame: &Frame, formula: Formula, least_skipped: f32) -> Program {
     let mut lowering = Lowering {
         frame,
         formula: &formula,
+        least_skipped,
         values: vec![None; formula.ops.len()],
         conversions: FxHashMap::default(),
         uniforms: Vec::new(),
@@ -40,7 +43,20 @@ pub(super) fn lowered(frame: &Frame, formula: Formula) -> Program {
     let operations: f32 = varying.into_iter().map(|node| cost_of(&formula, node)).sum();
     let cost = operations as usize + sums.iter().map(Sum::cost).sum::<usize>();
     let result_bytes = result_width as usize;
-    Program { formula, uniform_nodes, uniforms, instructions, widths, sums, results, result_bytes, chunk: 0, cost }
+    let last = None;
+    Program {
+        formula,
+        uniform_nodes,
+        uniforms,
+        instructions,
+        last,
+        widths,
+        sums,
+        results,
+        result_bytes,
+        chunk: 0,
+        cost,
+    }
 }
 
 /// A value of a node, as its lanes hold it.
@@ -59,6 +75,7 @@ struct Value {
 struct Lowering<'a> {
     frame: &'a Frame,
     formula: &'a Formula,
+    least_skipped: f32,
     /// For each node; `None` for a uniform one, and for one that is yet to come.
     values: Vec<Option<Value>>,
     conversions: FxHashMap<(Node, Width), Operand>,
@@ -80,7 +97,7 @@ impl Lowering<'_> {
     fn lower_branch(&mut self, branches: &Branches, branch: usize, mask: Option<Operand>) {
         for &node in &branches.all[branch].nodes {
             for &side in branches.sides.get(&node).into_iter().flatten() {
-                if branches.all[side.branch].is_worth_skipping() {
+                if branches.all[side.branch].cost >= self.least_skipped {
                     self.lower_skippable(branches, side, mask);
                 } else {
                     self.lower_branch(branches, side.branch, mask);
@@ -192,7 +209,13 @@ impl Lowering<'_> {
         let both = Lane::holding(self.bounds(a).union(self.bounds(b)));
         match (binary, self.formula.constant(b)) {
             (Add | Subtract | Multiply | And | Or | Xor, _) => self.apply(Action::Narrow(binary, lane), &[a, b], lane),
-            (Min | Max | Equal | Less, _) => self.apply(Action::Narrow(binary, both), &[a, b], both),
+            (Less, _) => {
+                // AVX2 orders only signed lanes.
+                let signed = Lane { is_signed: true, ..both };
+                let fits = signed.span().encloses(self.bounds(a).union(self.bounds(b)).whole());
+                self.apply(Action::Narrow(binary, if fits { signed } else { both }), &[a, b], both)
+            }
+            (Min | Max | Equal, _) => self.apply(Action::Narrow(binary, both), &[a, b], both),
             (ShiftRight, Some(amount @ 0..)) => {
                 let own = Lane::holding(self.bounds(a));
                 // A shift of all the bits is the sign, which a signed lane has after one less.
@@ -214,24 +237,26 @@ impl Lowering<'_> {
                 return quotient;
             }
             let [dividend, divisor] = [a, b].map(|node| self.in_width(node, lane.width));
-            let quotient = self.converted(quotient, lane.width);
+            let quotient = self.converted(quotient, lane.width, false);
             let whole_part = self.emit(Action::Narrow(Binary::Multiply, lane), vec![quotient, divisor], lane);
             return self.emit(Action::Narrow(Binary::Subtract, lane), vec![dividend, whole_part.operand], lane);
         }
         if [a, b].iter().all(|&node| FLOAT_DIVISION.encloses(self.formula.span(node))) {
-            self.apply(Action::Divide(binary), &[a, b], Lane::SIGNED_WORD)
+            let may_be_by_zero = self.formula.span(b).encloses(Span::new(0, 0));
+            self.apply(Action::Divide { binary, may_be_by_zero }, &[a, b], Lane::SIGNED_WORD)
         } else {
             self.apply(Action::Binary(binary), &[a, b], Lane::ANY)
         }
     }
 
-    fn multiplied(&mut self, dividend: Node, Reciprocal { factor, shift, lane }: Reciprocal) -> Value {
-        let mut product = self.in_width(dividend, lane.width);
+    fn multiplied(&mut self, dividend: Node, Reciprocal { factor, shift, lane, is_high }: Reciprocal) -> Value {
+        let mut product = Value { operand: self.in_width(dividend, lane.width), lane };
         if factor > 1 {
             let factor = self.uniform(Uniform::Constant(factor), lane.width);
-            product = self.emit(Action::Narrow(Binary::Multiply, lane), vec![product, factor], lane).operand;
+            let action = if is_high { Action::MultiplyHigh } else { Action::Narrow(Binary::Multiply, lane) };
+            product = self.emit(action, vec![product.operand, factor], lane);
         }
-        self.emit(Action::ShiftRight(lane, shift), vec![product], lane)
+        if shift == 0 { product } else { self.emit(Action::ShiftRight(lane, shift), vec![product.operand], lane) }
     }
 
     fn look_up(&mut self, entries: &[i64], index: Node, lane: Lane) -> Value {
@@ -284,6 +309,7 @@ impl Lowering<'_> {
             Entries::Whole(stencil) => self.sum(Sum::of_matrix(self.frame, stencil, lane.width), Vec::new(), lane),
             Entries::Real(entries) => self.emit(Action::RealSum(entries.clone()), Vec::new(), lane),
             Entries::Single(groups) => self.emit(Action::SingleSum(source, groups.clone()), Vec::new(), lane),
+            Entries::Folded(folded) => self.emit(Action::FoldedSum(source, folded.clone()), Vec::new(), lane),
         }
     }
 
@@ -301,7 +327,7 @@ impl Lowering<'_> {
     fn emit(&mut self, action: Action, operands: Vec<Operand>, lane: Lane) -> Value {
         let out = self.widths.len();
         self.widths.push(lane.width);
-        self.instructions.push(Instruction { action, operands, out });
+        self.instructions.push(Instruction { action, operands, outs: vec![out] });
         Value { operand: Operand::Register(out), lane }
     }
 
@@ -310,46 +336,26 @@ impl Lowering<'_> {
             return operand;
         }
         let operand = match self.values[node.index()] {
-            Some(value) => self.converted(value, width),
+            Some(value) => {
+                let fits = Lane { width, is_signed: false }.span().encloses(self.formula.span(node));
+                self.converted(value, width, fits)
+            }
             None => self.uniform(Uniform::Node(node), width),
         };
         self.conversions.insert((node, width), operand);
         operand
     }
 
-    fn converted(&mut self, Value { operand, lane }: Value, width: Width) -> Operand {
+    fn converted(&mut self, Value { operand, lane }: Value, width: Width, fits: bool) -> Operand {
         if lane.width == width {
             return operand;
         }
-        self.emit(Action::Convert { from: lane, to: width }, vec![operand], Lane { width, ..lane }).operand
+        self.emit(Action::Convert { from: lane, to: width, fits }, vec![operand], Lane { width, ..lane }).operand
     }
 
     fn uniform(&mut self, uniform: Uniform, width: Width) -> Operand {
         self.uniforms.push((uniform, self.widths.len()));
         self.widths.push(width);
         Operand::Register(self.widths.len() - 1)
-    }
-}
-
-/// A division by a constant, as a multiplication and a shift.
-pub(super) struct Reciprocal {
-    factor: i64,
-    shift: u32,
-    /// Of the product.
-    pub lane: Lane,
-}
-
-impl Reciprocal {
-    /// There is one where neither side can be negative, and the product fits a word.
-    pub fn of(formula: &Formula, dividend: Node, divisor: Node) -> Option<Self> {
-        let most = Some(formula.span(dividend)).filter(|span| span.low >= 0 && span.high < 1 << 32)?.high;
-        let divisor = formula.constant(divisor).filter(|divisor| (1..=most).contains(divisor))?;
-        let factor_for = |shift: u32| (1u64 << shift).div_ceil(divisor as u64) as i64;
-        // The factor is rounded up, and the excess that this gives must never add up to a whole unit.
-        let is_exact = |&shift: &u32| (factor_for(shift) * divisor - (1 << shift)).saturating_mul(most) < 1 << shift;
-        let shift = (0..32).find(is_exact)?;
-        let factor = factor_for(shift);
-        let lane = Lane::holding(Bounds::Whole(Span::new(0, most.checked_mul(factor)?)));
-        (lane.width <= Width::Four).then_some(Self { factor, shift, lane })
     }
 }

@@ -10,6 +10,7 @@ use crate::cell::generation_in_rules;
 use crate::chance::RowDraws;
 use crate::formula::{DRAW_BITS, Unary};
 use crate::geometry::Offset;
+use crate::kernel::native::{Routine, VECTOR};
 use crate::layer::{Encoding, Field, Source};
 use crate::layout::Buffer;
 use bytemuck::{cast_slice, cast_slice_mut};
@@ -66,6 +67,8 @@ pub(in crate::kernel) struct Machine<'a> {
     registers: &'a mut [Buffer],
     /// Those around the branch that is running.
     outer_parts: Vec<Part>,
+    /// The registers that a routine is writing, which are taken out of the others meanwhile.
+    written: Vec<Buffer>,
     pub has_drawn: bool,
 }
 
@@ -99,7 +102,13 @@ impl Program {
                 let width = self.widths[register];
                 lanes::splat(width, value, cast_slice_mut(&mut registers[register][..words(width)]));
             }
-            work(&mut Machine { program: self, registers, outer_parts: Vec::new(), has_drawn: false })
+            work(&mut Machine {
+                program: self,
+                registers,
+                outer_parts: Vec::new(),
+                written: Vec::new(),
+                has_drawn: false,
+            })
         })
     }
 
@@ -120,7 +129,22 @@ impl Machine<'_> {
         dispatch!(level, simd => self.run_with(simd, row, sums));
     }
 
-    /// One of the results of the latest run.
+    /// The same for a program with one result, which goes to `out`. That has room for whole groups of lanes.
+    #[inline]
+    pub fn run_into(&mut self, level: Level, row: &Row, sums: &mut [RunningSum], out: &mut [u8]) {
+        if !self.program.instructions.is_empty() {
+            self.run(level, row, sums);
+        }
+        if let Some(Instruction { action: Action::Native(routine), operands, .. }) = &self.program.last {
+            let inputs = operands.iter().map(|&operand| self.stream(operand, row, 0).0);
+            routine.run(inputs, [out], row.len.div_ceil(VECTOR));
+        } else {
+            let result = self.result(0, row);
+            out[..result.len()].copy_from_slice(result);
+        }
+    }
+
+    /// One of the results of the latest `run`, unless the program has a `last` routine, which only `run_into` runs.
     pub fn result<'b>(&'b self, number: usize, row: &'b Row) -> &'b [u8] {
         self.read(self.program.results[number], row, &(0..row.len))
     }
@@ -128,17 +152,48 @@ impl Machine<'_> {
     /// `lanes` are those of the whole chunk that `row` stands for.
     #[inline(always)]
     fn read<'b>(&'b self, operand: Operand, row: &Row<'b>, lanes: &Range<usize>) -> &'b [u8] {
+        let (bytes, lane_bytes) = self.stream(operand, row, lanes.start);
+        &bytes[..lanes.len() * lane_bytes]
+    }
+
+    /// An operand's bytes from its first lane on, and how many a lane has.
+    #[inline(always)]
+    fn stream<'b>(&'b self, operand: Operand, row: &Row<'b>, first_lane: usize) -> (&'b [u8], usize) {
         match operand {
             Operand::Register(register) => {
-                &cast_slice(&self.registers[register])[self.program.bytes_of(register, lanes)]
+                let width = self.program.widths[register] as usize;
+                (&cast_slice(&self.registers[register])[first_lane * width..], width)
             }
-            Operand::Cells(offset) => &row.cells[row.index(offset)..][..lanes.len()],
-            Operand::Zones => &row.zones[..lanes.len()],
+            Operand::Cells(offset) => (&row.cells[row.index(offset)..], 1),
+            Operand::Zones => (row.zones, 1),
             Operand::Layer(layer, offset) => {
                 let (values, encoding, above) = row.values_of(Source::Layer(layer));
-                &values[(above + row.index(offset)) * encoding.bytes()..][..lanes.len() * encoding.bytes()]
+                (&values[(above + row.index(offset)) * encoding.bytes()..], encoding.bytes())
             }
         }
+    }
+
+    #[inline(never)]
+    fn run_routine(
+        &mut self,
+        routine: &Routine,
+        operands: &[Operand],
+        outs: &[usize],
+        row: &Row,
+        lanes: &Range<usize>,
+    ) {
+        let mut written = std::mem::take(&mut self.written);
+        written.extend(outs.iter().map(|&out| std::mem::take(&mut self.registers[out])));
+        let inputs = operands.iter().map(|&operand| self.stream(operand, row, lanes.start).0);
+        let outputs = written
+            .iter_mut()
+            .zip(outs)
+            .map(|(words, &out)| &mut cast_slice_mut(words)[self.program.bytes_of(out, lanes)]);
+        routine.run(inputs, outputs, lanes.len() / VECTOR);
+        for (words, &out) in written.drain(..).zip(outs) {
+            self.registers[out] = words;
+        }
+        self.written = written;
     }
 
     #[inline(always)]
@@ -154,7 +209,7 @@ impl Machine<'_> {
                 row = whole_row.narrowed_to(&part.lanes);
                 continue;
             }
-            let Instruction { action, operands, out } = &instructions[next];
+            let Instruction { action, operands, outs } = &instructions[next];
             next += 1;
             if let &Action::Branch(count) = action {
                 let mask = &self.read(operands[0], &row, &part.lanes)[..row.len];
@@ -167,13 +222,18 @@ impl Machine<'_> {
                 self.outer_parts.push(std::mem::replace(&mut part, Part { lanes, end: next + count }));
                 continue;
             }
+            if let Action::Native(routine) = action {
+                self.run_routine(routine, operands, outs, &row, &part.lanes);
+                continue;
+            }
+            let out = &outs[0];
             self.has_drawn |= matches!(action, Action::Draw);
             let row = &row;
             let mut register = std::mem::take(&mut self.registers[*out]);
             let result = &mut cast_slice_mut(&mut register)[self.program.bytes_of(*out, &part.lanes)];
             let operand = inlined!(|number: usize| self.read(operands[number], row, &part.lanes));
             match action {
-                Action::Branch(_) => unreachable!("it has no result"),
+                Action::Branch(_) | Action::Native(_) => unreachable!("it has been run"),
                 &Action::Narrow(binary, lane) => lanes::narrow(binary, lane, operand(0), operand(1), result),
                 Action::Unary(Unary::ToReal) => lanes::map(operand(0), result, |whole: i64| whole as f64),
                 &Action::Unary(unary) => one_by_one(unary, operand(0), result),
@@ -182,10 +242,11 @@ impl Machine<'_> {
                 Action::Widen => lanes::map(operand(0), result, |real: f32| f64::from(real)),
                 Action::Round => lanes::map(operand(0), result, |real: f64| real as f32),
                 Action::Threshold => lanes::threshold(operand(0), result),
-                &Action::Divide(binary) => lanes::divide(simd, binary, operand(0), operand(1), result),
+                &Action::Divide { binary, .. } => lanes::divide(simd, binary, operand(0), operand(1), result),
+                Action::MultiplyHigh => lanes::zip(operand(0), operand(1), result, high_half_of_product),
                 &Action::ShiftRight(lane, amount) => lanes::shift_right(lane, amount, operand(0), result),
                 &Action::Select(width) => lanes::select(width, operand(0), operand(1), operand(2), result),
-                &Action::Convert { from, to } => lanes::convert(from, to, operand(0), result),
+                &Action::Convert { from, to, .. } => lanes::convert(from, to, operand(0), result),
                 Action::Shuffle(lookup) => lookup.map(simd, operand(0), result),
                 Action::Gather { width, entries, len } => lanes::gather(*width, entries, *len, operand(0), result),
                 Action::Draw => draw(row, cast_slice(operand(0)), cast_slice_mut(result)),
@@ -200,6 +261,7 @@ impl Machine<'_> {
                     sums[number].next_row(simd, row, counted, result);
                 }
                 Action::SingleSum(source, groups) => single::sum(row, *source, groups, cast_slice_mut(result)),
+                Action::FoldedSum(source, matrix) => single::folded_sum(row, *source, matrix, cast_slice_mut(result)),
                 Action::RealSum(entries) => real_sum(row, entries, cast_slice_mut(result)),
             }
             self.registers[*out] = register;
@@ -212,6 +274,11 @@ fn one_by_one(unary: Unary, operands: &[u8], out: &mut [u8]) {
     for (out, &operand) in cast_slice_mut(out).iter_mut().zip(cast_slice(operands)) {
         *out = unary.apply(operand);
     }
+}
+
+#[inline(always)]
+fn high_half_of_product(a: u16, b: u16) -> u16 {
+    ((u32::from(a) * u32::from(b)) >> 16) as u16
 }
 
 #[inline(always)]

@@ -4,29 +4,42 @@
 //! are reused, so that they stay in the first-level cache. Cells are read where they lie, and sums come from the strips
 //! of the `sums` kernel.
 //!
+//! Where code can be made at run time, runs of instructions are *fused* into routines, which need no buffers between them.
+//!
 //! ```text
-//! formula ─optimise─▶ formula ─lower─▶ instructions ─allocate─▶ Program ─▶ Machine
+//! formula ─optimise─▶ formula ─lower─▶ instructions ─fuse─▶ instructions ─allocate─▶ Program ─▶ Machine
 //! ```
 
 mod allocate;
 mod branches;
+mod folded;
+mod fuse;
 mod instruction;
 mod lanes;
 mod lower;
 mod machine;
 mod optimise;
+mod reciprocal;
 mod single;
+mod spell;
 mod summing;
+mod translate;
+mod vectors;
 
 pub(super) use machine::Row;
+pub(super) use optimise::FUSED_GAIN;
 
 use super::band::Band;
+use super::native;
 use crate::chance::RowDraws;
 use crate::formula::{Formula, Linked, Node};
 use fearless_simd::Level;
-use instruction::{Instruction, Operand, Width};
+use instruction::{Action, Instruction, Operand, Width};
 use std::cell::RefCell;
 use summing::{RunningSum, Sum, SumBuffers};
+
+/// The cheapest branch that is worth a test, in additions of bytes. Finding out whether it is needed takes about four.
+const LEAST_SKIPPED: f32 = 32.0;
 
 pub(super) struct Program {
     formula: Formula,
@@ -35,6 +48,8 @@ pub(super) struct Program {
     /// The registers that hold those throughout.
     uniforms: Vec<(lower::Uniform, usize)>,
     instructions: Vec<Instruction>,
+    /// A routine after those, which writes the only result straight to where it belongs.
+    last: Option<Instruction>,
     /// Of each register.
     widths: Vec<Width>,
     sums: Vec<Sum>,
@@ -48,10 +63,31 @@ pub(super) struct Program {
 }
 
 impl Program {
-    /// For the first `results` of a formula's results.
-    pub fn new(linked: &Linked, results: usize) -> Self {
-        let formula = optimise::optimised(&linked.frame, &linked.formula, results);
-        allocate::with_few_registers(lower::lowered(&linked.frame, formula))
+    /// For conditions, or a layer's functions.
+    pub fn new(level: Level, linked: &Linked) -> Self {
+        Self::with_results(level, linked, 1)
+    }
+
+    /// For a block rule, whose corners each lie in a row of their own.
+    pub fn of_blocks(level: Level, linked: &Linked) -> Self {
+        Self::with_results(level, linked, 4)
+    }
+
+    fn with_results(level: Level, Linked { frame, formula, .. }: &Linked, results: usize) -> Self {
+        let is_fused = native::is_available(level);
+        let formula = optimise::optimised(frame, formula, results, is_fused);
+        if !is_fused {
+            return allocate::with_few_registers(lower::lowered(frame, formula, LEAST_SKIPPED));
+        }
+        let lowered = lower::lowered(frame, formula, FUSED_GAIN * LEAST_SKIPPED);
+        let mut program = allocate::with_few_registers(fuse::fused(level, lowered, results == 1));
+        // The last instruction of a branch is never a result, which some select has still to choose.
+        let is_the_result = |last: &mut Instruction| match (&last.action, &last.outs[..]) {
+            (Action::Native(_), &[out]) => program.results == [Operand::Register(out)],
+            _ => false,
+        };
+        program.last = program.instructions.pop_if(is_the_result);
+        program
     }
 
     /// Steps a band of bytes, into rows that have its results' width. Says whether it got as far as any draw.
@@ -84,9 +120,7 @@ impl Program {
                             x: (band.x + left as i64) as u32,
                             len,
                         };
-                        machine.run(level, &row, &mut sums);
-                        let result = machine.result(0, &row);
-                        out[(pad + left) * self.result_bytes..][..result.len()].copy_from_slice(result);
+                        machine.run_into(level, &row, &mut sums, &mut out[(pad + left) * self.result_bytes..]);
                     }
                 }
                 machine.has_drawn

@@ -1,7 +1,8 @@
 //! Rewrites a formula into one with the same results that is quicker on vectors.
 
 use super::instruction::{Lane, Width};
-use super::lower::{FLOAT_DIVISION, Reciprocal};
+use super::lower::FLOAT_DIVISION;
+use super::reciprocal::Reciprocal;
 use super::single;
 use crate::formula::{Binary, Bounds, Builder, Cut, Formula, Input, Kind, Maths, Node, Span, Unary};
 use crate::frame::Frame;
@@ -21,15 +22,21 @@ const FLOAT_DIVIDE: f32 = 24.0;
 const POLYNOMIAL: f32 = 36.0;
 const ONE_BY_ONE: f32 = 120.0;
 const LIBRARY_CALL: f32 = 600.0;
+/// How many times as quick an operation is in a routine. A gather, or the test of a branch, is no quicker.
+pub(in crate::kernel) const FUSED_GAIN: f32 = 3.0;
 
-/// It has only the first `results` of the results.
-pub(super) fn optimised(frame: &Arc<Frame>, formula: &Formula, results: usize) -> Formula {
+/// It has only the first `results` of the results. `is_fused` says that its operations will be in routines.
+pub(super) fn optimised(frame: &Arc<Frame>, formula: &Formula, results: usize, is_fused: bool) -> Formula {
     let formula = rewritten(frame, formula, results, cheaper_inputs(frame, formula));
-    let cuts = cuts_to_look_up(&formula);
+    let cuts = cuts_to_look_up(&formula, if is_fused { FUSED_GAIN * GATHER } else { GATHER });
     let look_up = |builder: &mut Builder, node, copies: &[Node]| {
         Some(builder.tabulated(&formula, node, cuts.get(&node)?, copies))
     };
-    rewritten(frame, &formula, results, look_up)
+    let formula = rewritten(frame, &formula, results, look_up);
+    if !is_fused {
+        return formula;
+    }
+    rewritten(frame, &formula, results, |builder, node, copies| builder.spelt_sum(frame, &formula, node, copies))
 }
 
 fn rewritten(
@@ -111,7 +118,7 @@ impl Builder {
 }
 
 /// The nodes that are cheaper to look up than to work out, each with what to look it up by.
-fn cuts_to_look_up(formula: &Formula) -> FxHashMap<Node, Cut> {
+fn cuts_to_look_up(formula: &Formula, gather: f32) -> FxHashMap<Node, Cut> {
     let mut uses = vec![0.0; formula.ops.len()];
     let operands = formula.ops.iter().flat_map(|op| op.operands);
     operands.chain(formula.results.iter().copied()).for_each(|node| uses[node.index()] += 1.0);
@@ -123,7 +130,7 @@ fn cuts_to_look_up(formula: &Formula) -> FxHashMap<Node, Cut> {
         if !is_needed[node.index()] || work > MAX_FILLING {
             continue;
         }
-        let cut = best_cut(formula, node, &uses);
+        let cut = best_cut(formula, node, &uses, gather);
         let operands = formula.op(node).operands;
         cut.as_ref().map_or(&operands[..], |cut| &cut.inputs).iter().for_each(|input| is_needed[input.index()] = true);
         work += 200 + cut.as_ref().map_or(0, |cut| cut.combinations(formula) * cut.inner.len() as u64);
@@ -132,7 +139,7 @@ fn cuts_to_look_up(formula: &Formula) -> FxHashMap<Node, Cut> {
     cuts
 }
 
-fn best_cut(formula: &Formula, root: Node, uses: &[f32]) -> Option<Cut> {
+fn best_cut(formula: &Formula, root: Node, uses: &[f32], gather: f32) -> Option<Cut> {
     let mut cut = Cut::at(formula, &[root]);
     let mut best = None;
     let mut best_gain = 0.5;
@@ -151,7 +158,7 @@ fn best_cut(formula: &Formula, root: Node, uses: &[f32]) -> Option<Cut> {
             let index_width = if entries <= 256 { 1 } else { 2 };
             let shifts = cut.inputs.iter().filter(|&&input| formula.span(input).low != 0).count();
             let indexing = (index_width * (3 * (cut.inputs.len() - 1) + shifts)) as f32;
-            let gain = saved - indexing - cost_of_looking_up(entries, formula.bounds[root.index()]);
+            let gain = saved - indexing - cost_of_shuffles(entries, formula.bounds[root.index()]).unwrap_or(gather);
             if gain > best_gain {
                 best_gain = gain;
                 best = Some(cut.clone());
@@ -161,12 +168,13 @@ fn best_cut(formula: &Formula, root: Node, uses: &[f32]) -> Option<Cut> {
     best
 }
 
-fn cost_of_looking_up(entries: u64, bounds: Bounds) -> f32 {
+/// Of a look-up that needs no gather.
+fn cost_of_shuffles(entries: u64, bounds: Bounds) -> Option<f32> {
     match entries {
-        _ if Lane::holding(bounds).width > Width::One => GATHER,
-        0..=16 => 1.0,
-        17..=256 => entries as f32 / 12.0,
-        _ => GATHER,
+        _ if Lane::holding(bounds).width > Width::One => None,
+        0..=16 => Some(1.0),
+        17..=256 => Some(entries as f32 / 6.0),
+        _ => None,
     }
 }
 
@@ -193,7 +201,9 @@ pub(super) fn cost_of(formula: &Formula, node: Node) -> f32 {
         Kind::Unary(Unary::Maths(_)) => LIBRARY_CALL,
         Kind::Unary(Unary::Threshold) => 2.0 * width,
         Kind::Unary(_) => ONE_BY_ONE / 2.0,
-        Kind::LookUp { .. } => cost_of_looking_up(formula.span(a).high as u64 + 1, formula.bounds[node.index()]),
+        Kind::LookUp { .. } => {
+            cost_of_shuffles(formula.span(a).high as u64 + 1, formula.bounds[node.index()]).unwrap_or(GATHER)
+        }
         Kind::Input(Input::Draw) => 20.0,
         Kind::Input(Input::At | Input::LayerAt(_)) => GATHER,
         Kind::Input(Input::Sum(matrix) | Input::LayerSum(_, matrix))

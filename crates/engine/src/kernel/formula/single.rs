@@ -1,11 +1,14 @@
 //! Loops over registers of 32-bit floats. Each gives the bits that `formula::single` defines.
 
+use super::folded;
 use super::lanes::{GROUP, map, zip};
 use super::machine::Row;
+use crate::formula::folded::Folded;
 use crate::formula::single::{Group, atan, exp, settle};
 use crate::formula::{Binary, Kind, Maths, Unary};
 use crate::layer::{Encoding, Source};
 use bytemuck::{Pod, cast_slice};
+use std::cell::RefCell;
 
 /// The others go through 64 bits. The integers of a conversion must fit signed words.
 pub(super) fn is_vectorised(kind: Kind) -> bool {
@@ -47,16 +50,33 @@ pub(super) fn apply<'a>(kind: Kind, operand: impl Fn(usize) -> &'a [u8], out: &m
     }
 }
 
+/// Evaluates an expression with names for a source's values, and for the function that makes a float of one.
+macro_rules! with_values {
+    ($row:expr, $source:expr, |$values:ident, $to_float:ident| $body:expr) => {
+        with_values!($row, $source, $values, $to_float, $body; U8 u8, I16 i16, I32 i32, U32 u32, F32 f32)
+    };
+    ($row:expr, $source:expr, $values:ident, $to_float:ident, $body:expr; $($encoding:ident $type:ty),*) => {
+        match $row.values_of($source) {
+            $((bytes, Encoding::$encoding, above) => {
+                let $values = &cast_slice::<u8, $type>(bytes)[above..];
+                let $to_float = |value: $type| value as f32;
+                $body
+            })*
+        }
+    };
+}
+
 #[inline(always)]
 pub(super) fn sum(row: &Row, source: Source, groups: &[Group], out: &mut [f32]) {
-    let (values, encoding, above) = row.values_of(source);
-    match encoding {
-        Encoding::U8 => sum_of(&values[above..], row, groups, out, |value: u8| value.into()),
-        Encoding::I16 => sum_of(&cast_slice(values)[above..], row, groups, out, |value: i16| value.into()),
-        Encoding::I32 => sum_of(&cast_slice(values)[above..], row, groups, out, |value: i32| value as f32),
-        Encoding::U32 => sum_of(&cast_slice(values)[above..], row, groups, out, |value: u32| value as f32),
-        Encoding::F32 => sum_of(&cast_slice(values)[above..], row, groups, out, |value: f32| value),
-    }
+    with_values!(row, source, |values, to_float| sum_of(values, row, groups, out, to_float));
+}
+
+#[inline(always)]
+pub(super) fn folded_sum(row: &Row, source: Source, matrix: &Folded, out: &mut [f32]) {
+    thread_local!(static BUFFERS: RefCell<folded::Buffers> = RefCell::default());
+    let mut buffers = BUFFERS.take();
+    with_values!(row, source, |values, to_float| folded::sum(values, row, matrix, &mut buffers, out, to_float));
+    BUFFERS.set(buffers);
 }
 
 /// A group of lanes at a time, whose sums stay in the processor's registers.
