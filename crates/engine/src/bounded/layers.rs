@@ -1,7 +1,7 @@
 //! A bounded world's layers, and the generation that steps them beside the cells.
 //!
-//! Each layer that changes is a pass over the whole world into a field of its own. Derived layers come first; the others
-//! and the cells then all read the same old fields, which give way only when every pass has got to its end.
+//! Each layer that changes is worked out into a field of its own. Derived layers come first, a pass each. The others share
+//! a pass, and they and the cells all read the same old fields, which give way only when every pass has got to its end.
 
 use super::schedule::Stepper;
 use super::{Bounded, Shape, Spare};
@@ -18,6 +18,8 @@ use std::sync::{Arc, OnceLock};
 /// Rows that a kernel is given at once, unless they take so long that a step could not be stopped.
 const BATCH_ROWS: usize = 32;
 const BATCH_WORK: usize = 1 << 26;
+/// Bytes that a batch should write, so that what one layer has read is still in cache for the next.
+const BATCH_BYTES: usize = 64 << 10;
 /// Below this many additions of bytes in a pass, threads cost more than they bring.
 const PARALLEL_WORK: usize = 1 << 20;
 
@@ -90,6 +92,14 @@ impl Layers {
     }
 }
 
+/// A batch of one layer's rows.
+struct Piece<'a> {
+    layer: usize,
+    seed: u64,
+    rows: std::ops::Range<usize>,
+    dst: &'a mut [u64],
+}
+
 fn is_ready(field: &Field, shape: &Shape) -> bool {
     field.size().area() == 0 || field.has_halo_for(shape.edges)
 }
@@ -144,8 +154,9 @@ impl Bounded {
     fn one_with_layers(&mut self, derived: &[usize], run: &Run, spares: &mut [Option<Field>]) -> Option<()> {
         let old = self.layers.complete.take().or_else(|| self.derive(derived, run, spares))?;
         let mut new = self.layers.stored.clone();
-        for layer in run.rule.stepped_layers() {
-            new[layer] = self.pass(layer, &old, run, spares)?;
+        let stepped = Vec::from_iter(run.rule.stepped_layers());
+        for (&layer, field) in stepped.iter().zip(self.pass(&stepped, &old, run, spares)?) {
+            new[layer] = field;
         }
         if run.rule.moves_cells() {
             let next = self.spare.0.get_or_insert_with(|| self.shape.empty_rows());
@@ -164,34 +175,45 @@ impl Bounded {
     fn derive(&self, layers: &[usize], run: &Run, spares: &mut [Option<Field>]) -> Option<Fields> {
         let mut fields = self.layers.stored.clone();
         for &layer in layers {
-            fields[layer] = self.pass(layer, &fields, run, spares)?;
+            fields[layer] = self.pass(&[layer], &fields, run, spares)?.pop()?;
         }
         Some(fields)
     }
 
-    /// What a layer's functions give for each cell.
-    fn pass(&self, layer: usize, fields: &[Arc<Field>], run: &Run, spares: &mut [Option<Field>]) -> Option<Arc<Field>> {
+    /// What some layers' functions give for each cell. They take each batch of rows by turns.
+    fn pass(&self, layers: &[usize], fields: &[Arc<Field>], run: &Run, spares: &mut [Option<Field>]) -> Option<Fields> {
         let layout @ Layout { width, radius, stride, .. } = &self.shape.layout;
-        let frame = run.rule.layer_form(layer)?.frame();
-        let spare = spares.get_mut(layer).and_then(Option::take);
-        let mut field = spare.unwrap_or_else(|| self.shape.field(frame.range(layer)));
-        let (rows, row_words) = field.rows_to_write();
-        let row_work = run.kernel.additions_for_layer(layer) * width;
-        let batch = (BATCH_WORK / row_work).clamp(1, BATCH_ROWS);
-        let step_batch = |(number, dst): (usize, &mut [u64])| {
-            let y = number * batch;
-            let src = &self.now.words[y * stride..][..(dst.len() / row_words + 2 * radius) * stride];
-            let (generation, seed, zones) = (run.generation, frame.seed(run.seed), &self.terrain.zones);
-            let band = Band { layout, src, dst, x: 0, y: y as i64, generation, seed, zones, fields };
+        let take_field = |&layer: &usize| {
+            let spare = spares.get_mut(layer).and_then(Option::take);
+            spare.unwrap_or_else(|| self.shape.field(run.rule.frame().range(layer)))
+        };
+        let mut written: Vec<Field> = layers.iter().map(take_field).collect();
+        let row_bytes = written.iter().map(|field| field.encoding.bytes() * width).sum::<usize>().max(1);
+        let row_work = layers.iter().map(|&layer| run.kernel.additions_for_layer(layer) * width).sum::<usize>().max(1);
+        let in_cache = (BATCH_BYTES / row_bytes).max(8 * radius);
+        let batch = (BATCH_WORK / row_work).min(in_cache).clamp(1, BATCH_ROWS);
+
+        let mut pieces = Vec::new();
+        for (&layer, field) in layers.iter().zip(&mut written) {
+            let seed = run.rule.layer_form(layer)?.frame().seed(run.seed);
+            let (words, row_words) = field.rows_to_write();
+            let batches = (0..).step_by(batch).zip(words.chunks_mut(batch * row_words));
+            pieces.extend(batches.map(|(y, dst)| Piece { layer, seed, rows: y..y + dst.len() / row_words, dst }));
+        }
+        pieces.sort_by_key(|piece| piece.rows.start);
+        let step = |&mut Piece { layer, seed, ref rows, ref mut dst }: &mut Piece| {
+            let src = &self.now.words[rows.start * stride..(rows.end + 2 * radius) * stride];
+            let (y, generation, zones) = (rows.start as i64, run.generation, &self.terrain.zones);
+            let band = Band { layout, src, dst, x: 0, y, generation, seed, zones, fields };
             (!run.is_stopped()).then(|| run.kernel.step_layer(layer, band))
         };
         if row_work * self.shape.height < PARALLEL_WORK || rayon::current_num_threads() == 1 {
-            rows.chunks_mut(batch * row_words).enumerate().try_for_each(step_batch)?;
+            pieces.iter_mut().try_for_each(step)?;
         } else {
-            rows.par_chunks_mut(batch * row_words).enumerate().try_for_each(step_batch)?;
+            pieces.par_iter_mut().try_for_each(step)?;
         }
-        field.fill_halo(self.shape.edges);
-        Some(Arc::new(field))
+        written.iter_mut().for_each(|field| field.fill_halo(self.shape.edges));
+        Some(written.into_iter().map(Arc::new).collect())
     }
 
     /// The plain stepper's own derived layers, and then its stepped ones.

@@ -216,8 +216,11 @@ impl Field {
     pub(crate) fn fill_halo(&mut self, edges: Edges) {
         let Rect { width, height, .. } = self.size.at(0, 0);
         let margin = self.margin as i64;
-        for y in 0..height {
-            (-margin..0).chain(width..width + margin).for_each(|x| self.fill_from_inside(edges, (x, y)));
+        let sides = || (-margin..0).chain(width..width + margin);
+        if edges.rows_stand_alone() {
+            self.fill_sides(&Vec::from_iter(sides().map(|x| (x, edges.resolve(x, 0, width, height).map(|(x, _)| x)))));
+        } else {
+            (0..height).for_each(|y| sides().for_each(|x| self.fill_from_inside(edges, (x, y))));
         }
         let row_words = self.stride / 8 * self.encoding.bytes();
         let row = |y: i64| (y + margin) as usize * row_words..(y + margin + 1) as usize * row_words;
@@ -229,6 +232,19 @@ impl Field {
             }
         }
         self.halo = Some(edges);
+    }
+
+    /// `columns` are those of the halo, each with the one that it is a copy of unless it is dead.
+    fn fill_sides(&mut self, columns: &[(i64, Option<i64>)]) {
+        let in_row = |x: i64| self.pad.wrapping_add_signed(x as isize);
+        with_encoding!(self.encoding, T => {
+            let rows = cast_slice_mut::<u64, T>(&mut self.words).chunks_mut(self.stride);
+            for row in rows.skip(self.margin).take(self.size.height) {
+                for &(x, inside) in columns {
+                    row[in_row(x)] = inside.map_or(T::default(), |x| row[in_row(x)]);
+                }
+            }
+        });
     }
 
     #[inline]
