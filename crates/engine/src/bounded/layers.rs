@@ -204,7 +204,7 @@ impl Bounded {
         let step = |&mut Piece { layer, seed, ref rows, ref mut dst }: &mut Piece| {
             let src = &self.now.words[rows.start * stride..(rows.end + 2 * radius) * stride];
             let (y, generation, zones) = (rows.start as i64, run.generation, &self.terrain.zones);
-            let band = Band { layout, src, dst, x: 0, y, generation, seed, zones, fields };
+            let band = Band { layout, src, dst, x: 0, y, generation, seed, zones, fields, is_watched: false };
             (!run.is_stopped()).then(|| run.kernel.step_layer(layer, band))
         };
         if row_work * self.shape.height < PARALLEL_WORK || rayon::current_num_threads() == 1 {

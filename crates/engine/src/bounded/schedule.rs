@@ -21,9 +21,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 /// Generations that a band goes at once.
 const DEPTH: usize = 16;
 /// Words in a band: both buffers of it fit the second-level cache.
-const BAND_WORDS: usize = 1 << 15;
+const BAND_WORDS: usize = 1 << 14;
 /// Wider rows still get this many in a band, which then lives in the third-level cache: else most would be wedges.
-const BAND_ROWS: usize = 256;
+const BAND_ROWS: usize = 128;
 /// Words in a batch of a light kernel. Those walk down the columns, and the processor fetches ahead on only a few long
 /// rows at once.
 const BATCH_WORDS: usize = 1 << 11;
@@ -241,6 +241,7 @@ impl<'a> Stepper<'a> {
                 seed: self.seed,
                 zones: &self.terrain.zones,
                 fields: self.fields,
+                is_watched: self.may_skip,
             });
             if let Some(land) = &self.terrain.land {
                 out.iter_mut().zip(&land[y * stride..]).for_each(|(cells, land)| *cells &= land);

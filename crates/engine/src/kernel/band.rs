@@ -20,6 +20,8 @@ pub(crate) struct Band<'a> {
     pub zones: &'a [Buffer],
     /// The whole world's layers, with their halos filled.
     pub fields: &'a [Arc<Field>],
+    /// Whether it is worth finding out that nothing has changed.
+    pub is_watched: bool,
 }
 
 impl Band<'_> {
@@ -27,9 +29,12 @@ impl Band<'_> {
         self.dst.len() / self.layout.stride
     }
 
-    /// Whether the world's cells differ between the old rows and the new ones.
+    /// Whether the world's cells may differ between the old rows and the new ones.
     #[inline(always)]
     pub(super) fn has_changed(&self) -> bool {
+        if !self.is_watched {
+            return true;
+        }
         let Layout { pad, words, stride, radius, .. } = *self.layout;
         let tail = self.layout.tail();
         let last_line = words - LINE;

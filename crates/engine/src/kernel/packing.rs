@@ -39,7 +39,7 @@ fn unpack<S: Simd>(simd: S, words: &[u64], cells: &mut [u8]) {
 fn pack<S: Simd>(simd: S, layout: &Layout, cells: &[u8], words: &mut [u64]) {
     let len = S::u8s::LEN;
     for (words, cells) in words.chunks_mut(layout.stride).zip(cells.as_chunks::<64>().0.chunks(layout.stride)) {
-        for (word, cells) in words[layout.pad..][..layout.words].iter_mut().zip(&cells[layout.pad..]) {
+        for (word, cells) in words[layout.pad..][..layout.width.div_ceil(64)].iter_mut().zip(&cells[layout.pad..]) {
             *word = 0;
             for at in (0..64).step_by(len) {
                 *word |= S::u8s::from_slice(simd, &cells[at..at + len]).simd_eq(1).to_bitmask() << at;

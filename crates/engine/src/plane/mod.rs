@@ -7,6 +7,7 @@ mod digest;
 mod hashlife;
 mod memo;
 mod overlay;
+mod patch;
 mod store;
 mod survey;
 mod tile_pass;

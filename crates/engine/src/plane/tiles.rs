@@ -7,7 +7,7 @@ use crate::storage::{Storage, Tally};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-/// With a margin of 64 on each side, a row of bits is exactly one cache line.
+/// With a margin of 64 on each side, the row of bits of a tile that is stepped alone is exactly one cache line.
 pub(super) const WIDTH: i64 = 384;
 pub(super) const HEIGHT: i64 = 128;
 const _: () = assert!(WIDTH as usize <= MAX_ROW);
@@ -22,6 +22,11 @@ pub(super) struct Key {
 impl Key {
     pub fn rect(self) -> Rect {
         Rect::new(self.column * WIDTH, self.row * HEIGHT, WIDTH, HEIGHT)
+    }
+
+    /// Its group's place, where so many tiles across and down make a group.
+    pub fn in_groups_of(self, across: i64, down: i64) -> Self {
+        Self { row: self.row.div_euclid(down), column: self.column.div_euclid(across) }
     }
 
     /// The tiles that a rectangle of cells meets.

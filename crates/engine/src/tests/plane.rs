@@ -50,6 +50,27 @@ proptest! {
         prop_assert!(live_cells(&world, 0) == live_cells(&expected, 0));
     }
 
+    /// Islands of soup, so that patches are cut to many shapes. The result is a hash of the sum, so any error shows.
+    #[test]
+    fn patches_of_tiles_match_a_bounded_world_at_large_radii(seed: u64) {
+        let random = &mut seeded(seed);
+        let radius = pick(random, &[2, 7, 12, 13, 63, 64, 65, 130]);
+        let ruleset = Ruleset::new().max_state(pick(random, &[1, 1, 2])).radius(radius).weight(|s| s > 0);
+        let rule = rule_of(ruleset.condition(|n, _| n > 0 && chance::mix(n as u64).is_multiple_of(3)));
+        let mut bounded = empty(&rule, 1500, Edges::Dead);
+        let mut tiles = empty(&rule, 1, Edges::Infinite);
+        for _ in 0..2 {
+            let (x, y) = (random.between(-200, 200), random.between(-200, 200));
+            let island = soup(random, 30, 30, rule.max_state());
+            bounded.write(750 + x, 750 + y, &island);
+            tiles.write(x, y, &island);
+            let generations = 2.max(26 / u64::from(radius));
+            bounded.step(generations).unwrap();
+            tiles.step(generations).unwrap();
+            prop_assert!(tiles.read(Rect::new(-750, -750, 1500, 1500)) == bounded.read(Rect::new(0, 0, 1500, 1500)));
+        }
+    }
+
     #[test]
     fn a_tree_is_laid_at_any_offset_as_its_cells_would_be(seed: u64, max_state in 1u8..4, far in 0u32..61) {
         let random = &mut seeded(seed);
