@@ -3,11 +3,10 @@
 //! The middle of a square of side 2^k is decided for 2^(k−2) generations by the square alone, so it is worked out once
 //! and remembered in the node. A jump that runs out of room or is stopped just gives up: all that it learnt is kept.
 
-use super::store::{Id, Leaf, Store};
+use super::leaves::Leaves;
+use super::store::{Id, Store};
 use super::tree::Tree;
-use crate::cell::Moment;
 use crate::geometry::{Rect, past_the_plane};
-use crate::kernel::Logic;
 use crate::run::Run;
 use cellweave_diagnostic::Result;
 
@@ -17,7 +16,7 @@ const PLANE_LEVEL: u8 = 63;
 const LEVEL_TO_ASK: u8 = 8;
 
 /// Jumps 2^`step` generations, and says whether it has. It gives up when the store has `max_nodes`.
-pub(super) fn jump(tree: &mut Tree, run: &Run, logic: Option<&Logic>, step: u8, max_nodes: usize) -> Result<bool> {
+pub(super) fn jump(tree: &mut Tree, run: &Run, leaves: &mut Leaves, step: u8, max_nodes: usize) -> Result<bool> {
     // The cells must lie so far inside that nothing can leave the middle, which is all that comes back.
     tree.shrink();
     let level = (tree.level + 2).max(step + 3);
@@ -25,7 +24,7 @@ pub(super) fn jump(tree: &mut Tree, run: &Run, logic: Option<&Logic>, step: u8, 
         tree.grow();
     }
     let before = tree.root;
-    let future = Jump { store: &mut tree.store, run, logic, step, max_nodes }.future(before, level);
+    let future = Jump { store: &mut tree.store, run, leaves, step, max_nodes }.future(before, level);
     if let Some(root) = future {
         tree.root = root;
         tree.level = level - 1;
@@ -41,16 +40,15 @@ pub(super) fn jump(tree: &mut Tree, run: &Run, logic: Option<&Logic>, step: u8, 
     Ok(future.is_some())
 }
 
-struct Jump<'a> {
+struct Jump<'a, 'b> {
     store: &'a mut Store,
     run: &'a Run<'a>,
-    /// The rule as Boolean logic, where it has two states.
-    logic: Option<&'a Logic>,
+    leaves: &'a mut Leaves<'b>,
     step: u8,
     max_nodes: usize,
 }
 
-impl Jump<'_> {
+impl Jump<'_, '_> {
     /// The middle of a square, 2^`step` generations on, or as far on as the square decides.
     #[inline]
     fn future(&mut self, id: Id, level: u8) -> Option<Id> {
@@ -79,7 +77,7 @@ impl Jump<'_> {
             // Nine overlapping squares of half the side, each taken half of the way, or not at all in a short jump.
             let mut nine = [0; 9];
             if step == level - 2 {
-                let [n, w, middle, e, s] = between.map(|quarters| self.store.join(level - 1, quarters));
+                let [n, w, middle, e, s] = self.store.join_all(level - 1, between);
                 let squares = [quarters[0], n, quarters[1], w, middle, e, quarters[2], s, quarters[3]];
                 for (half_way, square) in nine.iter_mut().zip(squares) {
                     *half_way = self.future(square, level - 1)?;
@@ -88,8 +86,8 @@ impl Jump<'_> {
                 let [n, w, middle, e, s] = between;
                 nine = [a, n, b, w, middle, e, c, s, d].map(|quarters| self.middle(quarters, level - 1));
             }
-            let mut four =
-                [0, 1, 3, 4].map(|i| self.store.join(level - 1, [nine[i], nine[i + 1], nine[i + 3], nine[i + 4]]));
+            let corners = [0, 1, 3, 4].map(|i| [nine[i], nine[i + 1], nine[i + 3], nine[i + 4]]);
+            let mut four = self.store.join_all(level - 1, corners);
             for square in &mut four {
                 *square = self.future(*square, level - 1)?;
             }
@@ -113,21 +111,7 @@ impl Jump<'_> {
     /// The middle of four leaves, some generations on.
     fn leaves(&mut self, quarters: [Id; 4], generations: usize) -> Id {
         let leaves = quarters.map(|leaf| self.store.bytes(leaf));
-        if let Some(logic) = self.logic {
-            let row = |y: usize| u16::from_le_bytes([leaves[y / 8 * 2][y % 8], leaves[y / 8 * 2 + 1][y % 8]]);
-            let rows = logic.step_square(self.run.kernel.level, std::array::from_fn(row), generations);
-            return self.store.join_bytes(std::array::from_fn(|y| if y < 8 { (rows[y + 4] >> 4) as u8 } else { 0 }));
-        }
-        let mut cells: Leaf =
-            std::array::from_fn(|y| std::array::from_fn(|x| leaves[y / 4 * 2 + x / 4][y % 4 * 4 + x % 4]));
-        // Each generation works out only the cells that the generations left can still reach the middle from.
-        for left in (0..generations).rev() {
-            let old = cells;
-            for (x, y) in (2 - left..6 + left).flat_map(|y| (2 - left..6 + left).map(move |x| (x, y))) {
-                let at = |dx: i32, dy: i32| old[(y as i32 + dy) as usize][(x as i32 + dx) as usize];
-                cells[y][x] = self.run.rule.next(Moment::default(), &at);
-            }
-        }
-        self.store.join_bytes(std::array::from_fn(|i| cells[2 + i / 4][2 + i % 4]))
+        let middle = self.leaves.step(self.run, leaves, generations);
+        self.store.join_bytes(middle)
     }
 }

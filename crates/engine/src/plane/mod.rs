@@ -5,6 +5,7 @@
 
 mod digest;
 mod hashlife;
+mod leaves;
 mod memo;
 mod overlay;
 mod patch;
@@ -27,6 +28,7 @@ use crate::plain::Plain;
 use crate::run::Run;
 use crate::storage::Storage;
 use cellweave_diagnostic::{Error, Result, Setting};
+use leaves::{Leaves, Remembered};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -248,6 +250,7 @@ impl Plane {
             self.logic = Logic::best(run.rule).map(Arc::new);
         }
         let logic = self.logic.clone();
+        let mut leaves = logic.as_deref().map_or_else(|| Leaves::Bytes(Remembered::new(run.rule)), Leaves::Bits);
         let capacity = (self.memory / Store::NODE_BYTES).min(u32::MAX as usize / 2);
         let mut trial = self.trial.take().unwrap_or_else(|| Trial::new(run));
         let mut longest = LONGEST_STEP;
@@ -259,7 +262,7 @@ impl Plane {
             let tree = self.become_tree();
             let nodes_before = tree.store.nodes.len();
             let max_nodes = capacity.min(nodes_before.saturating_add(trial.nodes_left()));
-            let landed = hashlife::jump(tree, run, logic.as_deref(), step, max_nodes)?;
+            let landed = hashlife::jump(tree, run, &mut leaves, step, max_nodes)?;
             trial.spend(tree.store.nodes.len() - nodes_before);
             if landed {
                 run.generation += 1 << step;

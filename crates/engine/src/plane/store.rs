@@ -100,6 +100,21 @@ impl Store {
         id
     }
 
+    /// Several nodes at once. Their buckets are all fetched from memory together, which is most of the work.
+    #[inline]
+    pub fn join_all<const N: usize>(&mut self, level: u8, squares: [[Id; 4]; N]) -> [Id; N] {
+        let mut ids = [0; N];
+        for (id, &quarters) in ids.iter_mut().zip(&squares) {
+            *id = self.buckets[self.bucket(quarters)];
+        }
+        let seconds = ids.iter().map(|&first| &self.nodes[self.nodes[first as usize].next as usize]);
+        std::hint::black_box(seconds.fold(0, |any, node| any | node.quarters[0]));
+        for (id, quarters) in ids.iter_mut().zip(squares) {
+            *id = self.join(level, quarters);
+        }
+        ids
+    }
+
     #[cold]
     fn rehash(&mut self) {
         // The old buckets go first, so that both are never held at once.

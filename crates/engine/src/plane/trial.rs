@@ -24,7 +24,11 @@ pub(super) struct Trial {
 
 impl Trial {
     pub fn new(run: &Run) -> Self {
-        let tile_cost = if run.kernel.name == KernelName::Adder { 6.0 } else { 20.0 };
+        let tile_cost = match run.kernel.name {
+            KernelName::Adder => 6.0,
+            KernelName::Circuit | KernelName::Planes => 12.0,
+            _ => 20.0 + 5.0 * run.kernel.additions() as f64,
+        };
         Self { first_generation: run.generation, tile_cost, spent: 0.0, allowance: GRACE }
     }
 
