@@ -42,11 +42,14 @@ impl Golly {
     }
 
     /// Steps a file in one stride, or for HashLife in powers of two. Loading and counting are not timed.
+    /// A rule file is looked for among Golly's own for a pattern of its collection, and else beside the file.
     pub fn step(&self, file: &Path, algorithm: &str, generations: u64) -> Result<Lap> {
         let stride = if algorithm == "HashLife" { 1 << generations.trailing_zeros() } else { generations };
         let mut command = Command::new("bgolly");
         command.args(["-b", "-M", "2048", "-a", algorithm, "-i", &stride.to_string(), "-m", &generations.to_string()]);
-        let (text, megabytes) = watch(command.arg("-s").arg(file.with_file_name("")).arg(file))?;
+        let collection = file.ancestors().find(|folder| folder.ends_with("Patterns"));
+        let rules = collection.map_or(file.with_file_name(""), |patterns| patterns.with_file_name("Rules").join(""));
+        let (text, megabytes) = watch(command.arg("-s").arg(rules).arg(file))?;
         // After each stride it prints `TIME GENERATION`, and once it has counted, `TIME pop POPULATION`.
         let lines: Vec<Stamp> = text.lines().filter_map(Stamp::parse).collect();
         let strides = lines.windows(2).filter(|pair| pair[0].population.is_some());

@@ -1,8 +1,10 @@
 //! `cellweave bench`: every figure in the manual, measured on this machine.
 
+mod compiled;
 mod evolution;
 mod golly;
 mod harness;
+mod library;
 mod loading;
 mod loops;
 mod organisms;
@@ -37,6 +39,10 @@ enum Group {
     Rules,
     /// Rules that Golly does not have, against a plain loop
     Loops,
+    /// Rules against a vectorised loop for each
+    Compiled,
+    /// The rate of every built-in ruleset
+    Library,
     /// Threads, large and small worlds, empty space and memory
     Scaling,
     /// The infinite plane, against bgolly's QuickLife and HashLife
@@ -69,6 +75,8 @@ pub fn run(Arguments { groups, golly_patterns }: Arguments, assets: Arc<Assets>)
         match group {
             Group::Rules => rules::run(bench)?,
             Group::Loops => loops::run(bench)?,
+            Group::Compiled => compiled::run(bench)?,
+            Group::Library => library::run(bench)?,
             Group::Scaling => scaling::run(bench)?,
             Group::Plane => plane::run(bench, &golly_patterns)?,
             Group::Loading => loading::run(bench)?,

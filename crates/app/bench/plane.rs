@@ -8,8 +8,22 @@ use cellweave_engine::Edges;
 use cellweave_scene::patterns;
 use std::path::Path;
 
+/// Each with the power of two that it is run to, and Golly's engine for it.
+const GOLLYS_PATTERNS: [(&str, u32, &str); 10] = [
+    ("HashLife/catacryst.mc", 28, "HashLife"),
+    ("HashLife/gotts-dots.mc", 40, "HashLife"),
+    ("HashLife/metapixel-galaxy.mc.gz", 20, "HashLife"),
+    ("Larger-than-Life/R500-alien-bug.rle", 5, "Larger than Life"),
+    ("Loops/Langtons-Loops.rle", 16, "RuleLoader"),
+    ("Loops/Byl-Loop.rle", 16, "RuleLoader"),
+    ("Loops/Evoloop.rle", 13, "RuleLoader"),
+    ("Turmites/FibonacciSpiral.rle", 24, "RuleLoader"),
+    ("Turmites/LangtonsAnt_LLRR.rle", 19, "RuleLoader"),
+    ("WireWorld/primes.mc", 20, "RuleLoader"),
+];
+
 pub fn run(bench: &Bench, golly_patterns: &Path) -> Result<()> {
-    print("On the plane                  Golly's engine   seconds    MiB  our seconds    MiB   ratio")?;
+    print("On the plane                  Golly's engine   seconds    MiB  our secs    MiB   ratio")?;
     for (label, ruleset, side, generations) in [
         ("Life soup, 2048^2", "life", 2048, 1000),
         ("Life soup, 512^2", "life", 512, 1000),
@@ -23,20 +37,26 @@ pub fn run(bench: &Bench, golly_patterns: &Path) -> Result<()> {
         scene.world.write(0, 0, &patterns::find(name)?.grid());
         race(bench, &format!("{name}, 10^5"), &bench.write(&scene, "seed.rle")?, 100_000, &["QuickLife", "HashLife"])?;
     }
-    let mut ratios = Vec::new();
-    for (name, power) in [("catacryst.mc", 28), ("gotts-dots.mc", 40), ("metapixel-galaxy.mc.gz", 20)] {
-        let file = golly_patterns.join("HashLife").join(name);
+    for radius in [300, 500] {
+        let file = bench.write(&bench.soup(&bosco_of(radius), 4 * radius, Edges::Infinite, 0.33)?, "soup.rle")?;
+        race(bench, &format!("Bosco at radius {radius}, 20"), &file, 20, &["Larger than Life"])?;
+    }
+    for (path, power, engine) in GOLLYS_PATTERNS {
+        let file = golly_patterns.join(path);
         if file.is_file() {
-            let label = format!("{}, 2^{power}", name.split('.').next().unwrap_or(name));
-            ratios.extend(race(bench, &label, &file, 1 << power, &["HashLife"])?);
+            let name = path.split(['/', '.']).nth(1).unwrap_or(path);
+            race(bench, &format!("{name}, 2^{power}"), &file, 1 << power, &[engine])?;
         } else {
             console::note(Note::new(format!("{} is missing; --golly-patterns says where to look", file.display())));
         }
     }
-    if ratios.len() == 3 {
-        print(format!("The geometric mean of the last three ratios is {:.2}x", ratios.iter().product::<f64>().cbrt()))?;
-    }
     Ok(())
+}
+
+/// Bosco's rule, with its counts scaled to a larger neighbourhood.
+fn bosco_of(radius: usize) -> String {
+    let [least, most_to_stay, most_for_birth] = [34, 58, 45].map(|count| count * (2 * radius + 1).pow(2) / 121);
+    format!("R{radius},C0,M1,S{least}..{most_to_stay},B{least}..{most_for_birth},NM")
 }
 
 fn laps(mut once: impl FnMut() -> Result<Lap>) -> Result<Lap> {
@@ -49,15 +69,14 @@ fn laps(mut once: impl FnMut() -> Result<Lap>) -> Result<Lap> {
 }
 
 /// Races the best of some of Golly's engines.
-fn race(bench: &Bench, label: &str, file: &Path, generations: u64, engines: &[&str]) -> Result<Option<f64>> {
+fn race(bench: &Bench, label: &str, file: &Path, generations: u64, engines: &[&str]) -> Result<()> {
     let ours = laps(|| bench.child(Some(file), &format!("-n {generations}")))?;
     let show = |lap: &Lap| {
         let megabytes = lap.megabytes.map_or("-".into(), |size| format!("{size:.0}"));
-        format!("{:>10.4}{megabytes:>7}", lap.seconds)
+        format!("{:>8.4}{megabytes:>7}", lap.seconds)
     };
     let Some(golly) = &bench.golly else {
-        print(format!("{label:<30}{:<14}{:>17}   {}{:>8}", "-", "-", show(&ours), "-"))?;
-        return Ok(None);
+        return print(format!("{label:<30}{:<16}{:>15}   {}{:>8}", "-", "-", show(&ours), "-"));
     };
     let mut best = Lap { seconds: f64::INFINITY, ..Lap::default() };
     let mut best_engine = "";
@@ -73,6 +92,5 @@ fn race(bench: &Bench, label: &str, file: &Path, generations: u64, engines: &[&s
         }
     }
     let ratio = best.seconds / ours.seconds;
-    print(format!("{label:<30}{best_engine:<14}{:>17}   {}{ratio:>7.2}x", show(&best), show(&ours)))?;
-    Ok(Some(ratio))
+    print(format!("{label:<30}{best_engine:<16}{:>15}   {}{ratio:>7.2}x", show(&best), show(&ours)))
 }

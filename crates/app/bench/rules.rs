@@ -37,12 +37,16 @@ pub fn run(bench: &Bench) -> Result<()> {
 
 /// `peer` is the seconds that the peer takes for the same work.
 pub fn row(bench: &Bench, label: &str, world: &World, generations: u64, peer: Option<f64>) -> Result<()> {
-    let Times { all_threads: all, one_thread: one } = bench.times(world, generations)?;
+    print_row(label, world, generations, bench.times(world, generations)?, peer)
+}
+
+pub fn print_row(label: &str, world: &World, generations: u64, times: Times, peer: Option<f64>) -> Result<()> {
+    let Times { all_threads: all, one_thread: one } = times;
     let side = world.rect().unwrap_or_default().width as usize;
-    let ratio = |ours: f64| peer.map_or("-".into(), |peer| format!("{:.1}x", peer / ours));
+    let ratio = |ours: f64| peer.map_or("-".into(), |peer| format!("{:.2}x", peer / ours));
     let theirs = peer.map_or("-".into(), |peer| format!("{:.3}", rate(side, generations, peer)));
     let fast = rate(side, generations, all);
     let single = rate(side, generations, one);
     let kernel = world.kernel().as_str();
-    print(format!("{label:<24}{kernel:<8}{theirs:>8}{fast:>13.2}{:>8}{single:>12.2}{:>8}", ratio(all), ratio(one)))
+    print(format!("{label:<24}{kernel:<8}{theirs:>8}{fast:>12.2}{:>9}{single:>11.2}{:>9}", ratio(all), ratio(one)))
 }
