@@ -1,7 +1,7 @@
 //! The subcommands, and the way to each.
 
 use crate::flags::ConfigFlag;
-use crate::{bench, check, console, join, list, new, run, sweep, window};
+use crate::{bench, check, console, join, list, new, run, search, sweep, window};
 use cellweave_diagnostic::{Cure, Error, Result};
 use cellweave_scene::Assets;
 use clap::{CommandFactory, Parser};
@@ -55,6 +55,11 @@ enum Subcommand {
     /// Join the probability maps of a sweep's parts
     #[command(after_help = "Example:\n  cellweave join part-1.tif part-2.tif -o burnt.tif")]
     Join(join::Arguments),
+    /// Run soups until they settle, and count the still lifes, oscillators and spaceships that they leave
+    #[command(after_help = "Examples:
+  cellweave search -r life --soups 3000
+  cellweave search -r rulesets/mine.rhai --soups 1e5 --part 1/4 --json")]
+    Search(search::Arguments),
     /// Measure this machine, against Golly's bgolly where that is installed
     #[command(after_help = "Examples:\n  cellweave bench\n  cellweave bench scaling plane")]
     Bench(bench::Arguments),
@@ -77,6 +82,7 @@ impl Cli {
             Some(Subcommand::Patterns { name }) => list::patterns(name),
             Some(Subcommand::Sweep(arguments)) => sweep::run(arguments, assets),
             Some(Subcommand::Join(arguments)) => join::run(arguments),
+            Some(Subcommand::Search(arguments)) => search::run(arguments, assets),
             Some(Subcommand::Bench(arguments)) => bench::run(arguments, assets),
             Some(Subcommand::Completions { shell }) => {
                 let mut script = Vec::new();

@@ -111,14 +111,19 @@ pub fn workspace(assets: Arc<Assets>, flags: &Flags) -> Result<Workspace> {
 /// Does some work, with a progress bar if it takes long and standard error is a terminal.
 pub fn watch<T>(label: &'static str, work: impl FnOnce(&Progress) -> T) -> T {
     let progress = &Progress::default();
+    watch_with(label, progress, || work(progress))
+}
+
+/// The same for work that has its own `progress`.
+pub fn watch_with<T>(label: &'static str, progress: &Progress, work: impl FnOnce() -> T) -> T {
     if !io::stderr().is_terminal() {
-        return work(progress);
+        return work();
     }
     let (working, finished) = mpsc::channel();
     std::thread::scope(|scope| {
         scope.spawn(move || show_bar(label, progress, &finished));
         let _working = working;
-        work(progress)
+        work()
     })
 }
 

@@ -1,7 +1,7 @@
 //! The flags that several subcommands share.
 
 use crate::console;
-use crate::values::{crop, edges, generations, layer, number, probability, setting, size};
+use crate::values::{count, crop, edges, layer, number, probability, setting, size};
 use cellweave_diagnostic::{Note, Result};
 use cellweave_engine::{Edges, Size};
 use cellweave_formats::raster::Crop;
@@ -117,18 +117,30 @@ impl From<WorldFlags> for Flags {
     }
 }
 
+#[derive(Args)]
+pub struct Threads {
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl Threads {
+    pub fn count(&self) -> usize {
+        self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
+    }
+}
+
 /// How long to step, and with what.
 #[derive(Args)]
 pub struct Span {
     /// How many generations to step, as 1000, 1e12 or 2^40 [default: 0, or 1e6 with --until-stable]
-    #[arg(short = 'n', long, value_name = "N", value_parser = generations, allow_negative_numbers = true)]
+    #[arg(short = 'n', long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
     generations: Option<u64>,
     /// Stop when the board dies or repeats, and report the period and when it began
     #[arg(long)]
     pub until_stable: bool,
-    /// How many threads to use [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    #[command(flatten)]
+    threads: Threads,
     /// How much memory the infinite plane may take, in megabytes [default: 2048]
     #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u32).range(1..))]
     memory: Option<u32>,
@@ -140,7 +152,7 @@ impl Span {
     }
 
     pub fn threads(&self) -> usize {
-        self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
+        self.threads.count()
     }
 
     pub fn memory(&self) -> usize {

@@ -50,23 +50,6 @@ pub fn crop(text: &str) -> Parsed<Crop> {
     Ok(sides.into())
 }
 
-pub fn generations(text: &str) -> Parsed<u64> {
-    let text = text.replace('_', "");
-    let power = |base: u64, exponent: &str| base.checked_pow(exponent.parse().ok()?);
-    let count = || match (text.split_once('^'), text.split_once(['e', 'E'])) {
-        (Some((base, exponent)), _) => power(base.parse().ok()?, exponent),
-        (_, Some((digits, exponent))) => {
-            let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-            let tens = exponent.parse::<u32>().ok()?.checked_sub(fraction.len() as u32)?;
-            format!("{whole}{fraction}").parse::<u64>().ok()?.checked_mul(10u64.checked_pow(tens)?)
-        }
-        _ => text.parse().ok(),
-    };
-    count().ok_or("write a whole number from 0 to 1.8e19, as in 1000, 1e12 or 2^40".into())
-}
-
-#[test]
-fn counts_of_generations_are_exact() {
-    let read = ["1_000", "1e18", "2.5e3", "2^40", "1.5e0", "-1", "2^64", "1e20"].map(|text| generations(text).ok());
-    assert_eq!(read, [Some(1000), Some(10u64.pow(18)), Some(2500), Some(1 << 40), None, None, None, None]);
+pub fn count(text: &str) -> Parsed<u64> {
+    cellweave_formats::text::count(text).ok_or("write a whole number from 0 to 1.8e19, as in 1000, 1e12 or 2^40".into())
 }

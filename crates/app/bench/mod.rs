@@ -11,6 +11,7 @@ mod organisms;
 mod plane;
 mod rules;
 mod scaling;
+mod search;
 #[cfg(feature = "window")]
 mod window;
 
@@ -51,6 +52,8 @@ enum Group {
     Loading,
     /// Frames, strokes and speed in the window, without a display
     Window,
+    /// Soups that a search takes apart
+    Search,
     /// Turns of many organisms
     Organisms,
     /// The experiment on evolution and learning
@@ -84,6 +87,7 @@ pub fn run(Arguments { groups, golly_patterns }: Arguments, assets: Arc<Assets>)
             Group::Window => window::run(bench)?,
             #[cfg(not(feature = "window"))]
             Group::Window => print("This build has no window to measure")?,
+            Group::Search => search::run(bench)?,
             Group::Organisms => organisms::run(bench)?,
             Group::Evolution => evolution::run(bench)?,
             Group::All => {}

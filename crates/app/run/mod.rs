@@ -4,7 +4,7 @@ mod film;
 mod history;
 pub mod output_flags;
 mod outputs;
-mod report;
+pub mod report;
 
 use crate::advance::{Ending, advance};
 use crate::console::{self, Out};

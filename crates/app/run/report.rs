@@ -4,7 +4,7 @@ use crate::figures::{self, LayerFigures};
 use crate::flags::Span;
 use cellweave_engine::{Param, Rect};
 use cellweave_organisms::{Colony, Summary};
-use cellweave_scene::{Scene, Stable};
+use cellweave_scene::{Identity, LoadedRuleset, Scene, Stable};
 use serde::Serialize;
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -29,6 +29,11 @@ pub struct Report {
     /// Present with `--until-stable`, and null if the board did not settle.
     #[serde(skip_serializing_if = "Option::is_none")]
     stable: Option<Option<Stable>>,
+    /// What a board that repeats is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    description: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    apgcode: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     organisms: Option<Summary>,
 }
@@ -38,6 +43,7 @@ impl Report {
         let world = &scene.world;
         let states = world.census();
         let Rect { width, height, .. } = world.rect().or_else(|| world.bounds()).unwrap_or_default();
+        let identity = stable.filter(|stable| !stable.died).map(|stable| Identity::of_stable(scene, stable));
         Self {
             generation: world.generation(),
             population: states[1..].iter().sum(),
@@ -48,10 +54,12 @@ impl Report {
             threads: span.threads(),
             seconds: time.as_secs_f64(),
             seed: world.seed(),
-            params: scene.ruleset.params.iter().map(|param| (param.name.clone(), value_of(param))).collect(),
+            params: params_of(&scene.ruleset),
             version: env!("CARGO_PKG_VERSION"),
             layers: figures::of_layers(scene).into_iter().collect(),
             stable: span.until_stable.then_some(stable),
+            apgcode: identity.as_ref().and_then(|identity| identity.whole.as_ref()?.apgcode.clone()),
+            description: identity.map(|identity| identity.words),
             organisms: scene.colony.as_ref().map(Colony::summary),
         }
     }
@@ -73,8 +81,13 @@ impl Report {
             ));
         }
         lines.extend(self.stable.map(settling_in_words));
+        lines.extend(self.description.clone());
         lines
     }
+}
+
+pub fn params_of(ruleset: &LoadedRuleset) -> BTreeMap<String, Value> {
+    ruleset.params.iter().map(|param| (param.name.clone(), value_of(param))).collect()
 }
 
 fn value_of(param: &Param) -> Value {

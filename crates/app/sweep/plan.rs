@@ -1,5 +1,6 @@
 //! Which runs a sweep has.
 
+use crate::part::{Part, part};
 use crate::values::{Parsed, number, size, value};
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::Size;
@@ -52,13 +53,6 @@ impl Value {
 struct Seeds {
     first: Option<u64>,
     count: u64,
-}
-
-#[derive(Clone, Copy)]
-struct Part {
-    /// From 0.
-    offset: u64,
-    stride: u64,
 }
 
 /// One run of a sweep.
@@ -136,13 +130,6 @@ fn seeds(text: &str) -> Parsed<Seeds> {
         None => Some(Seeds { first: None, count: text.parse().ok().filter(|&count| count > 0)? }),
     };
     read().ok_or("write a count such as 20, or a range such as 101..120".into())
-}
-
-fn part(text: &str) -> Parsed<Part> {
-    match text.split_once('/').map(|(k, n)| (k.parse::<u64>(), n.parse())) {
-        Some((Ok(k), Ok(n))) if (1..=n).contains(&k) => Ok(Part { offset: k - 1, stride: n }),
-        _ => Err("write K/N with K from 1 to N, as in 2/8".into()),
-    }
 }
 
 fn axis(text: &str) -> Parsed<Axis> {

@@ -114,6 +114,14 @@ impl Error {
         &self.0.cause
     }
 
+    /// The cause and the cure alone, for a reader who has the place in sight.
+    pub fn summary(&self, wording: Wording) -> String {
+        match &self.0.cure {
+            Some(cure) => printable(&format!("{}; {}", self.0.cause, cure.words(wording))),
+            None => printable(&self.0.cause),
+        }
+    }
+
     /// The message, with its excerpt cut to about `width` characters around the fault.
     pub fn render(&self, wording: Wording, width: usize) -> String {
         let Detail { place, cause, cure, .. } = &*self.0;

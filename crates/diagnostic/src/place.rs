@@ -19,6 +19,8 @@ pub struct Place {
 pub(crate) struct Excerpt {
     /// Counted from 1.
     pub line: usize,
+    /// In characters of the whole line, counted from 1.
+    pub column: usize,
     pub text: String,
     /// The byte of `text` that is pointed at.
     pub offset: usize,
@@ -32,7 +34,7 @@ impl Place {
         let text = printable(&source.chars().skip(skipped).take(KEPT).collect::<String>());
         let before = column.saturating_sub(skipped + 1);
         let offset = text.char_indices().nth(before).map_or(text.len(), |(offset, _)| offset);
-        Self { file: None, excerpt: Some(Excerpt { line, text, offset }) }
+        Self { file: None, excerpt: Some(Excerpt { line, column, text, offset }) }
     }
 
     /// A byte of `text`.
@@ -51,6 +53,14 @@ impl Place {
 
     pub fn line(&self) -> Option<usize> {
         self.excerpt.as_ref().map(|excerpt| excerpt.line)
+    }
+
+    pub fn column(&self) -> Option<usize> {
+        self.excerpt.as_ref().map(|excerpt| excerpt.column)
+    }
+
+    pub fn file(&self) -> Option<&str> {
+        self.file.as_deref()
     }
 
     /// What stands before a cause, as in `life.rhai, line 3: `.

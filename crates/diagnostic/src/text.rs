@@ -7,5 +7,9 @@ pub fn printable(text: &str) -> String {
 
 /// Short enough to quote in a message.
 pub fn clip(text: &str) -> String {
-    text.chars().take(60).collect()
+    const MAX_CHARACTERS: usize = 60;
+    match text.char_indices().nth(MAX_CHARACTERS) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into(),
+    }
 }

@@ -28,6 +28,7 @@ pub enum Stream {
     Organisms = 4,
     Tools = 5,
     Blocks = 6,
+    Search = 7,
 }
 
 fn key(seed: u64, stream: Stream, a: u64, b: u64) -> u64 {

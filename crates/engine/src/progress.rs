@@ -2,6 +2,10 @@
 
 use cellweave_diagnostic::{Error, Result};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+
+/// Of the lines that a script prints, this many are kept.
+const MAX_PRINTED: usize = 200;
 
 /// Asked often while a world steps, with the generation reached. Once it says yes, the world stops at a whole generation.
 pub type Stop<'a> = &'a (dyn Fn(u64) -> bool + Sync);
@@ -13,6 +17,7 @@ pub struct Progress {
     total: AtomicU64,
     cancelled: AtomicBool,
     interrupted: Option<fn() -> bool>,
+    printed: Mutex<Vec<String>>,
 }
 
 impl Progress {
@@ -42,6 +47,18 @@ impl Progress {
     pub fn set(&self, done: u64, total: u64) {
         self.done.store(done, Relaxed);
         self.total.store(total, Relaxed);
+    }
+
+    /// Keeps a line that a script has printed.
+    pub fn print(&self, line: String) {
+        let mut printed = self.printed.lock().unwrap_or_else(PoisonError::into_inner);
+        if printed.len() < MAX_PRINTED {
+            printed.push(line);
+        }
+    }
+
+    pub fn take_printed(&self) -> Vec<String> {
+        std::mem::take(&mut self.printed.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     pub fn cancel(&self) {

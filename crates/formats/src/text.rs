@@ -69,3 +69,23 @@ pub(crate) fn trim(text: &str) -> &str {
 pub(crate) fn offset_of(text: &str, part: &str) -> usize {
     part.as_ptr().addr() - text.as_ptr().addr()
 }
+
+/// A whole number as people write a large one: `1_000`, `1e12` or `2^40`.
+pub fn count(text: &str) -> Option<u64> {
+    let text = text.replace('_', "");
+    match (text.split_once('^'), text.split_once(['e', 'E'])) {
+        (Some((base, exponent)), _) => base.parse::<u64>().ok()?.checked_pow(exponent.parse().ok()?),
+        (_, Some((digits, exponent))) => {
+            let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+            let tens = exponent.parse::<u32>().ok()?.checked_sub(fraction.len() as u32)?;
+            format!("{whole}{fraction}").parse::<u64>().ok()?.checked_mul(10u64.checked_pow(tens)?)
+        }
+        _ => text.parse().ok(),
+    }
+}
+
+#[test]
+fn counts_are_exact() {
+    let read = ["1_000", "1e18", "2.5e3", "2^40", "1.5e0", "-1", "2^64", "1e20"].map(count);
+    assert_eq!(read, [Some(1000), Some(10u64.pow(18)), Some(2500), Some(1 << 40), None, None, None, None]);
+}

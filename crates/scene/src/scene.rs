@@ -4,14 +4,21 @@ use crate::given::Given;
 use crate::ruleset::LoadedRuleset;
 use crate::setup::{Basis, PlacedMap, Setup};
 use crate::wishes::Wishes;
-use cellweave_diagnostic::{Note, Result};
-use cellweave_engine::{CELLS, Field, Figures, Ground, LayerInfo, Point, Rect, Size, Stop, World};
+use cellweave_diagnostic::{Error, Note, Result};
+use cellweave_engine::{
+    CELLS, Edges, Field, Figures, Ground, LayerInfo, Point, Progress, Rect, Size, Sparse, Stop, World,
+};
 use cellweave_formats::Comment;
 use cellweave_formats::suffix::Bounds;
 use cellweave_organisms::{Colony, Organism};
 use cellweave_picture::{Look, Mark, Medium, Ramp, Rgb, Style, Subject, Tiling, Trail, View, wheel};
 use std::path::PathBuf;
 use std::sync::Arc;
+
+/// The most cells that are lifted, copied, pasted or flooded as a rectangle.
+pub const MAX_AREA: u128 = 1 << 26;
+/// A larger rectangle is handled as a list, of at most this many live cells.
+pub const MAX_LISTED_CELLS: usize = 1 << 22;
 
 #[derive(Clone)]
 pub struct Scene {
@@ -96,6 +103,11 @@ impl Scene {
         })
     }
 
+    /// The same on the infinite plane, where a start would fill a part of this size.
+    pub fn empty_plane(ruleset: Arc<LoadedRuleset>, size: Size, style: Style) -> Result<Self> {
+        Self::empty(Setup::new(ruleset, size, Edges::Infinite, Basis::default(), &Progress::default())?, style)
+    }
+
     /// With the layers as they are now.
     pub fn setup(&self) -> Setup {
         Setup {
@@ -168,6 +180,30 @@ impl Scene {
         };
         let fields = self.world.ground_with_layers().fields;
         self.world.population() == 0 && !self.has_organisms() && fields.iter().flatten().all(is_blank)
+    }
+
+    /// The live cells of a rectangle of any size, if they are few enough to be handled one by one.
+    pub fn live_cells(&self, rect: Rect) -> Result<Sparse> {
+        self.world.live_cells(rect, MAX_LISTED_CELLS).ok_or_else(|| {
+            Error::limit(format!(
+                "the selection is past the limit of {MAX_AREA} cells and {MAX_LISTED_CELLS} live ones"
+            ))
+            .cure("select less, or save the world instead")
+        })
+    }
+
+    /// Empties all cells but those of a rectangle.
+    pub fn clear_outside(&mut self, rect: Rect) -> Result<()> {
+        if rect.area() <= MAX_AREA {
+            let kept = self.world.read(rect);
+            self.world.clear();
+            self.world.write(rect.x, rect.y, &kept);
+        } else {
+            let kept = self.live_cells(rect)?;
+            self.world.clear();
+            self.world.write_sparse(&kept);
+        }
+        Ok(())
     }
 
     pub fn has_organisms(&self) -> bool {

@@ -161,6 +161,13 @@ impl Workspace {
     }
 }
 
+impl Description {
+    /// Its ruleset alone, with no world.
+    pub fn load_ruleset(&self, progress: &Progress) -> Result<Arc<LoadedRuleset>> {
+        ruleset(self, &Cache::default(), progress)
+    }
+}
+
 fn ruleset(description: &Description, cache: &Cache, progress: &Progress) -> Result<Arc<LoadedRuleset>> {
     let key = (description.ruleset.clone(), description.params.clone());
     let file = description.file.as_ref().map_or("", |file| &file.label);

@@ -6,6 +6,7 @@ use super::store::{Id, Leaf};
 use super::tree::{Square, Tree};
 use crate::block_sums::{BlockRow, Totals, unpack};
 use crate::geometry::{Extent, Point, Rect};
+use crate::sparse::LiveCell;
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
 
@@ -42,6 +43,30 @@ impl Tree {
                 cells[index as usize] = leaf[(y - own.y) as usize][(x - own.x) as usize];
             }
         });
+    }
+
+    /// The live cells of `rect`, unless they are more than `most`.
+    pub fn live_cells(&self, rect: Rect, most: usize) -> Option<Vec<LiveCell>> {
+        let mut found = Vec::new();
+        let mut squares = vec![self.square()];
+        while let Some(square) = squares.pop() {
+            if square.id == 0 || !square.meets(rect.into()) {
+                continue;
+            }
+            if square.level > self.store.leaf_level {
+                squares.extend(self.split(square));
+                continue;
+            }
+            let own = square.rect();
+            for (y, row) in (own.y..own.bottom()).zip(self.store.leaf(square.id)) {
+                let live = LiveCell::in_row(own.x, y, &row[..own.width as usize]);
+                found.extend(live.filter(|cell| rect.contains(cell.x, cell.y)));
+            }
+            if found.len() > most {
+                return None;
+            }
+        }
+        Some(found)
     }
 
     /// Visits pieces of rows in reading order.

@@ -226,6 +226,12 @@ impl Rule {
         self.whole_table().is_none_or(|table| table.blocks.iter().flat_map(|block| &block.digits).any(differs))
     }
 
+    /// Whether it is a table that asks how many neighbours are in some state.
+    pub fn counts_states(&self) -> bool {
+        let is_a_count = |digit: &Digit| matches!(digit, Digit::Count(_));
+        self.table().is_some_and(|table| table.blocks.iter().flat_map(|block| &block.digits).any(is_a_count))
+    }
+
     /// The states that may follow `s`.
     pub fn successors(&self, s: u8) -> BTreeSet<u8> {
         let Some(table) = self.whole_table() else { return (0..=self.max_state()).collect() };

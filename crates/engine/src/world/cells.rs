@@ -13,6 +13,7 @@ use crate::plain::{BlockAccount, Plain};
 use crate::plane::{Plane, Tree};
 use crate::quadtree::Quadtree;
 use crate::rule::Account;
+use crate::sparse::{LiveCell, Sparse};
 use rayon::prelude::*;
 
 /// Rows that are copied at a time from the plane to a bounded world.
@@ -224,6 +225,25 @@ impl World {
             Space::Bounded(bounded) => bounded.for_each_row(visit),
             Space::Plane(plane) => plane.for_each_row(visit),
         }
+    }
+
+    /// The live cells of a rectangle of any size, unless they are more than `most`.
+    pub fn live_cells(&self, rect: Rect, most: usize) -> Option<Sparse> {
+        if let Some(plane) = self.as_tree() {
+            return plane.to_tree().live_cells(rect, most).map(Sparse::from_iter);
+        }
+        let mut found = Vec::new();
+        self.for_each_row(&mut |x, y, cells| {
+            if found.len() <= most && (rect.y..rect.bottom()).contains(&y) {
+                found.extend(LiveCell::in_row(x, y, cells).filter(|cell| rect.contains(cell.x, y)));
+            }
+        });
+        (found.len() <= most).then(|| Sparse::from_iter(found))
+    }
+
+    /// Sets the cells of a list, and leaves all others as they are.
+    pub fn write_sparse(&mut self, cells: &Sparse) {
+        cells.for_each_row(|x, y, states| self.write_row(x, y, states));
     }
 
     /// How many cells are in each state, from 0 up. On the infinite plane the first is 0.

@@ -7,4 +7,4 @@ mod write;
 
 pub use read::read;
 pub(crate) use read::{MAX_LINES_ABOVE_HEADER, is_header};
-pub use write::{Writer, to_text};
+pub use write::{Writer, sparse_to_text, to_text};

@@ -1,7 +1,7 @@
 //! Writes RLE as the cells come, so that no second copy of them is held.
 
 use crate::pattern_file::Header;
-use cellweave_engine::{Grid, Rect};
+use cellweave_engine::{Grid, Rect, Sparse};
 use std::io::{self, Write};
 
 const LINE_LENGTH: usize = 70;
@@ -116,9 +116,20 @@ impl<W: Write> Writer<W> {
 
 /// A grid as text, for the clipboard.
 pub fn to_text(grid: &Grid, header: &Header) -> String {
-    let mut bytes = Vec::new();
-    let written = Writer::new(&mut bytes, grid.rect_at(0, 0), header).and_then(|mut writer| {
+    in_memory(grid.rect_at(0, 0), header, |writer| {
         (0..grid.height).for_each(|y| writer.row(0, y as i64, grid.row(y)));
+    })
+}
+
+/// The same for a list of cells that lie in `rect`.
+pub fn sparse_to_text(cells: &Sparse, rect: Rect, header: &Header) -> String {
+    in_memory(rect, header, |writer| cells.for_each_row(|x, y, states| writer.row(x, y, states)))
+}
+
+fn in_memory(rect: Rect, header: &Header, add_rows: impl FnOnce(&mut Writer<&mut Vec<u8>>)) -> String {
+    let mut bytes = Vec::new();
+    let written = Writer::new(&mut bytes, rect, header).and_then(|mut writer| {
+        add_rows(&mut writer);
         writer.finish()
     });
     written.expect("memory takes all that is written");

@@ -1,20 +1,26 @@
 //! Finds the standard rule string of a compiled rule, from what it does alone.
 
-use super::hensel::{self, Class};
-use super::notation::{BASE64, CENTRE, SHAPES, WIDE_SHAPES};
+use super::hensel;
+use super::notation::{BASE64, CENTRE, WIDE_SHAPES};
+use super::totalistic::Totalistic;
 use base64::Engine;
 use cellweave_engine::{Outcome, Rule};
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 pub fn describe(rule: &Rule) -> Option<String> {
-    if rule.max_zone() > 0 || rule.has_chance() || rule.has_layers() || !decays(rule) {
+    if !is_life_like(rule) {
         return None;
     }
     match rule.truth_table(0) {
         Some(truth) => Some(near(&truth.map(|state| state == 1), rule.states())),
         None => wide(rule),
     }
+}
+
+/// Whether all that there is to say of it is who is born and who survives.
+pub(super) fn is_life_like(rule: &Rule) -> bool {
+    rule.max_zone() == 0 && !rule.has_chance() && !rule.has_layers() && decays(rule)
 }
 
 /// Whether only state 1 counts as a neighbour, and a cell that does not survive goes through all the other states.
@@ -28,14 +34,12 @@ fn decays(rule: &Rule) -> bool {
 
 /// For a rule of radius 1, from whether the centre of each block is alive next.
 fn near(alive: &[bool; 512], states: usize) -> String {
-    let lists = |classify: &dyn Fn(usize) -> Class| Some((list(alive, 0, classify)?, list(alive, CENTRE, classify)?));
-    let totalistic = SHAPES.iter().find_map(|shape| {
-        let by_count = |block: usize| Class { count: (block & shape.cells).count_ones() as usize, letter: None };
-        Some((lists(&by_count)?, shape.letter))
-    });
-    match totalistic.or_else(|| Some((lists(&hensel::classify)?, ""))) {
-        Some(((birth, survival), letter)) if states == 2 => format!("B{birth}/S{survival}{letter}"),
-        Some(((birth, survival), letter)) => format!("{survival}/{birth}/{states}{letter}"),
+    if let Some(totalistic) = Totalistic::of_blocks(alive, states) {
+        return totalistic.to_string();
+    }
+    match list(alive, 0).zip(list(alive, CENTRE)) {
+        Some((birth, survival)) if states == 2 => format!("B{birth}/S{survival}"),
+        Some((birth, survival)) => format!("{survival}/{birth}/{states}"),
         None if states == 2 => wolfram(alive).unwrap_or_else(|| map(alive)),
         None => format!("{}/{states}", map(alive)),
     }
@@ -55,11 +59,11 @@ fn map(alive: &[bool; 512]) -> String {
     format!("MAP{}", BASE64.encode(bytes))
 }
 
-/// A list such as `2-a3` for the blocks with this centre, if those of one class always act alike.
-fn list(alive: &[bool; 512], centre: usize, classify: &dyn Fn(usize) -> Class) -> Option<String> {
+/// A list in Hensel's notation, such as `2-a3`, for the blocks with this centre, if those of one class always act alike.
+fn list(alive: &[bool; 512], centre: usize) -> Option<String> {
     let mut classes = BTreeMap::new();
     for block in (0..512).filter(|block| block & CENTRE == centre) {
-        if *classes.entry(classify(block)).or_insert(alive[block]) != alive[block] {
+        if *classes.entry(hensel::classify(block)).or_insert(alive[block]) != alive[block] {
             return None;
         }
     }

@@ -11,10 +11,12 @@ mod marked;
 mod mcell;
 mod near;
 mod notation;
+mod totalistic;
 mod wide_shapes;
 
 pub use describe::describe;
 pub use marked::Marking;
+pub use totalistic::Totalistic;
 
 use cellweave_diagnostic::{Result, clip};
 use cellweave_engine::Definition;

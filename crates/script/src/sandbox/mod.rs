@@ -73,7 +73,10 @@ pub(crate) fn run(script: &Script, task: Task, progress: &Progress, take: TakeRo
     loop {
         match messages.recv_timeout(protocol::TICK) {
             Ok(Message::Done(answer)) => return answer,
-            Ok(Message::Print(line)) => script::print(&line),
+            Ok(Message::Print(line)) => {
+                script::print(&line);
+                progress.print(line);
+            }
             Ok(Message::Rows(rows)) => take(rows),
             Ok(Message::Progress { done, total }) => progress.set(done, total),
             Err(RecvTimeoutError::Timeout) => {}

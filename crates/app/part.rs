@@ -1,0 +1,17 @@
+//! A share of some work, for one of several machines.
+
+use crate::values::Parsed;
+
+#[derive(Clone, Copy)]
+pub struct Part {
+    /// From 0.
+    pub offset: u64,
+    pub stride: u64,
+}
+
+pub fn part(text: &str) -> Parsed<Part> {
+    match text.split_once('/').map(|(k, n)| (k.parse::<u64>(), n.parse())) {
+        Some((Ok(k), Ok(n))) if (1..=n).contains(&k) => Ok(Part { offset: k - 1, stride: n }),
+        _ => Err("write K/N with K from 1 to N, as in 2/8".into()),
+    }
+}

@@ -1,0 +1,25 @@
+//! Internal to cellweave: what patterns are, and what soups leave behind.
+//!
+//! Nothing here knows anything of a rule but how far it reaches. All else, its symmetries too, is found by running
+//! cells by themselves on the infinite plane.
+//!
+//! ```text
+//! soup ─settle─▶ ash ─grouping─▶ cycles that never meet ─parting─▶ cycles that need no other ─canonical─▶ Objects
+//! ```
+
+mod apgcode;
+mod canonical;
+mod cycle;
+mod grouping;
+mod object;
+mod observer;
+mod parting;
+mod search;
+mod settle;
+#[cfg(test)]
+mod tests;
+
+pub use object::{Kind, Object};
+pub use observer::{MAX_PERIOD, Observer};
+pub use search::{Census, Find, SOUP, Search, Soups};
+pub use settle::Fate;
