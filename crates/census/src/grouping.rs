@@ -6,19 +6,34 @@ use crate::cycle::Cycle;
 use crate::observer::Observer;
 use cellweave_engine::{LiveCell, Point, Rect, Sparse};
 use petgraph::unionfind::UnionFind;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The parts of one object may lie this many times the rule's reach apart.
 const MAX_GAP: i64 = 32;
+/// With more shapes than this that do not repeat, the cells are taken to be still active.
+const MAX_LOOSE_SHAPES: usize = 16;
 
-pub fn groups(observer: &mut Observer, cells: &Sparse) -> Option<Vec<Sparse>> {
+/// None has a period above `longest`.
+pub fn groups(observer: &mut Observer, cells: &Sparse, longest: usize) -> Option<Vec<Sparse>> {
     let reach = observer.rule().reach() as i64;
     // Cells any further apart have no neighbour in common.
     let range = 2 * reach;
     let mut groups = clusters(cells, range);
     let mut gap = range;
+    let mut loose_shapes = BTreeSet::new();
     loop {
-        let tracks: Vec<Option<Track>> = groups.iter().map(|group| Track::of(observer, group)).collect();
+        let mut tracks = Vec::new();
+        for group in &groups {
+            let (shape, place) = observer.shape_of(group);
+            let cycle = observer.cycle_of(&shape, longest);
+            if cycle.is_none() {
+                loose_shapes.insert(shape);
+            }
+            if loose_shapes.len() > MAX_LOOSE_SHAPES {
+                return None;
+            }
+            tracks.push(cycle.map(|cycle| Track::of(&cycle, place)));
+        }
         let mut sets = UnionFind::new(groups.len());
         if tracks.iter().any(Option::is_none) {
             // What does not repeat by itself may be a piece of something larger.
@@ -87,13 +102,7 @@ struct Track {
 }
 
 impl Track {
-    fn of(observer: &mut Observer, cells: &Sparse) -> Option<Self> {
-        let (shape, place) = observer.shape_of(cells);
-        let cycle = observer.cycle_of(&shape)?;
-        Some(Self::of_cycle(&cycle, place))
-    }
-
-    fn of_cycle(cycle: &Cycle, (x, y): Point) -> Self {
+    fn of(cycle: &Cycle, (x, y): Point) -> Self {
         let (dx, dy) = cycle.displacement;
         let velocity = [dx, dy].map(|distance| distance as f64 / cycle.phases.len() as f64);
         let mut track = Self { low: [f64::INFINITY; 2], high: [f64::NEG_INFINITY; 2], velocity };

@@ -20,6 +20,6 @@ mod settle;
 mod tests;
 
 pub use object::{Kind, Object};
-pub use observer::{MAX_PERIOD, Observer};
+pub use observer::Observer;
 pub use search::{Census, Find, SOUP, Search, Soups};
 pub use settle::Fate;

@@ -8,7 +8,7 @@ use cellweave_engine::{DrawDetector, Edges, Ground, Point, Rect, Rule, Size, Spa
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
-pub const MAX_PERIOD: usize = 4096;
+pub(crate) const MAX_PERIOD: usize = 4096;
 /// The most live cells in all the phases of one object together.
 const MAX_CELLS: usize = 1 << 20;
 /// Cells whose box has grown by this many times the rule's reach are taken to be flying apart.
@@ -26,9 +26,17 @@ pub struct Observer {
     /// The generations after which the rule has come round.
     clock: u64,
     /// These two go by shapes, as `shape_of` gives them.
-    cycles: FxHashMap<Sparse, Option<Arc<Cycle>>>,
+    cycles: FxHashMap<Sparse, Watched>,
     objects: FxHashMap<Sparse, Arc<[Object]>>,
     remembered_cells: usize,
+}
+
+#[derive(Clone)]
+enum Watched {
+    Repeats(Arc<Cycle>),
+    NeverRepeats,
+    /// It has not come back within so many generations.
+    Undecided(usize),
 }
 
 fn refusal(why: &str) -> Error {
@@ -100,60 +108,76 @@ impl Observer {
         })
     }
 
-    /// The cycle that a shape is a phase of, if it is one.
-    pub(crate) fn cycle_of(&mut self, shape: &Sparse) -> Option<Arc<Cycle>> {
-        if let Some(known) = self.cycles.get(shape) {
-            return known.clone();
+    /// The cycle that a shape is a phase of, if it has at most `longest` generations. What is remembered makes the
+    /// answer quicker, but never different.
+    pub(crate) fn cycle_of(&mut self, shape: &Sparse, longest: usize) -> Option<Arc<Cycle>> {
+        let is_enough = |known: &Watched| !matches!(*known, Watched::Undecided(watched) if watched < longest);
+        let watched = self.cycles.get(shape).cloned().filter(is_enough).unwrap_or_else(|| {
+            let watched = self.watch(shape, longest);
+            self.remember(shape, &watched);
+            watched
+        });
+        match watched {
+            Watched::Repeats(cycle) if cycle.phases.len() <= longest => Some(cycle),
+            _ => None,
         }
-        let cycle = self.watch(shape).map(Arc::new);
+    }
+
+    fn remember(&mut self, shape: &Sparse, watched: &Watched) {
         if self.remembered_cells > MEMORY {
             self.cycles.clear();
             self.objects.clear();
             self.remembered_cells = 0;
         }
-        let phases = cycle.iter().flat_map(|cycle| &cycle.phases);
-        self.remembered_cells += phases.chain([shape]).map(Sparse::population).sum::<usize>();
-        self.cycles.insert(shape.clone(), cycle.clone());
-        cycle
+        self.remembered_cells += shape.population();
+        if let Watched::Repeats(cycle) = watched {
+            self.remembered_cells += cycle.phases.iter().map(Sparse::population).sum::<usize>();
+        }
+        self.cycles.insert(shape.clone(), watched.clone());
     }
 
-    fn watch(&self, shape: &Sparse) -> Option<Cycle> {
-        let span = |cells: &Sparse| cells.bounds().map(|bounds| bounds.width.max(bounds.height));
-        let widest = span(shape)? + MAX_SPREAD * self.rule().reach() as i64;
+    fn watch(&self, shape: &Sparse, longest: usize) -> Watched {
+        let span = |cells: &Sparse| cells.bounds().map_or(0, |bounds| bounds.width.max(bounds.height));
+        let widest = span(shape) + MAX_SPREAD * self.rule().reach() as i64;
         let mut phases = vec![shape.clone()];
         let mut seen = FxHashSet::default();
         let mut cells = 0;
-        for phase in self.future_of(shape).take(MAX_PERIOD) {
+        for phase in self.future_of(shape).take(longest) {
+            cells += phase.population();
+            if phase.population() == 0 || span(&phase) > widest || cells > MAX_CELLS {
+                return Watched::NeverRepeats;
+            }
             if (phases.len() as u64).is_multiple_of(self.clock) {
                 let (new_shape, displacement) = self.shape_of(&phase);
                 if new_shape == *shape {
-                    return Some(Cycle { phases, displacement });
+                    return Watched::Repeats(Cycle { phases, displacement }.into());
                 }
                 // It has fallen into a cycle that it is no part of.
                 if !seen.insert(new_shape) {
-                    return None;
+                    return Watched::NeverRepeats;
                 }
-            }
-            cells += phase.population();
-            if span(&phase)? > widest || cells > MAX_CELLS {
-                return None;
             }
             phases.push(phase);
         }
-        None
+        Watched::Undecided(longest)
     }
 
     /// All these cells as one object, however many parts it has, if they repeat together.
     pub fn whole(&mut self, cells: &Sparse) -> Option<Object> {
         let (shape, _) = self.shape_of(cells);
-        let cycle = self.cycle_of(&shape)?;
+        let cycle = self.cycle_of(&shape, MAX_PERIOD)?;
         Some(canonical::object_of(self, &cycle))
     }
 
     /// The objects that these cells are, if nothing new will ever happen to them.
     pub fn objects(&mut self, cells: &Sparse) -> Option<Vec<Object>> {
+        self.objects_within(cells, MAX_PERIOD)
+    }
+
+    /// The same, if none of them has a period above `longest`.
+    pub(crate) fn objects_within(&mut self, cells: &Sparse, longest: usize) -> Option<Vec<Object>> {
         let mut objects = Vec::new();
-        for group in grouping::groups(self, cells)? {
+        for group in grouping::groups(self, cells, longest)? {
             objects.extend_from_slice(&self.objects_of_cycle(&group)?);
         }
         Some(objects)
@@ -164,7 +188,7 @@ impl Observer {
         if let Some(known) = self.objects.get(&shape) {
             return Some(known.clone());
         }
-        let cycle = self.cycle_of(&shape)?;
+        let cycle = self.cycle_of(&shape, MAX_PERIOD)?;
         let parts = parting::parts(self, &cycle);
         let mut objects = Vec::new();
         if parts.len() == 1 {

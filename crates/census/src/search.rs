@@ -13,7 +13,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub const SOUP: Size = Size::new(16, 16);
 /// If none of the first so many soups settles, the rule is given up.
-const PROBES: u64 = 100;
+const PROBES: u64 = 64;
 
 /// Which soups there are. They are numbered from 0.
 #[derive(Clone, Copy)]
@@ -69,6 +69,8 @@ pub struct Census {
 pub struct Search {
     observer: Observer,
     soups: Soups,
+    /// How many of this part's have been begun.
+    begun: AtomicU64,
     tally: Mutex<Tally>,
 }
 
@@ -82,12 +84,13 @@ struct Tally {
 
 impl Search {
     pub fn new(rule: &Rule, soups: Soups) -> Result<Self> {
-        let search = Self { observer: Observer::new(rule)?, soups, tally: Mutex::default() };
+        let search = Self { observer: Observer::new(rule)?, soups, begun: AtomicU64::new(0), tally: Mutex::default() };
         Observer::check_for_draws(&search.soup(0))?;
         Ok(search)
     }
 
-    /// On all threads of the present pool. Once it is cancelled it ends with the soups that are done.
+    /// On all threads of the present pool. Once it is cancelled it ends with the soups that are done. It
+    /// may then be run on, without those that it had only begun.
     pub fn run(&self, progress: &Progress) -> Result<()> {
         let count = self.soups.in_this_part();
         progress.set(0, count);
@@ -96,8 +99,7 @@ impl Search {
                 *self.tally() = Tally { soups: count, unsettled: count, is_hopeless, ..Tally::default() };
                 return Ok(());
             }
-            let next = AtomicU64::new(0);
-            rayon::broadcast(|_| self.work(&next, progress)).into_iter().collect()
+            rayon::broadcast(|_| self.work(progress)).into_iter().collect()
         });
         if progress.check().is_err() { Ok(()) } else { outcome }
     }
@@ -111,11 +113,11 @@ impl Search {
         Ok(ashes.filter_map(Result::transpose).find_any(|_| true).transpose()?.is_none())
     }
 
-    fn work(&self, next: &AtomicU64, progress: &Progress) -> Result<()> {
+    fn work(&self, progress: &Progress) -> Result<()> {
         let mut observer = self.observer.clone();
         let count = self.soups.in_this_part();
         loop {
-            let index = next.fetch_add(1, Relaxed);
+            let index = self.begun.fetch_add(1, Relaxed);
             if index >= count {
                 return Ok(());
             }

@@ -3,7 +3,7 @@
 //! Looking for objects takes far longer than a generation, so it waits until the population repeats.
 
 use crate::object::{Object, greatest_common_divisor};
-use crate::observer::Observer;
+use crate::observer::{MAX_PERIOD, Observer};
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{Rect, Sparse, Stop, World};
 
@@ -19,6 +19,10 @@ const QUIET: usize = 2;
 const STEADY: usize = 48;
 /// From here on, objects are looked for at each doubling of the generation, since their periods may be long.
 const PATIENCE: u64 = 4096;
+/// Each look waits until the pattern is half as old again as at the last. After so many it is given up.
+const MAX_LOOKS: u32 = 12;
+/// A look tries periods up to this, or to a quarter of the pattern's age, so that it costs about what stepping has.
+const SHORT_PERIOD: u64 = 64;
 
 pub enum Fate {
     /// It was only these by this many generations on.
@@ -40,6 +44,7 @@ impl Observer {
         let stride = STRIDE.next_multiple_of(self.clock());
         let most = world.population() + MAX_GAIN * world.rule().reach() as u128;
         let mut populations = Vec::new();
+        let mut looks = 0;
         let mut earliest_look = 0;
         let mut latest_look = PATIENCE;
         for age in (0..=MAX_GENERATIONS).step_by(stride as usize) {
@@ -50,10 +55,15 @@ impl Observer {
             populations.push(population as i64);
             if age >= latest_look || (age >= earliest_look && repeats(&populations)) {
                 let cells = world.live_cells(Rect::PLANE, population as usize).unwrap_or_default();
-                if let Some(objects) = self.objects(&cells) {
+                let longest = MAX_PERIOD.min((age / 4).max(SHORT_PERIOD).max(self.clock()) as usize);
+                if let Some(objects) = self.objects_within(&cells, longest) {
                     return Ok(Fate::Settles { objects, within: age });
                 }
-                earliest_look = age + age / 8 + 2 * stride;
+                looks += 1;
+                if looks == MAX_LOOKS {
+                    return Ok(Fate::StillActive { after: age });
+                }
+                earliest_look = age + age / 2;
                 latest_look = latest_look.max(2 * age);
             }
             if grows_steadily(&populations) {
