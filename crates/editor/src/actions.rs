@@ -1,7 +1,7 @@
 //! The commands that have a name: each is in a menu and in the help, and can be bound to keys.
 
 use crate::brush::{Shape, Tool};
-use crate::command::{Command, DesktopCommand, FileCommand, Request, Tab};
+use crate::command::{Command, DesktopCommand, Request, StudioCommand, Tab};
 use cellweave_engine::Turn;
 
 pub const GROUPS: [&str; 6] = ["File", "Edit", "Paint", "Time", "Rule", "View"];
@@ -22,12 +22,12 @@ pub fn actions() -> Vec<Action> {
         vec![
             ("open", "Open…", "ctrl+o", DesktopCommand::Open.into()),
             ("open_clipboard", "Open the clipboard", "ctrl+shift+v", DesktopCommand::OpenClipboard.into()),
-            ("restore", "Restore the autosave", "ctrl+shift+o", FileCommand::Restore.into()),
-            ("save", "Save", "ctrl+s", FileCommand::Save.into()),
-            ("save_as", "Save as…", "ctrl+shift+s", FileCommand::SaveAs.into()),
-            ("screenshot", "Save a picture", "p f12", FileCommand::Screenshot.into()),
-            ("record", "Start or end a GIF", "shift+p f9", FileCommand::Record.into()),
-            ("write_config", "Write config.toml", "ctrl+k", FileCommand::WriteConfig.into()),
+            ("restore", "Restore the autosave", "ctrl+shift+o", StudioCommand::Restore.into()),
+            ("save", "Save", "ctrl+s", StudioCommand::Save.into()),
+            ("save_as", "Save as…", "ctrl+shift+s", StudioCommand::SaveAs.into()),
+            ("screenshot", "Save a picture", "p f12", StudioCommand::Screenshot.into()),
+            ("record", "Start or end a GIF", "shift+p f9", StudioCommand::Record.into()),
+            ("write_config", "Write config.toml", "ctrl+k", StudioCommand::WriteConfig.into()),
             ("quit", "Quit", "ctrl+q", DesktopCommand::Quit.into()),
         ],
         vec![
@@ -76,12 +76,12 @@ pub fn actions() -> Vec<Action> {
             ("restart", "Back to the start", "r", Command::Restart.into()),
         ],
         vec![
-            ("next_ruleset", "Next ruleset", "pagedown", FileCommand::Cycle(1).into()),
-            ("previous_ruleset", "Previous ruleset", "pageup", FileCommand::Cycle(-1).into()),
+            ("next_ruleset", "Next ruleset", "pagedown", StudioCommand::Cycle(1).into()),
+            ("previous_ruleset", "Previous ruleset", "pageup", StudioCommand::Cycle(-1).into()),
             ("keep_cells", "Keep cells between rulesets", "shift+k", Command::KeepCells.into()),
             ("fresh_start", "The ruleset's own start", "n", Command::FreshStart.into()),
-            ("edit_script", "Edit the script", "ctrl+e", FileCommand::EditScript.into()),
-            ("new_script", "New script", "ctrl+n", FileCommand::NewScript.into()),
+            ("edit_script", "Edit the script", "ctrl+e", StudioCommand::EditScript.into()),
+            ("new_script", "New script", "ctrl+n", StudioCommand::NewScript.into()),
         ],
         vec![
             ("zoom_in", "Zoom in", "+ =", Command::Zoom(2.0).into()),

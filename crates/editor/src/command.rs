@@ -10,7 +10,7 @@ use std::path::PathBuf;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Request {
     Editor(Command),
-    Files(FileCommand),
+    Studio(StudioCommand),
     Desktop(DesktopCommand),
 }
 
@@ -126,7 +126,7 @@ pub enum Tab {
 
 /// What needs the disk, and so the studio.
 #[derive(Clone, Debug, PartialEq)]
-pub enum FileCommand {
+pub enum StudioCommand {
     Save,
     SaveAs,
     SaveTo(PathBuf),
@@ -158,9 +158,9 @@ impl From<Command> for Request {
     }
 }
 
-impl From<FileCommand> for Request {
-    fn from(command: FileCommand) -> Self {
-        Self::Files(command)
+impl From<StudioCommand> for Request {
+    fn from(command: StudioCommand) -> Self {
+        Self::Studio(command)
     }
 }
 

@@ -28,7 +28,7 @@ mod tools;
 
 pub use actions::{Action, GROUPS, actions};
 pub use brush::{Brush, Shape, Symmetry, Tool};
-pub use command::{Button, Command, DesktopCommand, FileCommand, Request, Tab};
+pub use command::{Button, Command, DesktopCommand, Request, StudioCommand, Tab};
 pub use counts::Sample;
 pub use document::{Board, Versions};
 pub use editor::{Editor, Effect};

@@ -1,7 +1,7 @@
 //! Loose cells that follow the pointer until a click lays them.
 
 use crate::brush::Brush;
-use crate::command::{Command, FileCommand};
+use crate::command::{Command, StudioCommand};
 use crate::ink::Piece;
 use crate::notices::Notices;
 use crate::selection::MAX_AREA;
@@ -47,7 +47,7 @@ impl Stamp {
             return Ok(Some(Self { piece, source: StampSource::Clipboard }));
         }
         let clipping = Clipping::parse(&text)?;
-        let open = FileCommand::OpenText(text);
+        let open = StudioCommand::OpenText(text);
         let Some(pattern) = clipping.cells() else {
             notices.offer("A macrocell pattern cannot be pasted", "Open it as a world", open);
             return Ok(None);

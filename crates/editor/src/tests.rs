@@ -42,7 +42,7 @@ impl Rig {
         match request.into() {
             Request::Editor(command) => self.editor.apply(command),
             Request::Desktop(DesktopCommand::Paste) => self.editor.apply(Command::Paste(self.clipboard.clone())),
-            Request::Desktop(_) | Request::Files(_) => {}
+            Request::Desktop(_) | Request::Studio(_) => {}
         }
         while self.editor.owes_steps() {
             self.editor.work(&|_| false);

@@ -143,7 +143,7 @@ impl Resolver<'_> {
         let asked_for = self.world_of_flags_and_file(&choice, &map)?;
         let world = asked_for.or(choice.bounds.map(Wishes::from).unwrap_or_default()).or(config.world);
         // The config's own file is meant for the config's world.
-        let is_for_the_plane = flags.prefers_the_plane && self::start(flags, config).file != config.start.file;
+        let is_for_the_plane = flags.is_for_the_window && self::start(flags, config).file != config.start.file;
         let fallback = if is_for_the_plane || flags.purpose == Purpose::OpenAlone {
             Fallback::Plane
         } else {

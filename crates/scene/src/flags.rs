@@ -16,7 +16,7 @@ pub struct Flags {
     /// Where Golly's rule files are looked for, before the config's folders.
     pub rule_folders: Vec<PathBuf>,
     /// A pattern that names no world gets the infinite plane, even if it fits the config's world.
-    pub prefers_the_plane: bool,
+    pub is_for_the_window: bool,
     pub size: Option<Size>,
     pub edges: Option<Edges>,
     pub seed: Option<u64>,

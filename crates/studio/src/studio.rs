@@ -4,7 +4,7 @@ use crate::jobs::STACK_BYTES;
 use crate::outbox::{Frame, Outbox, Prompt};
 use crate::worker::{Input, Message, Opening, Worker};
 use cellweave_diagnostic::{Error, Result};
-use cellweave_editor::{Command, FileCommand};
+use cellweave_editor::{Command, StudioCommand};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};
@@ -40,8 +40,8 @@ impl Studio {
         self.send(Message::Edit(command), is_urgent);
     }
 
-    pub fn file(&self, command: FileCommand) {
-        self.send(Message::File(command), true);
+    pub fn ask(&self, command: StudioCommand) {
+        self.send(Message::Studio(command), true);
     }
 
     fn send(&self, message: Message, is_urgent: bool) {

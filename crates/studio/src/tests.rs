@@ -1,7 +1,7 @@
 //! The worker with its files, driven by commands with no display.
 
 use crate::{Frame, Opening, Prompt, Studio};
-use cellweave_editor::{Button, Command, FileCommand, Message, Status};
+use cellweave_editor::{Button, Command, Message, Status, StudioCommand};
 use cellweave_engine::{Progress, Ruleset, Size};
 use cellweave_scene::{Assets, Flags, RustRuleset, Workspace};
 use std::fs;
@@ -166,7 +166,7 @@ fn writing_a_deleted_config_anew_keeps_the_drawing() {
     let mut desk = Desk::new(&format!("{SMALL}ruleset = 'ramp.rhai'\n[start]\ncells = [[1, 0]]"));
     desk.paint();
     fs::remove_file(desk.path("config.toml")).unwrap();
-    desk.studio.file(FileCommand::WriteConfig);
+    desk.studio.ask(StudioCommand::WriteConfig);
     desk.is_told("Wrote");
     desk.write("ramp.rhai", FULL);
     assert_eq!(desk.is_told("Reloaded").now.census, [2, 1, 0, 1]);
@@ -175,7 +175,7 @@ fn writing_a_deleted_config_anew_keeps_the_drawing() {
 #[test]
 fn the_configs_params_go_only_to_its_own_ruleset() {
     let mut desk = Desk::new(&format!("{SMALL}ruleset = 'ramp.rhai'"));
-    desk.studio.file(FileCommand::OpenPath(desk.path("full.rhai")));
+    desk.studio.ask(StudioCommand::OpenPath(desk.path("full.rhai")));
     desk.runs("full");
     desk.configure("ruleset = 'ramp.rhai'\ncell_gap = 5\n[params]\np = 2");
     let status = desk.until("the gap", |status| status.look.style.gap == 5);
@@ -202,16 +202,16 @@ fn a_failed_save_or_load_changes_nothing_and_a_load_is_undone() {
     let mut desk = Desk::new(&format!("{SMALL}ruleset = 'ramp.rhai'"));
     desk.write("bad.rle", "x = 1, y = 1\n?!");
     desk.write("good.rle", "#O Someone\nx = 3, y = 1, rule = B3/S23\n3o!");
-    desk.studio.file(FileCommand::SaveTo(desk.path("missing/out.rle")));
+    desk.studio.ask(StudioCommand::SaveTo(desk.path("missing/out.rle")));
     desk.is_told("its folder does not exist");
-    desk.studio.file(FileCommand::OpenPath(desk.path("bad.rle")));
+    desk.studio.ask(StudioCommand::OpenPath(desk.path("bad.rle")));
     assert_eq!(desk.is_told("bad.rle, line 2").now.census, [1, 1, 1, 1]);
-    desk.studio.file(FileCommand::OpenText("x = 1, y = 1\n?!".into()));
+    desk.studio.ask(StudioCommand::OpenText("x = 1, y = 1\n?!".into()));
     desk.is_told("the clipboard, line 2");
 
-    desk.studio.file(FileCommand::OpenPath(desk.path("good.rle")));
+    desk.studio.ask(StudioCommand::OpenPath(desk.path("good.rle")));
     desk.until("the plane", |status| status.now.census == [0, 3]);
-    desk.studio.file(FileCommand::Save);
+    desk.studio.ask(StudioCommand::Save);
     let prompt = wait_for("the dialog", || desk.studio.take_prompts().pop());
     assert!(matches!(prompt, Prompt::ChooseSave(path) if path == desk.path("good.rle")));
     desk.studio.edit(Command::Undo);
@@ -247,7 +247,7 @@ fn an_open_windows_autosave_is_safe_and_an_untouched_start_takes_no_place() {
 
     let mut idle = open();
     for name in ["full", "ramp", "full"] {
-        idle.studio.file(FileCommand::OpenPath(idle.path(&format!("{name}.rhai"))));
+        idle.studio.ask(StudioCommand::OpenPath(idle.path(&format!("{name}.rhai"))));
         idle.runs(name);
     }
     drop(idle);
@@ -265,10 +265,10 @@ fn a_painted_board_that_another_start_replaces_can_be_restored() {
     let shelf = tempfile::tempdir().unwrap();
     let mut desk = Desk::with_autosaves(&format!("{SMALL}ruleset = 'ramp.rhai'"), Some(shelf.path()));
     desk.paint();
-    desk.studio.file(FileCommand::OpenPath(desk.path("full.rhai")));
+    desk.studio.ask(StudioCommand::OpenPath(desk.path("full.rhai")));
     desk.runs("full");
     wait_for("its autosave", || files_in(shelf.path()).into_iter().find(|path| path.extension().is_some()));
-    desk.studio.file(FileCommand::Restore);
+    desk.studio.ask(StudioCommand::Restore);
     assert_eq!(desk.runs("ramp").now.census, [0, 1, 1, 2]);
     desk.studio.edit(Command::Step);
     desk.studio.close();

@@ -12,7 +12,7 @@ use crate::saving::{self, SaveJob, Saved, Target, shown};
 use crate::scripts;
 use crate::watcher::Watcher;
 use cellweave_diagnostic::{Error, Note, Result};
-use cellweave_editor::{Command, Editor, Effect, FileCommand, Tab};
+use cellweave_editor::{Command, Editor, Effect, StudioCommand, Tab};
 use cellweave_scene::{Flags, Scene, Workspace};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -42,7 +42,7 @@ pub enum Message {
     /// One that has been counted in `Input::urgent`.
     Urgent(Box<Message>),
     Edit(Command),
-    File(FileCommand),
+    Studio(StudioCommand),
     FrameTaken,
     FilesChanged,
     AutosaveNow,
@@ -104,7 +104,7 @@ impl Worker {
         editor.remark_if_empty();
         let autosave = Autosave::new(autosaves);
         if autosave.earlier(&editor).is_some() {
-            editor.notices.offer("Your last world was autosaved", "Restore it", FileCommand::Restore);
+            editor.notices.offer("Your last world was autosaved", "Restore it", StudioCommand::Restore);
         }
         Ok(Self {
             editor,
@@ -179,7 +179,7 @@ impl Worker {
                 self.editor.apply(command);
                 self.input.is_dragging.store(self.editor.is_dragging(), Relaxed);
             }
-            Message::File(command) => {
+            Message::Studio(command) => {
                 self.editor.apply(Command::Release);
                 self.editor.notices.accept(&command.clone().into());
                 self.carry_out(command)?;
@@ -209,37 +209,37 @@ impl Worker {
         Ok(())
     }
 
-    fn carry_out(&mut self, command: FileCommand) -> Result<()> {
+    fn carry_out(&mut self, command: StudioCommand) -> Result<()> {
         let editor = &mut self.editor;
         let workspace = self.reloader.workspace();
         match command {
-            FileCommand::Save if let Some(path) = self.target.path(editor) => {
+            StudioCommand::Save if let Some(path) = self.target.path(editor) => {
                 self.jobs.queue(SaveJob::new(path.into(), editor, &workspace.config)?, Message::Saved);
             }
-            FileCommand::Save | FileCommand::SaveAs => {
+            StudioCommand::Save | StudioCommand::SaveAs => {
                 self.outbox.prompt(Prompt::ChooseSave(self.target.proposal(editor)))
             }
-            FileCommand::SaveTo(path) => {
+            StudioCommand::SaveTo(path) => {
                 self.jobs.queue(SaveJob::new(path, editor, &workspace.config)?, Message::Saved)
             }
-            FileCommand::OpenPath(path) if has_extension(&path, &cellweave_scene::RULESET_EXTENSIONS) => {
+            StudioCommand::OpenPath(path) if has_extension(&path, &cellweave_scene::RULESET_EXTENSIONS) => {
                 editor.apply(Command::Ruleset(path.to_string_lossy().into()));
             }
-            FileCommand::OpenPath(path) => self.load(LoadJob::of_path(path, workspace), Asker::User),
-            FileCommand::OpenText(text) => self.load(LoadJob::Text(workspace.clone(), text), Asker::User),
-            FileCommand::Restore => match self.autosave.earlier(editor) {
+            StudioCommand::OpenPath(path) => self.load(LoadJob::of_path(path, workspace), Asker::User),
+            StudioCommand::OpenText(text) => self.load(LoadJob::Text(workspace.clone(), text), Asker::User),
+            StudioCommand::Restore => match self.autosave.earlier(editor) {
                 Some(path) => self.load(LoadJob::Autosave(workspace.clone(), path), Asker::User),
                 None => editor.notices.tell("There is no earlier autosave"),
             },
-            FileCommand::Screenshot => {
+            StudioCommand::Screenshot => {
                 let path = saving::screenshot(editor)?;
                 editor.notices.tell(format!("Saved {}", shown(&path)));
             }
-            FileCommand::Record => match self.recording.take() {
+            StudioCommand::Record => match self.recording.take() {
                 Some(recording) => editor.notices.tell(recording.finish()?),
                 None => self.recording = Some(Recording::begin(editor)?),
             },
-            FileCommand::Cycle(by) => {
+            StudioCommand::Cycle(by) => {
                 // From the ruleset that was last asked for, so that one with a mistake can be passed.
                 let asked_for = editor.revision().ruleset.or(self.reloader.failed_ruleset().map(String::from));
                 let from = asked_for.unwrap_or_else(|| editor.scene().ruleset.source.name.clone());
@@ -247,9 +247,9 @@ impl Worker {
                     editor.apply(Command::Ruleset(name));
                 }
             }
-            FileCommand::EditScript => self.jobs.spawn(scripts::edit(editor, &workspace.library)?, Message::Launched),
-            FileCommand::NewScript => self.jobs.spawn(scripts::begin(editor, &workspace.library)?, Message::Launched),
-            FileCommand::WriteConfig => {
+            StudioCommand::EditScript => self.jobs.spawn(scripts::edit(editor, &workspace.library)?, Message::Launched),
+            StudioCommand::NewScript => self.jobs.spawn(scripts::begin(editor, &workspace.library)?, Message::Launched),
+            StudioCommand::WriteConfig => {
                 let path = scripts::write_config(editor.scene(), workspace, self.reloader.flags())?;
                 editor.notices.tell(format!("Wrote {}", shown(&path)));
                 self.reloader.accept_written_config();

@@ -2,7 +2,7 @@
 
 use crate::keyboard;
 use crate::ui::Ui;
-use cellweave_editor::{Button, Command, FileCommand, Keymap, Request};
+use cellweave_editor::{Button, Command, Keymap, Request, StudioCommand};
 use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::ModifiersState;
 
@@ -46,7 +46,7 @@ impl Input {
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if !ui.takes_keys() => {
                 keymap.and_then(|keymap| self.key(event, keymap))
             }
-            WindowEvent::DroppedFile(path) => Some(FileCommand::OpenPath(path.clone()).into()),
+            WindowEvent::DroppedFile(path) => Some(StudioCommand::OpenPath(path.clone()).into()),
             _ => self.mouse(event).map(Request::from),
         };
         requests.extend(request);

@@ -5,7 +5,7 @@ use crate::screen::Screen;
 use crate::system;
 use crate::ui::Ui;
 use cellweave_diagnostic::{Error, Result};
-use cellweave_editor::{Command, DesktopCommand, FileCommand, Request};
+use cellweave_editor::{Command, DesktopCommand, Request, StudioCommand};
 use cellweave_engine::Size;
 use cellweave_studio::{Frame, Prompt, Studio};
 use std::collections::VecDeque;
@@ -123,7 +123,7 @@ impl Shell {
                     }
                     self.studio.edit(command);
                 }
-                Request::Files(command) => self.studio.file(command),
+                Request::Studio(command) => self.studio.ask(command),
                 Request::Desktop(DesktopCommand::Paste | DesktopCommand::OpenClipboard)
                     if self.copies_on_their_way > 0 =>
                 {
@@ -139,7 +139,7 @@ impl Shell {
         let mut clipboard = || self.open.as_mut().and_then(|open| open.egui.clipboard_text()).unwrap_or_default();
         match command {
             DesktopCommand::Paste => self.studio.edit(Command::Paste(clipboard())),
-            DesktopCommand::OpenClipboard => self.studio.file(FileCommand::OpenText(clipboard())),
+            DesktopCommand::OpenClipboard => self.studio.ask(StudioCommand::OpenText(clipboard())),
             DesktopCommand::Open => self.ui.ask_what_to_open(),
             DesktopCommand::Quit => events.exit(),
         }

@@ -15,7 +15,7 @@ mod why;
 mod widgets;
 mod world;
 
-use cellweave_editor::{Command, FileCommand, Request, Tab};
+use cellweave_editor::{Command, Request, StudioCommand, Tab};
 use cellweave_engine::Size;
 use cellweave_studio::Frame;
 use egui::{Align2, Context, FullOutput, Order, Rect, ScrollArea, pos2};
@@ -145,8 +145,8 @@ impl Ui {
         let Some(dialog) = &mut self.dialog else { return };
         dialog.update(context);
         match dialog.take_picked() {
-            Some(path) if dialog.mode() == DialogMode::SaveFile => page.ask(FileCommand::SaveTo(path)),
-            Some(path) => page.ask(FileCommand::OpenPath(path)),
+            Some(path) if dialog.mode() == DialogMode::SaveFile => page.ask(StudioCommand::SaveTo(path)),
+            Some(path) => page.ask(StudioCommand::OpenPath(path)),
             None => {}
         }
         if *dialog.state() != DialogState::Open {

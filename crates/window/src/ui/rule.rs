@@ -2,7 +2,7 @@
 
 use super::plots;
 use super::widgets::{Page, heading};
-use cellweave_editor::{Command, FileCommand};
+use cellweave_editor::{Command, StudioCommand};
 use cellweave_engine::Param;
 use egui::{Slider, SliderClamping, Ui};
 
@@ -14,9 +14,9 @@ pub fn show(ui: &mut Ui, page: &mut Page) {
     }
     ui.horizontal_wrapped(|ui| {
         if ruleset.source.origin().is_some() {
-            page.button(ui, "Edit script", FileCommand::EditScript);
+            page.button(ui, "Edit script", StudioCommand::EditScript);
         }
-        page.button(ui, "New script", FileCommand::NewScript);
+        page.button(ui, "New script", StudioCommand::NewScript);
         if ruleset.has_start() {
             page.button(ui, "Own start", Command::FreshStart);
         }

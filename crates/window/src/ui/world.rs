@@ -2,7 +2,7 @@
 
 use super::plots;
 use super::widgets::{Page, count, heading};
-use cellweave_editor::{Command, FileCommand, Tool};
+use cellweave_editor::{Command, StudioCommand, Tool};
 use cellweave_engine::{Edges, Size};
 use cellweave_picture::Style;
 use cellweave_scene::Colouring;
@@ -35,7 +35,7 @@ impl Draft {
         });
         colours(ui, page);
         ui.add_space(10.0);
-        page.button(ui, "Write these settings to config.toml", FileCommand::WriteConfig);
+        page.button(ui, "Write these settings to config.toml", StudioCommand::WriteConfig);
     }
 
     fn shape(&mut self, ui: &mut Ui, page: &mut Page) {
