@@ -54,6 +54,10 @@ impl Sparse {
         self.0.len()
     }
 
+    pub fn is_alive_at(&self, x: i64, y: i64) -> bool {
+        self.0.binary_search_by_key(&(y, x), |cell| (cell.y, cell.x)).is_ok()
+    }
+
     pub fn bounds(&self) -> Option<Rect> {
         let columns = self.0.iter().map(|cell| cell.x);
         let top_left = (columns.clone().min()?, self.0.first()?.y);

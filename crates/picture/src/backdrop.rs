@@ -1,6 +1,7 @@
 //! What is drawn under the cells: terrain, water and zones.
 
 use crate::colour::{Rgb, mix, wheel};
+use crate::look::Look;
 use cellweave_engine::{Map, World};
 use rayon::prelude::*;
 
@@ -9,23 +10,28 @@ const LAND: [Rgb; 6] = [[46, 84, 58], [72, 102, 60], [112, 114, 68], [124, 100, 
 const SHALLOW: Rgb = [30, 66, 104];
 const DEEP: Rgb = [12, 26, 54];
 
-pub(crate) fn paint(world: &World, dead: Rgb, tints_zones: bool) -> Option<Vec<Rgb>> {
+/// How far a zone's colour goes towards its tint. A map's own colours would hide a faint one.
+const FAINT_TINT: f32 = 0.14;
+const STRONG_TINT: f32 = 0.45;
+
+pub(crate) fn paint(world: &World, look: &Look) -> Option<Vec<Rgb>> {
     let ground = world.ground();
     let rect = world.rect()?;
-    let has_tints = tints_zones && ground.zones.is_some();
+    let has_tints = look.tints_zones && ground.zones.is_some();
     if ground.map.is_none() && !has_tints {
         return None;
     }
     let relief = ground.map.as_deref().map(Relief::new);
+    let strength = if look.style.is_for_the_window && relief.is_some() { STRONG_TINT } else { FAINT_TINT };
     // Steps of just over half the wheel keep zones with neighbouring numbers apart.
     let tints: Vec<Rgb> =
         (0..=255u8).map(|zone| wheel(0.03 + 0.53 * (f32::from(zone) - 1.0) - 0.07 * f32::from(zone / 3))).collect();
     let colour = |i: i64| {
         let (x, y) = (i % rect.width, i / rect.width);
-        let colour = relief.as_ref().map_or(dead, |relief| relief.colour(x, y));
+        let colour = relief.as_ref().map_or(look.states[0], |relief| relief.colour(x, y));
         match ground.zone(x, y) {
             zone if zone == 0 || !has_tints || ground.is_water(x, y) => colour,
-            zone => mix(colour, tints[usize::from(zone)], 0.14),
+            zone => mix(colour, tints[usize::from(zone)], strength),
         }
     };
     Some((0..rect.area() as i64).into_par_iter().map(colour).collect())

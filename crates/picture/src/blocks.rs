@@ -11,6 +11,8 @@ use rayon::prelude::*;
 
 /// A block with any life in it goes at least this far towards the live colour, so that thin things do not vanish.
 const LEAST_SHARE: f32 = 0.3;
+/// In the window it goes this far, and its share of live cells takes it on through the rest.
+const LEAST_SHARE_IN_THE_WINDOW: f32 = 0.62;
 /// The most blocks that are coloured for a ball, which alone has more in sight than it has pixels.
 const MAX_BALL_BLOCKS: f64 = 8e6;
 /// Rows that one thread takes at a time.
@@ -134,6 +136,9 @@ impl<'a> Subject<'a> {
         let dead = self.look.states[0];
         let backdrop = self.backdrop();
         in_bands(rect, &mut colours, |band, colours| {
+            if self.look.style.is_for_the_window {
+                colours.iter_mut().for_each(brighten);
+            }
             let Some(under) = &backdrop else {
                 return colours.iter_mut().for_each(|colour| *colour = blend(dead, *colour));
             };
@@ -168,6 +173,16 @@ fn means(level: Level, totals: &[[f32; 4]], shift: u32, out: &mut [[u8; 4]]) {
     });
 }
 
+/// Raises a block's live share, unless it is empty.
+#[inline]
+fn brighten(mean: &mut [u8; 4]) {
+    const LEAST: u32 = (LEAST_SHARE_IN_THE_WINDOW * 255.0) as u32;
+    let word = u32::from_le_bytes(*mean);
+    let share = word >> 24;
+    let raised = if share == 0 { 0 } else { LEAST + ((share * (257 - LEAST)) >> 8).min(255 - LEAST) };
+    *mean = (word & 0xff_ffff | raised << 24).to_le_bytes();
+}
+
 /// A block's mean live colour and live share, over what lies under it.
 #[inline]
 fn blend(under: Rgb, mean: [u8; 4]) -> Pixel {
@@ -185,4 +200,6 @@ fn a_block_has_the_mean_colour_of_its_live_cells_and_is_never_invisible() {
     let mut out = [[0; 4]; 3];
     means(Level::new(), &[[0.0; 4], [300.0, 30.0, 0.0, 3.0], [51_200.0, 0.0, 0.0, 256.0]], 4, &mut out);
     assert_eq!(out.map(|mean| blend([0, 0, 10], mean)), [[0, 0, 10, 255], [30, 3, 7, 255], [200, 0, 0, 255]]);
+    out.iter_mut().for_each(brighten);
+    assert_eq!(out.map(|mean| blend([0, 0, 10], mean)[0]), [0, 63, 200]);
 }

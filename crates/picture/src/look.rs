@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-const DEAD: Rgb = [0x14, 0x18, 0x24];
+pub(crate) const DEAD: Rgb = [0x14, 0x18, 0x24];
 const ALIVE: Rgb = [0xff, 0xd1, 0x66];
 
 /// The user's choice of colours. This is stored in saved files.
@@ -23,11 +23,15 @@ pub struct Style {
     /// Stops for single rulesets, by their names.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub palettes: BTreeMap<String, Vec<Rgb>>,
+    /// The window draws faint things more strongly than `run` does, whose pictures stay as they were released.
+    #[serde(skip)]
+    pub is_for_the_window: bool,
 }
 
 impl Default for Style {
     fn default() -> Self {
-        Self { dead: None, alive: None, background: [0x0b, 0x0d, 0x14], gap: 1, palettes: BTreeMap::new() }
+        let background = [0x0b, 0x0d, 0x14];
+        Self { dead: None, alive: None, background, gap: 1, palettes: BTreeMap::new(), is_for_the_window: false }
     }
 }
 
@@ -80,6 +84,6 @@ impl Look {
 
     /// It is painted when it is first needed, since most runs draw nothing.
     pub(crate) fn backdrop(&self, world: &World) -> Option<&[Rgb]> {
-        self.backdrop.get_or_init(|| backdrop::paint(world, self.states[0], self.tints_zones)).as_deref()
+        self.backdrop.get_or_init(|| backdrop::paint(world, self)).as_deref()
     }
 }
