@@ -1,5 +1,6 @@
 //! The tool in hand, and its settings.
 
+use crate::piece::PasteMode;
 use cellweave_engine::{Lattice, Point, Turn, World};
 use cellweave_scene::{LoadedRuleset, Scene};
 
@@ -15,6 +16,7 @@ pub struct Brush {
     pub size: u32,
     /// The share of live cells in a random fill.
     pub density: f64,
+    pub paste_mode: PasteMode,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,6 +65,7 @@ impl Brush {
             value: scene.shading().high,
             size: 1,
             density: 0.35,
+            paste_mode: PasteMode::default(),
         }
     }
 

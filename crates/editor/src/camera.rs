@@ -3,12 +3,14 @@
 use crate::notices::Notices;
 use cellweave_engine::{Edges, Point, Rect, Size, World};
 use cellweave_picture::{Ball, Tiling, Trail, View};
-use cellweave_scene::Scene;
+use cellweave_scene::{Scene, Stage, Wishes};
 
 /// A bounded world is never zoomed out to fewer pixels across than about this.
 const LEAST_PIXELS: f64 = 32.0;
 /// The share of the canvas that a followed pattern takes after it has outgrown it.
 const FOLLOWED_SHARE: f64 = 0.7;
+/// The share of the canvas that a key pans by.
+const PAN_SHARE: f64 = 0.1;
 
 pub struct Camera {
     view: View,
@@ -27,9 +29,12 @@ fn globe(world: &World) -> Option<Rect> {
 }
 
 impl Camera {
-    pub fn new(world: &World) -> Self {
-        let view = View::new(0, 0, Tiling::of(world));
-        Self { view, pointer: None, is_fitted: true, follows: false, has_trail: Trail::suits(world) }
+    pub fn new(scene: &Scene) -> Self {
+        let view = View::new(0, 0, Tiling::of(&scene.world));
+        let mut camera =
+            Self { view, pointer: None, is_fitted: true, follows: false, has_trail: Trail::suits(&scene.world) };
+        camera.stage(scene);
+        camera
     }
 
     pub fn view(&self) -> &View {
@@ -93,8 +98,10 @@ impl Camera {
         self.keep_fitted(scene);
     }
 
-    pub fn pan_by_shares(&mut self, across: f64, down: f64) {
-        self.pan(across * self.view.width as f64, down * self.view.height as f64);
+    /// Each of the two is -1, 0 or 1.
+    pub fn look_towards(&mut self, right: i64, down: i64) {
+        let pixels = |direction: i64, side: usize| -PAN_SHARE * direction as f64 * side as f64;
+        self.pan(pixels(right, self.view.width), pixels(down, self.view.height));
     }
 
     fn pan(&mut self, dx: f64, dy: f64) {
@@ -117,14 +124,24 @@ impl Camera {
     }
 
     pub fn toggle_ball(&mut self, scene: &Scene, notices: &mut Notices) {
-        let Some(world) = globe(&scene.world) else {
+        if globe(&scene.world).is_none() {
             notices.tell("Only a world whose edges are `globe` can be seen as a ball");
-            return;
-        };
-        self.view.ball = match self.view.ball {
-            Some(_) => None,
-            None => Some(Ball { world, longitude: 0.0, latitude: 0.5 }),
-        };
+        } else if self.view.ball.take().is_some() {
+            self.fit(scene);
+        } else {
+            self.show_as_a_ball(scene);
+        }
+    }
+
+    /// As the ruleset is meant to be seen.
+    pub fn stage(&mut self, scene: &Scene) {
+        if Stage::of(&scene.ruleset).is_a_ball && scene.chosen_world() == Wishes::default() {
+            self.show_as_a_ball(scene);
+        }
+    }
+
+    fn show_as_a_ball(&mut self, scene: &Scene) {
+        self.view.ball = globe(&scene.world).map(|world| Ball { world, longitude: 0.0, latitude: 0.5 });
         self.fit(scene);
     }
 

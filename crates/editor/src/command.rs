@@ -1,7 +1,9 @@
 //! Everything that a user can ask for.
 
 use crate::brush::{Shape, Symmetry, Tool};
-use cellweave_engine::{Edges, Size, Turn};
+use crate::piece::PasteMode;
+use cellweave_census::Object;
+use cellweave_engine::{Edges, Size, Sparse, Turn};
 use cellweave_picture::Style;
 use cellweave_scene::Colouring;
 use std::path::PathBuf;
@@ -23,15 +25,15 @@ pub enum Command {
     Press(Button),
     /// Ends a drag.
     Release,
-    /// Takes back a drag; or else closes the help, puts away a stamp, or drops the selection.
+    /// Takes back a drag; or else closes a dialog, gives up a jump, puts away a stamp, or drops the selection.
     Cancel,
 
     /// The canvas has this many pixels now.
     Resize(Size),
     /// By a factor, at the pointer.
     Zoom(f64),
-    /// By shares of the canvas.
-    Pan(f64, f64),
+    /// Nudges the selected cells by this offset; or with none, moves the view that way.
+    Arrow(i64, i64),
     Fit,
     Follow,
     Ball,
@@ -44,6 +46,8 @@ pub enum Command {
     StepBack,
     /// Goes to a past generation.
     Scrub(u64),
+    /// Goes to any generation from the start on, by stepping if need be.
+    GoTo(u64),
     /// Goes back to the start as it was painted.
     Restart,
     Undo,
@@ -69,6 +73,10 @@ pub enum Command {
     Invert,
     Sprinkle,
     SelectAll,
+    Shrink,
+    ClearOutside,
+    PasteMode(PasteMode),
+    NextPasteMode,
     Copy,
     Cut,
     Delete,
@@ -78,6 +86,8 @@ pub enum Command {
     Paste(String),
     /// Takes up the library pattern of this number as a stamp.
     Stamp(usize),
+    /// The same for an object that has been found.
+    Hold(Sparse),
     NextStamp,
 
     /// A name, a path or a rule string.
@@ -98,7 +108,10 @@ pub enum Command {
 
     Panel,
     Tab(Tab),
-    Help,
+    /// Opens the Script page, and gives it the keys.
+    EditScript,
+    /// Opens or closes it.
+    Dialog(Dialog),
     /// Drops the notices.
     Dismiss,
 }
@@ -122,9 +135,20 @@ pub enum Tab {
     Why,
     World,
     Library,
+    Script,
+    Finds,
 }
 
-/// What needs the disk, and so the studio.
+/// What may lie over the canvas.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Dialog {
+    Help,
+    Comments,
+    GoTo,
+    Variants,
+}
+
+/// What needs the disk or another thread, and so the studio.
 #[derive(Clone, Debug, PartialEq)]
 pub enum StudioCommand {
     Save,
@@ -133,14 +157,57 @@ pub enum StudioCommand {
     OpenPath(PathBuf),
     /// Opens a pattern's text as a world.
     OpenText(String),
+    OpenExample(String),
     Restore,
     Screenshot,
     Record,
     /// Goes this many places on in the list of rulesets.
     Cycle(isize),
-    EditScript,
-    NewScript,
     WriteConfig,
+    Script(ScriptCommand),
+    Wander(WanderCommand),
+    Finds(FindCommand),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ScriptCommand {
+    /// The text is this now. `edition` is that of the text which was typed over.
+    Type {
+        edition: u64,
+        text: String,
+    },
+    /// Runs a draft from an earlier time.
+    Run,
+    Save,
+    /// For a script that has no file yet.
+    SaveAs(String),
+    /// Saves even though the file has changed.
+    Overwrite,
+    /// Gives up the draft for what is in the file.
+    Revert,
+    /// Makes the params' present values their defaults.
+    WriteParams,
+    /// Makes a script of a B/S or Generations rule.
+    FromCounts,
+    New,
+    EditOutside,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum WanderCommand {
+    Surprise,
+    Mutate,
+    /// The variant of this number.
+    Take(usize),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum FindCommand {
+    Identify,
+    /// Starts or stops the search.
+    Search,
+    /// Writes its GIF and its RLE, and copies the RLE.
+    Share(Box<Object>),
 }
 
 /// What needs a dialog, the clipboard or the window itself.
@@ -164,6 +231,24 @@ impl From<StudioCommand> for Request {
     }
 }
 
+impl From<ScriptCommand> for Request {
+    fn from(command: ScriptCommand) -> Self {
+        StudioCommand::Script(command).into()
+    }
+}
+
+impl From<WanderCommand> for Request {
+    fn from(command: WanderCommand) -> Self {
+        StudioCommand::Wander(command).into()
+    }
+}
+
+impl From<FindCommand> for Request {
+    fn from(command: FindCommand) -> Self {
+        StudioCommand::Finds(command).into()
+    }
+}
+
 impl From<DesktopCommand> for Request {
     fn from(command: DesktopCommand) -> Self {
         Self::Desktop(command)
@@ -173,8 +258,14 @@ impl From<DesktopCommand> for Request {
 impl Command {
     /// Whether it goes on beside a drag. Any other ends the drag first, so that each is undone by itself.
     pub(crate) fn allows_drag(&self) -> bool {
-        matches!(self, Self::Point(_) | Self::Cancel | Self::Resize(_) | Self::Zoom(_) | Self::Pan(..) | Self::Pace(_))
+        matches!(self, Self::Point(_) | Self::Cancel | Self::Resize(_) | Self::Zoom(_) | Self::Pace(_))
     }
+
+    /// Whether the user has moved on from what was last remarked.
+    pub(crate) fn is_a_new_deed(&self) -> bool {
+        !self.allows_drag() && *self != Self::Release
+    }
+
     /// Whether it is worth giving up a half-done generation for.
     pub fn is_urgent(&self) -> bool {
         !matches!(self, Self::Point(_) | Self::Step)

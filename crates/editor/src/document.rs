@@ -96,6 +96,10 @@ impl Document {
         }
     }
 
+    pub fn end_step(&mut self) {
+        self.history.end_step();
+    }
+
     fn snapshot(&mut self) -> Snapshot {
         // No keyframe that a snapshot relies on may grow afterwards.
         self.timeline.detach();
@@ -231,6 +235,10 @@ impl Document {
         self.origin = snapshot.origin;
         self.versions.edits += 1;
         true
+    }
+
+    pub fn first_generation(&self) -> u64 {
+        self.origin.generation
     }
 
     /// Goes back to the cells of the start, under the ruleset and in the world of the present.

@@ -15,6 +15,7 @@ pub enum Change {
     Run,
     Scrub,
     Params,
+    Script,
     Style,
 }
 
@@ -54,6 +55,11 @@ impl History {
     /// Whether a change of this kind is a new step.
     pub fn begins_step(&self, change: Change) -> bool {
         change == Change::Edit || self.last != Some(change)
+    }
+
+    /// Makes the next change a new step, whatever its kind.
+    pub fn end_step(&mut self) {
+        self.last = None;
     }
 
     /// Takes the present, before a change. The latest step is always kept, however large.

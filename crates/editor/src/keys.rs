@@ -24,6 +24,14 @@ impl Chord {
         Self { shift: shift && key.starts_with(char::is_alphabetic), key, ctrl }
     }
 
+    pub fn has_ctrl(&self) -> bool {
+        self.ctrl
+    }
+
+    pub fn is_a_function_key(&self) -> bool {
+        self.key.strip_prefix('f').is_some_and(|number| number.parse::<u8>().is_ok())
+    }
+
     pub fn parse(text: &str) -> Result<Self> {
         let lower = text.to_lowercase();
         let mut ctrl = false;

@@ -16,8 +16,10 @@ mod ink;
 mod inspector;
 mod keys;
 mod notices;
+mod piece;
 mod player;
 mod revisions;
+pub mod script_text;
 mod selection;
 mod stamp;
 mod status;
@@ -26,15 +28,18 @@ mod tests;
 mod timeline;
 mod tools;
 
-pub use actions::{Action, GROUPS, actions};
+pub use actions::{Action, GROUPS, Section, actions};
 pub use brush::{Brush, Shape, Symmetry, Tool};
-pub use command::{Button, Command, DesktopCommand, Request, StudioCommand, Tab};
+pub use command::{
+    Button, Command, DesktopCommand, Dialog, FindCommand, Request, ScriptCommand, StudioCommand, Tab, WanderCommand,
+};
 pub use counts::Sample;
 pub use document::{Board, Versions};
 pub use editor::{Editor, Effect};
 pub use inspector::{LayerStory, MapReading, Neighbour, Probe, SeenOrganism, Why};
 pub use keys::{Chord, Keymap};
-pub use notices::{Message, Notice, Notices, Offer};
+pub use notices::{Message, Notice, Notices, Offer, Topic};
+pub use piece::PasteMode;
 pub use player::Speed;
 pub use stamp::StampSource;
 pub use status::{Options, Status};

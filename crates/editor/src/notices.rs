@@ -1,10 +1,10 @@
 //! What the user is told for a while.
 
 use crate::command::Request;
-use cellweave_diagnostic::{Error, Note};
+use cellweave_diagnostic::{Error, Kind, Note};
 use std::time::Duration;
 
-const MAX_NOTICES: usize = 4;
+const MAX_NOTICES: usize = 3;
 /// Of a script's warnings. The others come up as these are mended.
 const MAX_WARNINGS: usize = 2;
 const BRIEFLY: Duration = Duration::from_secs(6);
@@ -15,9 +15,21 @@ const AT_LENGTH: Duration = Duration::from_secs(20);
 pub struct Notice {
     pub message: Message,
     pub offer: Option<Offer>,
-    /// It names a setting's new value, so the next of its kind takes its place.
-    is_announcement: bool,
+    topic: Topic,
     left: Duration,
+}
+
+/// What a notice is about, and so what ends it before its time is up.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Topic {
+    /// What has just happened. It goes with the next thing that the user does.
+    Passing,
+    /// It goes when the stamp is laid or put away.
+    Stamp,
+    /// It goes when another ruleset or board comes.
+    Ruleset,
+    /// It stays true, whatever is done.
+    Lasting,
 }
 
 #[derive(Clone, PartialEq)]
@@ -45,44 +57,44 @@ pub struct Notices {
 }
 
 impl Notice {
-    fn new(message: Message, left: Duration) -> Self {
-        Self { message, offer: None, is_announcement: false, left }
+    fn new(topic: Topic, message: Message, left: Duration) -> Self {
+        Self { message, offer: None, topic, left }
     }
 
-    fn of_text(text: impl Into<String>, left: Duration) -> Self {
-        Self::new(Message::Note(Note::new(text)), left)
+    fn of_text(topic: Topic, text: impl Into<String>, left: Duration) -> Self {
+        Self::new(topic, Message::Note(Note::new(text)), left)
     }
 }
 
 impl Notices {
     pub fn tell(&mut self, text: impl Into<String>) {
-        self.add(Notice::of_text(text, BRIEFLY));
+        self.add(Notice::of_text(Topic::Passing, text, BRIEFLY));
     }
 
     pub fn tell_all(&mut self, notes: Vec<Note>) {
         for note in notes {
-            self.add(Notice::new(Message::Note(note), BRIEFLY));
+            self.add(Notice::new(Topic::Passing, Message::Note(note), BRIEFLY));
         }
     }
 
     /// For what the user must not miss.
-    pub fn warn(&mut self, text: impl Into<String>) {
-        self.add(Notice::of_text(text, AT_LENGTH));
+    pub fn stress(&mut self, topic: Topic, text: impl Into<String>) {
+        self.add(Notice::of_text(topic, text, AT_LENGTH));
     }
 
-    pub fn offer(&mut self, text: impl Into<String>, label: &'static str, request: impl Into<Request>) {
+    pub fn offer(&mut self, topic: Topic, text: impl Into<String>, label: &'static str, request: impl Into<Request>) {
         let offer = Some(Offer { label, request: request.into() });
-        self.add(Notice { offer, ..Notice::of_text(text, AT_LENGTH) });
+        self.add(Notice { offer, ..Notice::of_text(topic, text, AT_LENGTH) });
     }
 
-    /// Says why something could not be done.
+    /// Says why something could not be done. A failure of the disk may come at any time, so it is not passed over.
     pub fn refuse(&mut self, error: Error) {
-        self.add(Notice::new(Message::Error(error), AT_LENGTH));
+        let topic = if error.kind() == Kind::Io { Topic::Lasting } else { Topic::Passing };
+        self.add(Notice::new(topic, Message::Error(error), AT_LENGTH));
     }
 
-    pub(crate) fn announce(&mut self, text: String) {
-        self.shown.retain(|notice| !notice.is_announcement);
-        self.add(Notice { is_announcement: true, ..Notice::of_text(text, BRIEFLY) });
+    pub fn forget(&mut self, topic: Topic) {
+        self.keep(|notice| notice.topic != topic);
     }
 
     fn add(&mut self, notice: Notice) {

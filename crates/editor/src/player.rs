@@ -28,6 +28,8 @@ pub struct Player {
     due: f64,
     /// Single steps that have been asked for.
     owed: u64,
+    /// A generation to get to as fast as can be.
+    goal: Option<u64>,
     meter: Meter,
 }
 
@@ -50,7 +52,7 @@ impl Meter {
 impl Player {
     pub fn new(playing: bool, interval: f64) -> Self {
         let interval = interval.clamp(FASTEST_BOUNDED, SLOWEST);
-        Self { playing, interval, due: 0.0, owed: 0, meter: Meter::default() }
+        Self { playing, interval, due: 0.0, owed: 0, goal: None, meter: Meter::default() }
     }
 
     pub fn is_playing(&self) -> bool {
@@ -74,11 +76,13 @@ impl Player {
 
     pub fn play(&mut self) {
         self.playing = true;
+        self.goal = None;
         self.owed = 0;
     }
 
     pub fn pause(&mut self) {
         self.playing = false;
+        self.goal = None;
         self.owed = 0;
         self.reset_clock();
     }
@@ -87,6 +91,15 @@ impl Player {
         let owed = self.owed;
         self.pause();
         self.owed = owed + 1;
+    }
+
+    pub fn head_for(&mut self, generation: u64) {
+        self.pause();
+        self.goal = Some(generation);
+    }
+
+    pub fn goal(&self) -> Option<u64> {
+        self.goal
     }
 
     fn reset_clock(&mut self) {
@@ -108,16 +121,18 @@ impl Player {
 
     /// Steps the generations that are due, or as many as `stop` allows.
     pub fn drive(&mut self, document: &mut Document, stop: Stop) -> Result<()> {
-        let due = (self.due as u64).max(self.owed);
+        let world = &document.scene().world;
+        let before = world.generation();
+        let due = self.goal.map_or((self.due as u64).max(self.owed), |goal| goal.saturating_sub(before));
         if due == 0 {
             return Ok(());
         }
-        let world = &document.scene().world;
-        let before = world.generation();
         // HashLife reuses its work best from one power of two to the same again.
         let generations = if world.rect().is_none() { 1 << due.ilog2() } else { due };
         let result = document.step(generations, stop);
-        self.stepped(document.scene().world.generation() - before);
+        let after = document.scene().world.generation();
+        self.stepped(after - before);
+        self.goal.take_if(|goal| *goal <= after);
         result
     }
 
@@ -131,6 +146,7 @@ impl Player {
 
     /// How long until the clock makes a generation due.
     pub fn wait(&self) -> Option<Duration> {
-        self.playing.then(|| Duration::from_secs_f64((1.0 - self.due).max(0.0) * self.interval))
+        let until_due = self.playing.then(|| Duration::from_secs_f64((1.0 - self.due).max(0.0) * self.interval));
+        self.goal.map(|_| Duration::ZERO).or(until_due)
     }
 }

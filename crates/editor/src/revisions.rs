@@ -3,10 +3,10 @@
 use crate::command::Command;
 use crate::document::Document;
 use crate::history::Change;
-use crate::notices::Notices;
+use crate::notices::{Notices, Topic};
 use cellweave_diagnostic::Result;
 use cellweave_organisms::{Colony, NamedPolicy, Settings};
-use cellweave_scene::{Scene, Setup};
+use cellweave_scene::{Scene, ScriptOrigin, Setup};
 use std::sync::Arc;
 
 /// Whether a setup is the one that the scene has.
@@ -22,14 +22,25 @@ fn has_same_world(scene: &Scene, setup: &Setup) -> bool {
 pub fn move_cells(document: &mut Document, setup: Setup, offers_start: bool, notices: &mut Notices) -> Result<()> {
     let old = document.scene().ruleset.clone();
     let new = setup.ruleset.clone();
-    let only_params = new.source == old.source && has_same_world(document.scene(), &setup);
+    let is_same_ruleset = new.source.is_same_ruleset(&old.source);
+    let is_a_draft = matches!(new.source.origin(), Some(ScriptOrigin::Draft(_)));
+    let has_other_text = new.source.text() != old.source.text();
+    let comes_from_the_disk = has_other_text && !is_a_draft && new.source != *old.source.base();
+    let change = match has_same_world(document.scene(), &setup) {
+        true if new.source == old.source => Change::Params,
+        true if is_a_draft => Change::Script,
+        _ => Change::Edit,
+    };
     let mut notes = Vec::new();
     let scene = document.scene().moved_to(setup, &mut notes)?;
-    document.move_on(if only_params { Change::Params } else { Change::Edit }, scene);
-    let is_same_ruleset = new.source.is_same_ruleset(&old.source);
+    document.move_on(change, scene);
+    if !is_same_ruleset {
+        notices.forget(Topic::Ruleset);
+    }
     if !is_same_ruleset && new.has_start() && offers_start {
-        notices.offer(format!("{} has taken over the cells", new.title()), "Use its own start", Command::FreshStart);
-    } else if is_same_ruleset && new.source != old.source {
+        let text = format!("{} has taken over the cells", new.title());
+        notices.offer(Topic::Ruleset, text, "Use its own start", Command::FreshStart);
+    } else if is_same_ruleset && comes_from_the_disk {
         notices.tell(format!("Reloaded {}", new.source.label()));
     }
     notices.tell_all(notes);

@@ -2,14 +2,14 @@
 
 use crate::command::Command;
 use crate::document::Document;
-use crate::ink::{self, Piece};
-use crate::notices::Notices;
-use cellweave_engine::{Random, Rect, Turn, lay_soup};
+use crate::ink;
+use crate::notices::{Notices, Topic};
+use crate::piece::{PasteMode, Piece};
+use cellweave_diagnostic::{Error, Result};
+use cellweave_engine::{Point, Random, Rect, Turn, lay_soup};
 use cellweave_picture::Shading;
-use cellweave_scene::copy_text;
+use cellweave_scene::{MAX_AREA, copy_text};
 
-/// The most cells that are lifted, copied, pasted or flooded at once.
-pub const MAX_AREA: u128 = 1 << 26;
 const SPRINKLE_DENSITY: f64 = 0.01;
 
 /// A document's selection, with whom to tell when it cannot be worked on.
@@ -18,38 +18,82 @@ pub struct Selection<'a> {
     pub notices: &'a mut Notices,
 }
 
+/// The nudges that have followed each other so far.
+pub struct Nudge {
+    offset: Point,
+    /// The scene's version and the selection after the last of them.
+    version: u64,
+    selection: Option<Rect>,
+}
+
 impl Selection<'_> {
-    /// The selection, if there is one that is small enough to work on.
+    /// What some work gave, or else the user is told why there is nothing.
+    fn unless_refused<T>(&mut self, result: Result<T>) -> Option<T> {
+        result.map_err(|error| self.notices.refuse(error)).ok()
+    }
+
+    /// A layer has a value in every cell, so it cannot be handled as a list.
     fn rect(&mut self) -> Option<Rect> {
         let Some(rect) = self.document.selection else {
             self.notices.tell("Nothing is selected");
             return None;
         };
-        if rect.area() > MAX_AREA {
-            self.notices.tell(format!("The selection is past the limit of {MAX_AREA} cells; save the world instead"));
-            return None;
-        }
-        Some(rect)
+        if self.document.scene().shown().is_some() { self.if_small(rect) } else { Some(rect) }
     }
 
+    fn if_small(&mut self, rect: Rect) -> Option<Rect> {
+        let too_large =
+            || Error::limit(format!("the selection is past the limit of {MAX_AREA} cells")).cure("select less");
+        self.unless_refused((rect.area() <= MAX_AREA).then_some(rect).ok_or_else(too_large))
+    }
+
+    fn rect_to_paint(&mut self) -> Option<Rect> {
+        self.rect().filter(|_| ink::can_paint(self.document.scene(), self.notices))
+    }
+
+    /// For work that touches every cell, dead or alive.
     fn rect_or_world(&mut self) -> Option<Rect> {
-        let rect = if self.document.selection.is_some() { self.rect() } else { Some(self.document.scene().home()) };
+        let rect = match self.document.selection {
+            Some(rect) => self.if_small(rect),
+            None => Some(self.document.scene().home()),
+        };
         rect.filter(|_| ink::can_paint(self.document.scene(), self.notices))
     }
 
     /// Takes the selected cells out of the world.
     pub fn lift(&mut self) -> Option<(Piece, Rect)> {
-        let rect = self.rect().filter(|_| ink::can_paint(self.document.scene(), self.notices))?;
-        Some((Piece::lift(self.document.paint(), rect), rect))
+        let rect = self.rect_to_paint()?;
+        let piece = self.unless_refused(Piece::of_scene(self.document.scene(), rect))?;
+        piece.erase_from(self.document.paint(), rect);
+        Some((piece, rect))
     }
 
-    /// Lays loose cells over what is there, as part of the change that has begun, and selects them.
-    pub fn put_down(&mut self, piece: &Piece, rect: Rect) {
-        let lost = piece.lay(self.document.paint_more(), rect.x, rect.y);
-        if lost > 0 {
-            self.notices.offer(format!("{lost} cells fell where nothing can live"), "Undo", Command::Undo);
+    /// Lays loose cells, as part of the change that has begun, and selects them.
+    pub fn put_down(&mut self, piece: &Piece, rect: Rect, mode: PasteMode) {
+        let laid = piece.lay(self.document.paint_more(), (rect.x, rect.y), mode);
+        if let Some(lost @ 1..) = self.unless_refused(laid) {
+            let text = format!("{lost} cells fell where nothing can live");
+            self.notices.offer(Topic::Passing, text, "Undo", Command::Undo);
         }
         self.document.selection = self.document.within_world(rect);
+    }
+
+    /// Nudges in a row are one move from where they began, so that the cells leave unharmed what they pass over.
+    pub fn nudge(&mut self, (dx, dy): Point, earlier: Option<Nudge>) -> Option<Nudge> {
+        let selection = self.document.selection;
+        let version = self.document.versions().scene;
+        let earlier = earlier.filter(|nudge| (nudge.version, nudge.selection) == (version, selection));
+        if self.document.within_world(selection?.moved(dx, dy)).is_none() {
+            return earlier;
+        }
+        let mut offset = (dx, dy);
+        if let Some(Nudge { offset: (x, y), .. }) = earlier {
+            self.document.take_back();
+            offset = (x + dx, y + dy);
+        }
+        let (piece, rect) = self.lift()?;
+        self.put_down(&piece, rect.moved(offset.0, offset.1), PasteMode::Or);
+        Some(Nudge { offset, version: self.document.versions().scene, selection: self.document.selection })
     }
 
     /// About its middle.
@@ -59,14 +103,51 @@ impl Selection<'_> {
         let size = piece.size();
         let x = rect.x + (rect.width - size.width as i64) / 2;
         let y = rect.y + (rect.height - size.height as i64) / 2;
-        self.put_down(&piece, size.at(x, y));
+        self.put_down(&piece, size.at(x, y), PasteMode::Or);
+    }
+
+    /// To the box around what is in it.
+    pub fn shrink(&mut self) -> Option<()> {
+        let rect = self.rect()?;
+        let scene = self.document.scene();
+        let all_live = scene.world.bounds().filter(|&live| scene.shown().is_none() && rect.encloses(live));
+        let content = match all_live {
+            Some(live) => Some(live),
+            None => {
+                let blank = ink::blank(scene);
+                let piece = self.unless_refused(Piece::of_scene(scene, rect))?;
+                let inked = piece.inks(rect.size().at(0, 0)).filter(|&(_, ink)| ink != blank);
+                inked.map(|((x, y), _)| Rect::new(rect.x + x, rect.y + y, 1, 1)).reduce(Rect::union)
+            }
+        };
+        match content {
+            Some(content) => self.document.selection = Some(content),
+            None => self.notices.tell("The selection is empty"),
+        }
+        Some(())
+    }
+
+    pub fn clear_outside(&mut self) -> Option<()> {
+        let rect = self.rect_to_paint()?;
+        let scene = self.document.scene();
+        if scene.shown().is_some() {
+            let blank = ink::blank(scene);
+            let world = scene.home();
+            ink::rewrite(self.document.paint(), world, |(x, y), old| if rect.contains(x, y) { old } else { blank });
+            return Some(());
+        }
+        let kept = self.unless_refused(Piece::of_scene(scene, rect))?;
+        self.document.paint().world.clear();
+        self.put_down(&kept, rect, PasteMode::Or);
+        Some(())
     }
 
     pub fn copy(&mut self) -> Option<String> {
         let rect = self.rect()?;
+        let text = self.unless_refused(copy_text(self.document.scene(), rect))?;
         let format = if self.document.scene().shown().is_some() { "CSV" } else { "RLE" };
         self.notices.tell(format!("Copied {} cells as {format}", rect.size()));
-        Some(copy_text(self.document.scene(), rect))
+        Some(text)
     }
 
     pub fn cut(&mut self) -> Option<String> {

@@ -2,24 +2,26 @@
 
 use crate::brush::Brush;
 use crate::command::{Command, StudioCommand};
-use crate::ink::Piece;
-use crate::notices::Notices;
-use crate::selection::MAX_AREA;
+use crate::notices::{Notices, Topic};
+use crate::piece::Piece;
 use cellweave_diagnostic::{Error, Result};
-use cellweave_engine::{Grid, Pattern, Point, Rect};
+use cellweave_engine::{Grid, LiveCell, Pattern, Point, Rect, Sparse};
 use cellweave_formats::raster::{self, Raster, Sidecars};
-use cellweave_scene::{Clipping, Scene, patterns};
+use cellweave_scene::{Clipping, MAX_AREA, MAX_LISTED_CELLS, Scene, patterns};
 
 pub struct Stamp {
     pub piece: Piece,
     pub source: StampSource,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+/// Any but the clipboard's stays for the next click too.
+#[derive(Clone, PartialEq)]
 pub enum StampSource {
     Clipboard,
-    /// With its number there. Such a stamp stays for the next click too.
+    /// With its number there.
     Library(usize),
+    /// An object that has been found.
+    Shelf(Sparse),
 }
 
 /// Gives the live cells of a two-state grid this state.
@@ -37,19 +39,25 @@ impl Stamp {
         Self { piece: Piece::of_pattern(grid, scene, brush.value), source: StampSource::Library(number) }
     }
 
+    pub fn from_shelf(cells: Sparse) -> Self {
+        let bounds = cells.bounds().unwrap_or_default();
+        let grid = cells.to_grid(Rect::new(0, 0, bounds.right(), bounds.bottom()));
+        Self { piece: Piece::States(grid), source: StampSource::Shelf(cells) }
+    }
+
     /// A pattern that cannot be pasted into this scene is offered as a world of its own.
     pub fn from_text(text: String, scene: &Scene, brush: &Brush, notices: &mut Notices) -> Result<Option<Self>> {
         if let Some(Raster { size, values, .. }) =
             scene.shown().and_then(|_| raster::read_layer(text.clone().into(), None, &Sidecars::default()).ok())
         {
-            notices.tell("Click to lay the values");
+            notices.stress(Topic::Stamp, "Click to lay the values");
             let piece = Piece::Values(Grid { width: size.width, height: size.height, cells: values });
             return Ok(Some(Self { piece, source: StampSource::Clipboard }));
         }
         let clipping = Clipping::parse(&text)?;
         let open = StudioCommand::OpenText(text);
         let Some(pattern) = clipping.cells() else {
-            notices.offer("A macrocell pattern cannot be pasted", "Open it as a world", open);
+            notices.offer(Topic::Passing, "A macrocell pattern cannot be pasted", "Open it as a world", open);
             return Ok(None);
         };
         let Some(rect) = pattern.bounds() else {
@@ -59,6 +67,7 @@ impl Stamp {
             pattern.max_state() > 1 && scene.ruleset.rule.max_state() == 1 && rect.area() <= MAX_AREA;
         if has_marks_to_lose && let Some(unmarked) = clipping.unmarked(rect) {
             notices.offer(
+                Topic::Passing,
                 "The pattern has marks, for which this rule has no states",
                 "Paste its live cells",
                 Command::Paste(unmarked),
@@ -66,34 +75,49 @@ impl Stamp {
             return Ok(None);
         }
         if let Some(misfit) = misfit(pattern, rect, scene) {
-            notices.offer(misfit, "Open it as a world", open);
+            notices.offer(Topic::Passing, misfit, "Open it as a world", open);
             return Ok(None);
         }
-        let mut grid = pattern.to_grid(rect);
-        match clipping.other_rule(scene) {
+        let other_rule = clipping.other_rule(scene);
+        // State 1 of a rule with many may be all but invisible.
+        let needs_dye = other_rule.is_some() && pattern.max_state() == 1;
+        let dyed = pattern.with_states(|state| if needs_dye { brush.state } else { state });
+        let with_margins = Some(clipping.frame()).filter(|&frame| frame.encloses(rect) && fits(frame, scene));
+        let rect = with_margins.filter(|frame| frame.area() <= MAX_AREA || rect.area() > MAX_AREA).unwrap_or(rect);
+        let piece = if rect.area() <= MAX_AREA {
+            Piece::of_pattern(dyed.to_grid(rect), scene, brush.value)
+        } else {
+            let mut cells = Vec::new();
+            dyed.for_each_row(|x, y, states| cells.extend(LiveCell::in_row(x - rect.x, y - rect.y, states)));
+            Piece::Listed(Sparse::from_iter(cells), rect.size())
+        };
+        match other_rule {
             Some(rule) => {
-                // State 1 of a rule with many may be all but invisible.
-                if pattern.max_state() == 1 {
-                    dye(&mut grid, brush.state);
-                }
                 let text = format!("Click to lay the pattern. It is meant for {rule}");
-                notices.offer(text, "Open it under that rule", open);
+                notices.offer(Topic::Stamp, text, "Open it under that rule", open);
             }
-            None => notices.tell("Click to lay the pattern"),
+            None => notices.stress(Topic::Stamp, "Click to lay the pattern"),
         }
-        Ok(Some(Self { piece: Piece::of_pattern(grid, scene, brush.value), source: StampSource::Clipboard }))
+        Ok(Some(Self { piece, source: StampSource::Clipboard }))
     }
 
-    /// Where it lies with its middle on a cell.
-    pub fn rect_around(&self, (x, y): Point) -> Rect {
+    /// Where it lies with its middle on a cell. An object keeps the place among the blocks that it needs.
+    pub fn rect_around(&self, (x, y): Point, scene: &Scene) -> Rect {
         let (middle_x, middle_y) = self.piece.size().middle();
-        self.piece.size().at(x - middle_x, y - middle_y)
+        let needs_its_place = matches!(self.source, StampSource::Shelf(_)) && scene.ruleset.rule.has_blocks();
+        let parity = (scene.world.generation() % 2) as i64;
+        let aligned = |at: i64| if needs_its_place { at - (at - parity).rem_euclid(2) } else { at };
+        self.piece.size().at(aligned(x - middle_x), aligned(y - middle_y))
     }
 }
 
+fn fits(rect: Rect, scene: &Scene) -> bool {
+    scene.world.rect().is_none_or(|room| rect.width <= room.width && rect.height <= room.height)
+}
+
 fn misfit(pattern: &Pattern, rect: Rect, scene: &Scene) -> Option<String> {
-    let room = scene.world.rect().unwrap_or(rect);
-    if rect.area() > MAX_AREA || rect.width > room.width || rect.height > room.height {
+    let can_be_listed = scene.shown().is_none() && pattern.stored_cells() <= MAX_LISTED_CELLS as u128;
+    if (rect.area() > MAX_AREA && !can_be_listed) || !fits(rect, scene) {
         return Some(format!("The pattern is {}, too large to paste here", rect.size()));
     }
     let highest = pattern.max_state();

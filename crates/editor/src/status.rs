@@ -1,7 +1,7 @@
 //! What there is to show.
 
 use crate::brush::Brush;
-use crate::command::Tab;
+use crate::command::{Dialog, Tab};
 use crate::counts::Sample;
 use crate::inspector::Probe;
 use crate::keys::Keymap;
@@ -11,7 +11,7 @@ use crate::stamp::StampSource;
 use cellweave_diagnostic::Error;
 use cellweave_engine::{Chart, Edges, ParamValues, Rect, Size};
 use cellweave_picture::{Look, Shading, View};
-use cellweave_scene::{Colouring, LoadedRuleset};
+use cellweave_scene::{Colouring, LoadedRuleset, Provenance};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -20,7 +20,9 @@ use std::sync::Arc;
 pub struct Options {
     pub panel: bool,
     pub tab: Tab,
-    pub help: bool,
+    /// How often the Script page has been asked to take the keys.
+    pub script_calls: u32,
+    pub dialog: Option<Dialog>,
     pub colouring: Colouring,
     /// Whether the cells stay when another ruleset is chosen.
     pub keep_cells: bool,
@@ -38,6 +40,7 @@ pub struct Status {
     pub ruleset: Arc<LoadedRuleset>,
     pub look: Arc<Look>,
     pub keymap: Arc<Keymap>,
+    pub provenance: Provenance,
     pub size: Size,
     pub edges: Edges,
     pub is_sized_by_files: bool,
@@ -52,6 +55,8 @@ pub struct Status {
     pub samples: Vec<Arc<Sample>>,
     /// The generations that can be gone to.
     pub reachable: RangeInclusive<u64>,
+    /// The one that is being stepped to.
+    pub goal: Option<u64>,
     pub playing: bool,
     pub speed: Speed,
     pub view: View,

@@ -5,21 +5,25 @@ use crate::camera::Camera;
 use crate::command::Button;
 use crate::document::Document;
 use crate::figures::{self, MAX_STROKE, Surface};
-use crate::ink::{self, Piece};
+use crate::ink;
 use crate::notices::Notices;
-use crate::selection::{MAX_AREA, Selection};
+use crate::piece::{PasteMode, Piece};
+use crate::selection::{Nudge, Selection};
 use crate::stamp::{Stamp, StampSource};
 use cellweave_diagnostic::Result;
-use cellweave_engine::{Point, Random, Rect, Stream, World};
+use cellweave_engine::{Point, Random, Rect, Sparse, Stream, World};
 use cellweave_organisms::{Colony, Genome, NamedPolicy, Settings};
 use cellweave_picture::Mark;
-use cellweave_scene::Scene;
+use cellweave_scene::{MAX_AREA, Scene};
 
 const SPRAY_DENSITY: f64 = 0.12;
 
 pub struct Tools {
     pub brush: Brush,
     pub stamp: Option<Stamp>,
+    /// The objects that have been found under the present rule.
+    pub shelf: Vec<Sparse>,
+    pub nudge: Option<Nudge>,
     drag: Option<Drag>,
     /// For the first organisms in a world.
     pub policy: NamedPolicy,
@@ -75,7 +79,7 @@ impl Canvas<'_> {
 
 impl Tools {
     pub fn new(brush: Brush, policy: NamedPolicy) -> Self {
-        Self { brush, stamp: None, drag: None, policy, draws: 0 }
+        Self { brush, stamp: None, shelf: Vec::new(), nudge: None, drag: None, policy, draws: 0 }
     }
 
     pub fn is_dragging(&self) -> bool {
@@ -84,6 +88,19 @@ impl Tools {
 
     pub fn is_panning(&self) -> bool {
         matches!(self.drag, Some(Drag::Pan))
+    }
+
+    /// The shelf's objects take the place of Life's classics.
+    pub fn take_next_stamp(&mut self, scene: &Scene) {
+        let number = match self.stamp.as_ref().map(|stamp| &stamp.source) {
+            Some(StampSource::Library(number)) if self.shelf.is_empty() => number + 1,
+            Some(StampSource::Shelf(held)) => self.shelf.iter().position(|cells| cells == held).map_or(0, |at| at + 1),
+            _ => 0,
+        };
+        self.stamp = Some(match self.shelf.len() {
+            0 => Stamp::from_library(number, scene, &self.brush),
+            count => Stamp::from_shelf(self.shelf[number % count].clone()),
+        });
     }
 
     /// Random numbers that are different each time, and the same for the same input.
@@ -180,7 +197,7 @@ impl Tools {
                 canvas.document.paint();
                 self.paint(from, to, ink, canvas);
             }
-            (Some(Drag::Move { piece, .. }), Some(rect)) => canvas.selection().put_down(&piece, rect),
+            (Some(Drag::Move { piece, .. }), Some(rect)) => canvas.selection().put_down(&piece, rect, PasteMode::Or),
             // A click selects nothing.
             (Some(Drag::Select { .. }), Some(rect)) if rect.area() == 1 => canvas.document.selection = None,
             _ => {}
@@ -198,7 +215,8 @@ impl Tools {
 
     fn lay(&mut self, stamp: Stamp, cell: Point, canvas: &mut Canvas) {
         canvas.document.paint();
-        canvas.selection().put_down(&stamp.piece, stamp.rect_around(cell));
+        let rect = stamp.rect_around(cell, canvas.document.scene());
+        canvas.selection().put_down(&stamp.piece, rect, self.brush.paste_mode);
         canvas.document.selection = None;
         if stamp.source != StampSource::Clipboard {
             self.stamp = Some(stamp);
@@ -273,7 +291,7 @@ impl Tools {
         } else if let (Some(Drag::Move { piece, .. }), Some(rect)) = (&self.drag, document.selection) {
             marks_of(scene, piece, rect, visible)
         } else if let (Some(stamp), Some(cell)) = (&self.stamp, camera.pointed()) {
-            marks_of(scene, &stamp.piece, stamp.rect_around(cell), visible)
+            marks_of(scene, &stamp.piece, stamp.rect_around(cell, scene), visible)
         } else {
             Vec::new()
         }
@@ -282,8 +300,9 @@ impl Tools {
 
 /// For a piece that lies at `rect`.
 fn marks_of(scene: &Scene, piece: &Piece, rect: Rect, visible: Rect) -> Vec<Mark> {
-    let shown = rect.intersection(visible).filter(|shown| shown.area() <= MAX_STROKE.into());
+    let can_be_drawn = |shown: &Rect| shown.area() <= MAX_STROKE.into() || matches!(piece, Piece::Listed(..));
+    let Some(shown) = rect.intersection(visible).filter(can_be_drawn) else { return Vec::new() };
     let colour_of = ink::colours(scene);
-    let mark = |(x, y): Point| Some(Mark { x, y, colour: colour_of(piece.ink(x - rect.x, y - rect.y)?) });
-    shown.into_iter().flat_map(Rect::cells).filter_map(mark).collect()
+    let mark = |((x, y), ink): (Point, f64)| Mark { x: rect.x + x, y: rect.y + y, colour: colour_of(ink) };
+    piece.inks(shown.moved(-rect.x, -rect.y)).map(mark).collect()
 }

@@ -1,7 +1,7 @@
 //! Cells to the clipboard's text, and back.
 
 use crate::opened::OpenedFile;
-use crate::scene::Scene;
+use crate::scene::{MAX_AREA, Scene};
 use crate::{golly, header};
 use cellweave_diagnostic::{Result, clip};
 use cellweave_engine::{Pattern, Rect};
@@ -9,13 +9,17 @@ use cellweave_formats::rule_string::Marking;
 use cellweave_formats::{Content, Header, rle};
 
 /// Some of a scene's cells as RLE.
-pub fn copy_text(scene: &Scene, rect: Rect) -> String {
+pub fn copy_text(scene: &Scene, rect: Rect) -> Result<String> {
     if scene.shown().is_some() {
         let mut csv = Vec::new();
         scene.sheet(rect, false).write_csv(&mut csv).expect("it is written to memory");
-        return String::from_utf8_lossy(&csv).into();
+        return Ok(String::from_utf8_lossy(&csv).into());
     }
-    rle::to_text(&scene.world.read(rect), &header::of_selection(scene, rect))
+    let header = header::of_selection(scene, rect);
+    if rect.area() > MAX_AREA {
+        return Ok(rle::sparse_to_text(&scene.live_cells(rect)?, rect, &header));
+    }
+    Ok(rle::to_text(&scene.world.read(rect), &header))
 }
 
 /// A pattern that has come from the clipboard.
@@ -32,6 +36,11 @@ impl Clipping {
     /// Its cells, unless they are a tree.
     pub fn cells(&self) -> Option<&Pattern> {
         if let Content::Loose(pattern) = &self.0.pattern.content { Some(pattern) } else { None }
+    }
+
+    /// The rectangle that its header gives it, dead cells and all.
+    pub fn frame(&self) -> Rect {
+        self.0.pattern.size.at(0, 0)
     }
 
     /// As RLE of its live cells without their marks, if its rule is one such as LifeHistory. `rect` holds its cells.

@@ -156,6 +156,7 @@ impl Resolver<'_> {
         params.extend(set.clone());
         // Other params make another rule.
         let is_as_saved = choice.named_by == Namer::SavedRun && flags.set.is_empty();
+        let style = saved.map_or(&config.style, |saved| &saved.colours);
         Ok(Description {
             ruleset: choice.source,
             named_by: choice.named_by,
@@ -172,7 +173,7 @@ impl Resolver<'_> {
             map,
             layers,
             show: flags.show.clone(),
-            style: saved.map_or(&config.style, |saved| &saved.colours).clone(),
+            style: Style { is_for_the_window: flags.is_for_the_window, ..style.clone() },
             organisms: self.organisms()?,
         })
     }
@@ -344,10 +345,17 @@ impl MapChoice {
 }
 
 impl Description {
+    /// Whether it leaves all of the world to the ruleset's stage.
+    pub(crate) fn is_staged(&self) -> bool {
+        let has_own_cells = self.file.is_some() || self.start.is_handmade() || !self.layers.is_empty();
+        self.style.is_for_the_window && self.world == Wishes::default() && self.map == MapChoice::None && !has_own_cells
+    }
+
     /// It is for the map, and for any other raster that lies somewhere.
     pub(crate) fn crop(&self) -> Option<Crop> {
         if let MapChoice::Raster(source) = &self.map { source.crop } else { None }
     }
+
     /// Refuses a param that has been given, and that the ruleset lacks.
     pub(crate) fn check_params(&self, ruleset: &LoadedRuleset) -> Result<()> {
         self.check_configured_params(ruleset)?;

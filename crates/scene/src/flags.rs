@@ -15,7 +15,7 @@ pub struct Flags {
     pub ruleset: Option<String>,
     /// Where Golly's rule files are looked for, before the config's folders.
     pub rule_folders: Vec<PathBuf>,
-    /// A pattern that names no world gets the infinite plane, even if it fits the config's world.
+    /// There a pattern that names no world gets the infinite plane, and a ruleset its [`Stage`](crate::Stage).
     pub is_for_the_window: bool,
     pub size: Option<Size>,
     pub edges: Option<Edges>,

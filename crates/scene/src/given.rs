@@ -41,7 +41,7 @@ impl Given {
     ) -> Result<Self> {
         let mut given = Self::default();
         let mut agreement = Agreement::default();
-        if let Some(PlacedMap { map, place, file }) = map {
+        if let Some(PlacedMap { map, place, file, .. }) = map {
             agreement.add(map.size, Some(place), &file.as_deref().map_or("the map".into(), input::label))?;
         }
         for (name, source) in &description.layers {

@@ -108,7 +108,9 @@ impl Identity {
         }
         let mut scene = scene.clone();
         if let Some(rect) = selection {
-            scene.clear_outside(rect)?;
+            let selected = scene.live_cells(rect)?;
+            scene.world.clear();
+            scene.world.write_sparse(&selected);
         }
         let cells = scene.world.rect().map_or(scene.world.population(), Rect::area);
         let generations = MAX_GENERATIONS.min((MAX_WORK / cells.max(1)) as u64);

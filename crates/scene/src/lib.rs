@@ -12,6 +12,7 @@
 mod assets;
 mod atomic;
 mod bounds;
+mod catalogue;
 mod clipboard;
 mod config;
 mod description;
@@ -42,6 +43,7 @@ mod sidecars;
 mod source;
 mod specimen;
 mod stable;
+mod stage;
 mod start;
 #[cfg(test)]
 mod tests;
@@ -51,6 +53,7 @@ mod workspace;
 
 pub use assets::{Assets, user_folders};
 pub use atomic::{AtomicFile, remove_unfinished_files};
+pub use catalogue::{Example, PatternFolder, RULESET_GROUPS, ruleset_group};
 pub use clipboard::{Clipping, copy_text};
 pub use config::{Config, Located, WindowSettings, write_config};
 pub use description::{Description, MapChoice};
@@ -63,12 +66,13 @@ pub use named_rule::GOLLYS_FOLDERS;
 pub use opened::OpenedFile;
 pub use originals::Originals;
 pub use output::{Format, Output, write_board, write_rle};
-pub use revision::{FreshStart, Revised, Revision};
+pub use revision::{FreshStart, Revised, Revision, RulesetChoice};
 pub use ruleset::LoadedRuleset;
 pub use scene::{Colouring, MAX_AREA, MAX_LISTED_CELLS, Provenance, Scene};
 pub use setup::{Basis, PlacedMap, Setup};
 pub use source::{Code, RustRuleset, ScriptOrigin, Source};
 pub use specimen::Specimen;
 pub use stable::{Stable, Watch};
+pub use stage::Stage;
 pub use wishes::{DEFAULT_BOUNDS, Wishes};
 pub use workspace::{Cache, Workspace};

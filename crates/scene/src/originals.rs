@@ -43,7 +43,7 @@ impl Originals {
     pub fn of_scene(scene: &Scene, config: &Config) -> Self {
         let mut originals = Self::default();
         originals.add(Role::Config, config.path.as_deref());
-        originals.add(Role::Script, scene.ruleset.source.path());
+        originals.add(Role::Script, scene.ruleset.source.base().path());
         originals.add(Role::Map, scene.map.as_ref().and_then(|map| map.file.as_deref()));
         scene.given.files.iter().for_each(|path| originals.add(Role::Layer, Some(path)));
         originals

@@ -4,7 +4,7 @@ use crate::flags::Start;
 use crate::library::{Library, Wanted, split_suffix};
 use crate::ruleset::LoadedRuleset;
 use crate::scene::Scene;
-use crate::setup::{Basis, Setup};
+use crate::setup::{PlacedMap, Setup};
 use crate::source::{Code, Source};
 use crate::wishes::{DEFAULT_BOUNDS, Wishes};
 use cellweave_diagnostic::{Note, Result};
@@ -21,8 +21,7 @@ pub struct Revision {
     /// What it has now. Whatever of that still holds is not worked out again.
     base: Setup,
     has_organisms: bool,
-    /// A name, a path or a rule string, to be read afresh.
-    pub ruleset: Option<String>,
+    pub ruleset: Option<RulesetChoice>,
     /// Those that an edited ruleset no longer allows are dropped.
     pub params: ParamValues,
     /// What this leaves open is the ruleset's to say, and after that as in `usual_world`.
@@ -30,6 +29,22 @@ pub struct Revision {
     pub usual_world: Bounds,
     /// In place of the cells that are there.
     pub fresh: Option<FreshStart>,
+}
+
+#[derive(Clone)]
+pub enum RulesetChoice {
+    /// A name, a path or a rule string, to be read afresh.
+    Named(String),
+    Given(Source),
+}
+
+impl RulesetChoice {
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Named(name) => name,
+            Self::Given(source) => &source.name,
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -77,32 +92,43 @@ impl Revision {
 
     pub fn prepare(&self, library: &Library, progress: &Progress, notes: &mut Vec<Note>) -> Result<Revised> {
         let mut suffix = None;
-        let mut source = self.base.ruleset.source.clone();
-        if let Some(text) = &self.ruleset {
-            let (text, bounds) = split_suffix(text)?;
-            source = library.find(Wanted::Typed { text, folder: Path::new("") })?;
-            suffix = bounds.map(Wishes::from);
-        }
+        let source = match &self.ruleset {
+            None => self.base.ruleset.source.clone(),
+            Some(RulesetChoice::Given(source)) => source.clone(),
+            Some(RulesetChoice::Named(text)) => {
+                let (text, bounds) = split_suffix(text)?;
+                suffix = bounds.map(Wishes::from);
+                library.find(Wanted::Typed { text, folder: Path::new("") })?
+            }
+        };
         let ruleset = self.load(source, progress, notes)?;
         // A rule string that is typed in the window is for trying on the cells that are there.
-        let is_rule_string = ruleset.source.code == Code::RuleString;
-        let fresh = self.fresh.clone().filter(|fresh| !is_rule_string || fresh.only_if_untouched);
+        let is_typed =
+            ruleset.source.code == Code::RuleString && !matches!(self.ruleset, Some(RulesetChoice::Given(_)));
+        let fresh = self.fresh.clone().filter(|fresh| !is_typed || fresh.only_if_untouched);
         let keeps_cells_after_all = fresh.is_none() && self.fresh.is_some();
+        let mut basis = self.base.basis.clone();
+        if let Some(fresh) = &fresh {
+            basis.seed = fresh.seed;
+            let has_only_a_stage = basis.map.as_ref().map_or(basis.size().is_none(), |map| map.is_staged);
+            if has_only_a_stage && self.world.size.is_none() && suffix.is_none() {
+                basis.map = PlacedMap::of_stage(&ruleset, &library.assets)?;
+            }
+        }
         let own_world = if keeps_cells_after_all {
             Bounds { size: self.base.size, edges: self.base.edges }.into()
         } else {
-            Wishes::of(&ruleset, self.base.basis.size().is_some())
+            Wishes::in_the_window(&ruleset, basis.size().is_some())
         };
         let Bounds { size, mut edges } = suffix.unwrap_or(self.world).or(own_world).unwrap_or(self.usual_world);
         if self.has_organisms {
             Colony::check_world(size, edges)?;
         }
-        if fresh.is_some() && edges == Edges::Infinite && ruleset.rule.need_for_a_border().is_some() {
+        let needs_a_border = ruleset.rule.need_for_a_border().is_some() || basis.map.is_some();
+        if fresh.is_some() && edges == Edges::Infinite && needs_a_border {
             notes.push(Note::new(format!("{} needs a border, so the edges are dead now", ruleset.title())));
             edges = Edges::Dead;
         }
-        let seed = fresh.as_ref().map_or(self.base.basis.seed, |fresh| fresh.seed);
-        let basis = Basis { seed, ..self.base.basis.clone() };
         // The base has the layers as they are now, not as they begin.
         let needs_first_values = fresh.is_some() && !ruleset.rule.layers().is_empty();
         let setup = if self.base.is_for(&ruleset, size, edges, &basis) && !needs_first_values {

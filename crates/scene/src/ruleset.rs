@@ -22,6 +22,8 @@ pub struct LoadedRuleset {
     pub stops: Vec<Rgb>,
     /// The same for each layer.
     pub layer_stops: Vec<Vec<Rgb>>,
+    /// What its script printed while it was compiled.
+    pub printed: Vec<String>,
     pub(crate) pattern: Option<PatternFile>,
     site_rules: Vec<SiteRule>,
 }
@@ -43,7 +45,20 @@ impl LoadedRuleset {
         let layer_stops = rule.layers().iter().map(|layer| read_stops(&layer.colours)).collect::<Result<_>>()?;
         let pattern = info.pattern.as_deref().map(rle::read).transpose();
         let pattern = pattern.map_err(|error| error.in_file(format!("the `pattern` of {}", source.label())))?;
-        Ok(Arc::new(Self { source, chosen, rule, report, info, params, stops, layer_stops, pattern, site_rules }))
+        let printed = progress.take_printed();
+        Ok(Arc::new(Self {
+            source,
+            chosen,
+            rule,
+            report,
+            info,
+            params,
+            stops,
+            layer_stops,
+            printed,
+            pattern,
+            site_rules,
+        }))
     }
 
     /// The name to show.
@@ -58,6 +73,16 @@ impl LoadedRuleset {
 
     pub fn state_name(&self, state: u8) -> Option<&str> {
         self.info.state_names.get(usize::from(state)).map(String::as_str).filter(|name| !name.is_empty())
+    }
+
+    /// Whether its states seem to be kinds, not amounts, and it has no colours that tell them apart.
+    pub(crate) fn needs_distinct_colours(&self) -> bool {
+        let are_kinds = !self.info.state_names.is_empty() || self.rule.has_blocks() || self.rule.counts_states();
+        match self.source.rule_file() {
+            _ if self.rule.max_state() == 1 => false,
+            Some(text) => !text.contains("@COLORS"),
+            None => self.stops.is_empty() && are_kinds,
+        }
     }
 
     /// The state that the brush starts at.

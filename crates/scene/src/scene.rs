@@ -4,14 +4,14 @@ use crate::given::Given;
 use crate::ruleset::LoadedRuleset;
 use crate::setup::{Basis, PlacedMap, Setup};
 use crate::wishes::Wishes;
-use cellweave_diagnostic::{Error, Note, Result};
+use cellweave_diagnostic::{Error, Note, Result, clip, printable};
 use cellweave_engine::{
     CELLS, Edges, Field, Figures, Ground, LayerInfo, Point, Progress, Rect, Size, Sparse, Stop, World,
 };
-use cellweave_formats::Comment;
 use cellweave_formats::suffix::Bounds;
+use cellweave_formats::{Comment, CommentKind};
 use cellweave_organisms::{Colony, Organism};
-use cellweave_picture::{Look, Mark, Medium, Ramp, Rgb, Style, Subject, Tiling, Trail, View, wheel};
+use cellweave_picture::{Look, Mark, Medium, Palette, Ramp, Rgb, Style, Subject, Tiling, Trail, View, wheel};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -47,6 +47,15 @@ pub struct Provenance {
     pub comments: Arc<[Comment]>,
 }
 
+impl Provenance {
+    /// What the pattern calls itself, or else its file's name.
+    pub fn name(&self) -> Option<String> {
+        let named = self.comments.iter().find(|comment| comment.kind == CommentKind::Name);
+        let of_file = || Some(self.file.as_ref()?.file_name()?.to_string_lossy().into_owned());
+        named.map(|comment| comment.text.clone()).or_else(of_file).map(|name| clip(&printable(&name)))
+    }
+}
+
 /// What the colours of organisms tell.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Colouring {
@@ -78,7 +87,12 @@ impl Colouring {
 }
 
 fn look(ruleset: &LoadedRuleset, style: Style) -> Arc<Look> {
-    let stops = style.stops(&ruleset.source.name, &ruleset.stops);
+    let own = if style.is_for_the_window && ruleset.needs_distinct_colours() {
+        &Palette::Distinct.stops(ruleset.rule.max_state())
+    } else {
+        &ruleset.stops
+    };
+    let stops = style.stops(&ruleset.source.name, own);
     let mut look = Look::new(style, stops, ruleset.rule.max_state());
     look.ramps = ruleset.layer_stops.iter().map(|stops| Ramp::new(stops, look.style.background)).collect();
     look.tints_zones = !ruleset.info.hides_zones;
@@ -157,9 +171,15 @@ impl Scene {
         Bounds { size: self.size, edges: self.world.edges() }
     }
 
-    /// The parts of its world that are not its ruleset's own.
+    /// The world that the window gives its ruleset unasked.
+    pub fn own_world(&self) -> Wishes {
+        let of_stage = self.map.as_ref().filter(|placed| placed.is_staged).map(|placed| placed.map.size);
+        Wishes { size: of_stage, edges: None }.or(Wishes::in_the_window(&self.ruleset, self.basis().size().is_some()))
+    }
+
+    /// The parts of its world that are not those.
     pub fn chosen_world(&self) -> Wishes {
-        Wishes::of(&self.ruleset, self.basis().size().is_some()).unmet_by(self.bounds())
+        self.own_world().unmet_by(self.bounds())
     }
 
     /// The part that a start fills.
@@ -190,20 +210,6 @@ impl Scene {
             ))
             .cure("select less, or save the world instead")
         })
-    }
-
-    /// Empties all cells but those of a rectangle.
-    pub fn clear_outside(&mut self, rect: Rect) -> Result<()> {
-        if rect.area() <= MAX_AREA {
-            let kept = self.world.read(rect);
-            self.world.clear();
-            self.world.write(rect.x, rect.y, &kept);
-        } else {
-            let kept = self.live_cells(rect)?;
-            self.world.clear();
-            self.world.write_sparse(&kept);
-        }
-        Ok(())
     }
 
     pub fn has_organisms(&self) -> bool {

@@ -1,11 +1,15 @@
 //! All of a scene that takes long to make and has nothing to do with its cells.
 
+use crate::assets::Assets;
+use crate::flags::MapSource;
 use crate::given::Given;
 use crate::ruleset::LoadedRuleset;
-use cellweave_diagnostic::Result;
+use crate::sidecars;
+use crate::stage::Stage;
+use cellweave_diagnostic::{Error, Result, Setting};
 use cellweave_engine::{Edges, Ground, Groundwork, Map, Progress, Size, lay_ground};
-use cellweave_formats::raster::Georeference;
-use std::path::PathBuf;
+use cellweave_formats::raster::{self, Georeference, Raster, Sidecars};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -32,6 +36,32 @@ pub struct PlacedMap {
     pub map: Arc<Map>,
     pub place: Georeference,
     pub file: Option<PathBuf>,
+    /// It has come with a ruleset, and goes when that does.
+    pub is_staged: bool,
+}
+
+impl PlacedMap {
+    pub(crate) fn read(source: &MapSource, assets: &Assets) -> Result<Self> {
+        let Some(path) = &source.file else {
+            return Err(Error::new("a crop or a sea level is set, but there is no map")
+                .adjust(Setting::Map, "give a file, or `earth`"));
+        };
+        let is_built_in = path == Path::new(MapSource::EARTH) && !path.is_file();
+        let Raster { size, values, place } = if is_built_in {
+            let earth = assets.earth.to_vec();
+            raster::read(earth, source.crop, &Sidecars::default()).map_err(|error| error.in_file(MapSource::EARTH))?
+        } else {
+            sidecars::read_map(path, source.crop)?
+        };
+        let sea_level = source.sea_level.or(is_built_in.then_some(0.0));
+        let file = (!is_built_in).then(|| path.clone());
+        Ok(Self { map: Arc::new(Map { size, values, sea_level }), place, file, is_staged: false })
+    }
+
+    pub fn of_stage(ruleset: &LoadedRuleset, assets: &Assets) -> Result<Option<Arc<Self>>> {
+        let Some(source) = Stage::of(ruleset).map else { return Ok(None) };
+        Ok(Some(Arc::new(Self { is_staged: true, ..Self::read(&source, assets)? })))
+    }
 }
 
 impl Basis {

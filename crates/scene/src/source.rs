@@ -31,8 +31,10 @@ pub enum Code {
 pub enum ScriptOrigin {
     BuiltIn,
     File(PathBuf),
-    /// It came inside a saved run.
+    /// It has no file: it came inside a saved run, or was made up in the window.
     Saved,
+    /// It is an edit of this one, and has not been saved.
+    Draft(Arc<Source>),
     /// It came with a pattern, and messages call it this.
     Pattern(String),
 }
@@ -68,14 +70,35 @@ impl Source {
         })
     }
 
-    pub(crate) fn of_rule_string(text: &str) -> Self {
+    pub fn of_rule_string(text: &str) -> Self {
         Self { name: text.split_whitespace().collect(), code: Code::RuleString }
+    }
+
+    /// What it is an unsaved edit of, or else itself.
+    pub fn base(&self) -> &Self {
+        if let Some(ScriptOrigin::Draft(base)) = self.origin() { base } else { self }
+    }
+
+    /// The same script with another text.
+    pub fn edited(&self, text: &str) -> Self {
+        let base = self.base().clone();
+        if base.text() == Some(text) {
+            return base;
+        }
+        Self {
+            name: self.name.clone(),
+            code: Code::Script { text: text.into(), origin: ScriptOrigin::Draft(base.into()) },
+        }
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        if let Code::Script { text, .. } = &self.code { Some(text) } else { None }
     }
 
     /// Its text, if it is one of Golly's rule files.
     pub fn rule_file(&self) -> Option<&str> {
-        let Code::Script { text, .. } = &self.code else { return None };
-        let is_called_one = self.path().is_some_and(|path| stem(path, "rule").is_some());
+        let text = self.text()?;
+        let is_called_one = self.base().path().is_some_and(|path| stem(path, "rule").is_some());
         (is_called_one || rule_file::is_rule_file(text)).then_some(text)
     }
 
@@ -91,8 +114,7 @@ impl Source {
 
     /// What a saved run holds of its text.
     pub(crate) fn text_to_save(&self) -> Option<String> {
-        let Code::Script { text, .. } = &self.code else { return None };
-        Some(self.rule_file().map_or_else(|| text.to_string(), rule_file::without_icons))
+        self.rule_file().map(rule_file::without_icons).or(self.text().map(String::from))
     }
 
     pub fn origin(&self) -> Option<&ScriptOrigin> {
@@ -105,7 +127,7 @@ impl Source {
 
     /// Whether the two are one ruleset, if perhaps before and after an edit. Scripts of one name in two folders are not.
     pub fn is_same_ruleset(&self, other: &Self) -> bool {
-        match self.path().zip(other.path()) {
+        match self.base().path().zip(other.base().path()) {
             Some((own, other)) => own == other || same_file::is_same_file(own, other).unwrap_or(false),
             None => self.name == other.name,
         }
@@ -113,7 +135,7 @@ impl Source {
 
     /// What messages call it.
     pub fn label(&self) -> String {
-        match self.origin() {
+        match self.base().origin() {
             Some(ScriptOrigin::File(path)) => path.display().to_string(),
             Some(ScriptOrigin::Pattern(label)) => label.clone(),
             Some(_) => format!("{}.{}", self.name, self.extension()),
@@ -121,10 +143,10 @@ impl Source {
         }
     }
 
-    /// What to give the library to read it afresh. One that came inside another file cannot be.
+    /// What to give the library to read it afresh. One that is in no file of its own cannot be.
     pub fn reference(&self) -> Option<String> {
         match self.origin() {
-            Some(ScriptOrigin::Saved | ScriptOrigin::Pattern(_)) => None,
+            Some(ScriptOrigin::Saved | ScriptOrigin::Pattern(_) | ScriptOrigin::Draft(_)) => None,
             Some(ScriptOrigin::File(path)) => Some(path.to_string_lossy().into()),
             Some(ScriptOrigin::BuiltIn) | None => Some(self.name.clone()),
         }

@@ -1,6 +1,7 @@
 //! Does the reading that describing and building a run need.
 
 use crate::assets::Assets;
+use crate::bounds;
 use crate::config::Config;
 use crate::description::{self, Description, MapChoice, Namer, Resolver};
 use crate::flags::{Flags, MapSource, Start};
@@ -12,13 +13,10 @@ use crate::ruleset::LoadedRuleset;
 use crate::scene::Scene;
 use crate::setup::{Basis, PlacedMap, Setup};
 use crate::source::Source;
-use crate::{bounds, sidecars};
 use cellweave_diagnostic::{Error, Note, Result, Setting};
 use cellweave_engine::{LayerInfo, Map, ParamValues, Progress};
-use cellweave_formats::raster::{self, Raster, Sidecars};
 use cellweave_formats::suffix::Bounds;
 use cellweave_organisms::Colony;
-use std::path::Path;
 use std::sync::Arc;
 
 /// A config, with the library that it sees.
@@ -85,8 +83,11 @@ impl Workspace {
         let whole_file = description.file.as_deref();
         let cropped = whole_file.zip(description.crop()).map(|(file, crop)| file.cropped(crop)).transpose()?.flatten();
         let file = cropped.as_ref().or(whole_file);
-        let map = self.map(description, cache)?;
+        let mut map = self.map(description, cache)?;
         let ruleset = ruleset(description, cache, progress)?;
+        if description.is_staged() {
+            map = PlacedMap::of_stage(&ruleset, &self.library.assets)?;
+        }
         let layers = ruleset.rule.layers();
         let read = || Given::read(description, file, map.as_deref(), &ruleset.rule, notes).map(Arc::new);
         let given = cache.given.find_or(layers.to_vec(), |known, _| known == layers, read)?;
@@ -111,10 +112,10 @@ impl Workspace {
         let choice = &description.map;
         let saved = description.file.as_ref().and_then(|file| file.map.as_ref());
         let make = || match (choice, saved) {
-            (MapChoice::Raster(source), _) => self.read_map(source).map(Arc::new),
+            (MapChoice::Raster(source), _) => PlacedMap::read(source, &self.library.assets).map(Arc::new),
             (&MapChoice::Saved { sea_level: sea_level @ Some(_) }, Some(saved)) => {
                 let map = Arc::new(Map { sea_level, ..Map::clone(&saved.map) });
-                Ok(Arc::new(PlacedMap { map, place: saved.place.clone(), file: None }))
+                Ok(Arc::new(PlacedMap { map, place: saved.place.clone(), file: None, is_staged: false }))
             }
             (_, saved) => Ok(saved.expect("a saved map is chosen only where there is one").clone()),
         };
@@ -125,26 +126,6 @@ impl Workspace {
             return Ok(None);
         }
         cache.maps.find_or(choice.clone(), |known, _| known == choice, make).map(Some)
-    }
-
-    fn read_map(&self, source: &MapSource) -> Result<PlacedMap> {
-        let Some(path) = &source.file else {
-            return Err(Error::new("a crop or a sea level is set, but there is no map")
-                .adjust(Setting::Map, "give a file, or `earth`"));
-        };
-        let is_built_in = path == Path::new(MapSource::EARTH) && !path.is_file();
-        let Raster { size, values, place } = if is_built_in {
-            let earth = self.library.assets.earth.to_vec();
-            raster::read(earth, source.crop, &Sidecars::default()).map_err(|error| error.in_file(MapSource::EARTH))?
-        } else {
-            sidecars::read_map(path, source.crop)?
-        };
-        let sea_level = source.sea_level.or(is_built_in.then_some(0.0));
-        Ok(PlacedMap {
-            map: Arc::new(Map { size, values, sea_level }),
-            place,
-            file: (!is_built_in).then(|| path.clone()),
-        })
     }
 
     /// The organisms that were saved, centred as the cells are, or else founders.

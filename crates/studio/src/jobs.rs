@@ -13,6 +13,9 @@ pub trait Job: Send + 'static {
     fn run(self) -> Result<Self::Output>;
 }
 
+/// Sends a part of a job's result before the job has ended.
+pub type Report<T> = Box<dyn Fn(T) + Send>;
+
 /// A plugin's code runs in jobs, so a panic is a result like any other.
 fn result_of<J: Job>(job: J) -> Result<J::Output> {
     Error::from_panic(|| job.run()).flatten()
@@ -40,6 +43,11 @@ impl<M: Send + 'static> Jobs<M> {
         if let Err(error) = thread::Builder::new().stack_size(STACK_BYTES).spawn(work) {
             self.results.send(message(Err(error.into()))).ok();
         }
+    }
+
+    pub fn report<T: 'static>(&self, message: fn(T) -> M) -> Report<T> {
+        let results = self.results.clone();
+        Box::new(move |part| drop(results.send(message(part))))
     }
 
     /// After all that were queued before it, so that the latest save is the one that stays.

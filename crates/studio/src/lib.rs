@@ -5,10 +5,14 @@
 //! Each part owns its state. One that has slow work gives the worker a job, and is later handed that job's result.
 
 mod autosave;
+mod catalogue;
+mod draft;
+mod draft_store;
+mod finds;
 mod jobs;
 mod loading;
+mod miniature;
 mod outbox;
-mod previews;
 mod recording;
 mod reload;
 mod reviser;
@@ -18,10 +22,15 @@ mod shelf;
 mod studio;
 #[cfg(test)]
 mod tests;
+mod wander;
 mod watcher;
 mod worker;
 
+pub use catalogue::{Catalogue, Entry};
+pub use draft::{ScriptView, Standing};
+pub use finds::FindsView;
+pub use miniature::Picture;
 pub use outbox::{Frame, Prompt};
-pub use previews::Preview;
 pub use studio::{Closer, Studio};
+pub use wander::Tile;
 pub use worker::Opening;

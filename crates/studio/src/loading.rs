@@ -32,14 +32,22 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
 }
 
+fn in_the_window() -> Flags {
+    Flags { is_for_the_window: true, ..Flags::default() }
+}
+
 fn alone() -> Flags {
-    Flags { purpose: Purpose::OpenAlone, ..Flags::default() }
+    Flags { purpose: Purpose::OpenAlone, ..in_the_window() }
 }
 
 impl LoadJob {
+    pub fn of_example(name: String, workspace: &Workspace) -> Self {
+        Self::Anew(workspace.library.assets.clone(), Flags { example: Some(name), ..in_the_window() })
+    }
+
     pub fn of_path(path: PathBuf, workspace: &Arc<Workspace>) -> Self {
         if has_extension(&path, &["toml"]) {
-            return Self::Anew(workspace.library.assets.clone(), Flags { config: Some(path), ..Flags::default() });
+            return Self::Anew(workspace.library.assets.clone(), Flags { config: Some(path), ..in_the_window() });
         }
         let flags = if has_extension(&path, &["tif", "tiff", "asc"]) {
             let map = MapSource { file: Some(path), ..MapSource::default() };

@@ -4,10 +4,10 @@
 
 use crate::loading::LoadJob;
 use cellweave_diagnostic::{Error, Result};
-use cellweave_editor::Editor;
+use cellweave_editor::{Editor, Topic};
 use cellweave_engine::Param;
 use cellweave_scene::{Config, Description, Difference, Flags, FreshStart, Revision, Scene, ScriptOrigin};
-use cellweave_scene::{DEFAULT_BOUNDS, Source, Start, Wishes, Workspace};
+use cellweave_scene::{DEFAULT_BOUNDS, RulesetChoice, Source, Start, Wishes, Workspace};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -64,7 +64,7 @@ impl Reloader {
 
     /// What the user last chose, if it did not load.
     pub fn failed_ruleset(&self) -> Option<&str> {
-        self.failed.as_ref()?.ruleset.as_deref()
+        self.failed.as_ref()?.ruleset.as_ref().map(RulesetChoice::name)
     }
 
     /// Takes the config as it is on the disk for the one in force: it has just been written from the scene.
@@ -121,7 +121,8 @@ impl Reloader {
         if !old.is_still_there() {
             if !self.is_config_missed {
                 let path = old.path.as_deref().unwrap_or(Path::new("")).display();
-                editor.notices.warn(format!("{path} is gone or empty; the settings that it had stay in force"));
+                let text = format!("{path} is gone or empty; the settings that it had stay in force");
+                editor.notices.stress(Topic::Lasting, text);
             }
             self.is_config_missed = true;
             return Ok(());
@@ -140,17 +141,7 @@ impl Reloader {
     /// Asks for the running script if that has changed, or else for the ruleset that failed.
     fn add_script(&self, revision: &mut Revision, scene: &Scene) {
         if let Some(reference) = self.changed_script(&scene.ruleset.source) {
-            revision.ruleset = Some(reference);
-            if revision.world == scene.bounds().into() {
-                let described = self.applied.description.as_ref().map(|description| description.world);
-                revision.world = insisted_on(scene, described.unwrap_or_default());
-            }
-            // The script may just have gained a param that the config already sets.
-            for (name, &value) in self.own_description(scene).iter().flat_map(|description| &description.params) {
-                if Param::find(&scene.ruleset.params, name).is_err() {
-                    revision.params.entry(name.clone()).or_insert(value);
-                }
-            }
+            self.add_edit(revision, RulesetChoice::Named(reference), scene);
         } else if let Some(failed) = self.failed.clone() {
             revision.ruleset = failed.ruleset;
             revision.params = failed.params;
@@ -159,12 +150,39 @@ impl Reloader {
         }
     }
 
+    /// For a text that has been typed in the window. It gives way to another ruleset that has been chosen since.
+    pub fn ask_for_edit(&self, edited: Source, editor: &mut Editor) {
+        let mut revision = editor.revision();
+        let is_another = |choice: &RulesetChoice| match choice {
+            RulesetChoice::Named(name) => Some(name) != edited.base().reference().as_ref(),
+            RulesetChoice::Given(source) => revision.fresh.is_some() && source.name != edited.name,
+        };
+        if !revision.ruleset.as_ref().is_some_and(is_another) {
+            self.add_edit(&mut revision, RulesetChoice::Given(edited), editor.scene());
+            editor.revise(revision);
+        }
+    }
+
+    fn add_edit(&self, revision: &mut Revision, edited: RulesetChoice, scene: &Scene) {
+        revision.ruleset = Some(edited);
+        if revision.world == scene.bounds().into() {
+            let described = self.applied.description.as_ref().map(|description| description.world);
+            revision.world = insisted_on(scene, described.unwrap_or_default());
+        }
+        // The script may just have gained a param that the config already sets.
+        for (name, &value) in self.own_description(scene).iter().flat_map(|description| &description.params) {
+            if Param::find(&scene.ruleset.params, name).is_err() {
+                revision.params.entry(name.clone()).or_insert(value);
+            }
+        }
+    }
+
     /// The script's file if it no longer holds this text, or a file that has come to stand in for a built-in script.
     fn changed_script(&self, running: &Source) -> Option<String> {
         let on_disk = match running.origin()? {
             ScriptOrigin::File(path) => Source::from_file(path),
             ScriptOrigin::BuiltIn => self.workspace.library.named(&running.name),
-            ScriptOrigin::Saved | ScriptOrigin::Pattern(_) => return None,
+            ScriptOrigin::Saved | ScriptOrigin::Pattern(_) | ScriptOrigin::Draft(_) => return None,
         };
         if on_disk.is_ok_and(|on_disk| on_disk == *running) { None } else { running.reference() }
     }
@@ -182,7 +200,8 @@ impl Reloader {
         if let Err(error) = result {
             // One from the config comes again by itself, since the difference stays.
             let is_from_config = self.proposed.take().is_some();
-            self.failed = (!is_from_config && revision.ruleset.is_some()).then_some(revision);
+            let is_named = matches!(revision.ruleset, Some(RulesetChoice::Named(_)));
+            self.failed = (!is_from_config && is_named).then_some(revision);
             if was_reloading {
                 self.mistake = Some(error.clone());
             }
@@ -229,7 +248,7 @@ fn amend(revision: &mut Revision, difference: &Difference, new: &Description, ed
         // Cells that the config places were chosen for some other ruleset; a soup suits any.
         let start = if new.start.is_handmade() { Start::default() } else { new.start.clone() };
         let seed = difference.seed.unwrap_or(scene.world.seed());
-        revision.ruleset = source.reference();
+        revision.ruleset = source.reference().map(RulesetChoice::Named);
         revision.params = new.params.clone();
         revision.fresh = (!keeps_cells).then_some(FreshStart { start, seed, only_if_untouched: true });
         if !keeps_cells {
@@ -250,7 +269,7 @@ fn amend(revision: &mut Revision, difference: &Difference, new: &Description, ed
 /// the others.
 fn insisted_on(scene: &Scene, described: Wishes) -> Wishes {
     let bounds = scene.bounds();
-    let unasked = Wishes::of(&scene.ruleset, scene.map.is_some()).unwrap_or(DEFAULT_BOUNDS);
+    let unasked = scene.own_world().unwrap_or(DEFAULT_BOUNDS);
     let still_as_described = Wishes {
         size: described.size.filter(|&size| size == bounds.size),
         edges: described.edges.filter(|&edges| edges == bounds.edges),

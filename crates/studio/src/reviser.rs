@@ -24,6 +24,12 @@ pub struct Prepared {
     pub notes: Vec<Note>,
 }
 
+pub struct Finished {
+    pub revision: Revision,
+    /// What a script printed that no loaded ruleset holds, as before a mistake.
+    pub printed: Vec<String>,
+}
+
 impl Job for ReviseJob {
     type Output = Prepared;
 
@@ -61,10 +67,10 @@ impl Reviser {
         Some(job)
     }
 
-    /// Notes that the job has ended. Gives its revision, unless that is no longer wanted.
-    pub fn finish(&mut self) -> Option<Revision> {
+    /// Notes that the job has ended. Gives nothing if its revision is no longer wanted.
+    pub fn finish(&mut self) -> Option<Finished> {
         let job = self.running.take()?;
-        job.progress.check().is_ok().then_some(job.revision)
+        job.progress.check().is_ok().then(|| Finished { printed: job.progress.take_printed(), revision: job.revision })
     }
 
     pub fn has_waiting(&self) -> bool {

@@ -3,8 +3,8 @@
 use crate::jobs::Job;
 use crate::saving::shown;
 use cellweave_diagnostic::{Error, Result};
-use cellweave_editor::{Command, Editor};
-use cellweave_scene::{Code, FIRST_SCRIPT, Flags, Library, Scene, ScriptOrigin, Workspace, write_script};
+use cellweave_editor::Editor;
+use cellweave_scene::{Flags, Library, Scene, Workspace, write_script};
 use std::path::{Path, PathBuf};
 use std::process;
 
@@ -19,9 +19,15 @@ pub fn cycle(library: &Library, from: &str, by: isize) -> Option<String> {
     Some(names[place.checked_rem_euclid(names.len() as isize)? as usize].clone())
 }
 
+/// A ruleset's name, made fit for a file.
+pub fn file_name(name: &str) -> String {
+    let fit: String = name.chars().take(60).map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' }).collect();
+    if fit.is_empty() || fit.starts_with('-') { format!("rule{fit}") } else { fit }
+}
+
 /// Writes a script under this name or, if that is taken, with a number after it.
-fn write_new(library: &Library, name: &str, extension: &str, text: &str) -> Result<PathBuf> {
-    let name = name.replace(|c: char| !c.is_alphanumeric() && c != '-', "_");
+pub fn write_new(library: &Library, name: &str, extension: &str, text: &str) -> Result<PathBuf> {
+    let name = file_name(name);
     let mut path = library.path_for(&name)?.with_extension(extension);
     for number in 2..1000 {
         if !path.exists() {
@@ -33,38 +39,11 @@ fn write_new(library: &Library, name: &str, extension: &str, text: &str) -> Resu
     Ok(path)
 }
 
-/// A script that is built in, is Golly's, or came inside another file, is first copied to the user's rulesets.
-pub fn edit(editor: &mut Editor, library: &Library) -> Result<LaunchJob> {
-    let scene = editor.scene();
-    let source = &scene.ruleset.source;
-    let path = match &source.code {
-        Code::Script { origin: ScriptOrigin::File(path), .. } if !source.is_gollys_own() => path.clone(),
-        Code::Script { text, .. } => {
-            let path = write_new(library, &scene.safe_name(), source.extension(), text)?;
-            let mut revision = editor.revision();
-            revision.ruleset = Some(path.to_string_lossy().into());
-            editor.revise(revision);
-            path
-        }
-        Code::Rust(_) | Code::RuleString => {
-            let error = Error::new(format!("{} has no script", scene.ruleset.title()));
-            return Err(error.cure("choose a scripted ruleset, or begin one with New script"));
-        }
-    };
-    Ok(LaunchJob::announced(&path, editor))
-}
-
-pub fn begin(editor: &mut Editor, library: &Library) -> Result<LaunchJob> {
-    let path = write_new(library, "my-rule", "rhai", FIRST_SCRIPT)?;
-    editor.apply(Command::Ruleset(path.to_string_lossy().into()));
-    Ok(LaunchJob::announced(&path, editor))
-}
-
 /// Opens a file in `$VISUAL`, or else in what the desktop opens it with.
 pub struct LaunchJob(PathBuf);
 
 impl LaunchJob {
-    fn announced(path: &Path, editor: &mut Editor) -> Self {
+    pub fn announced(path: &Path, editor: &mut Editor) -> Self {
         editor.notices.tell(format!("Edit {}; each save is taken up at once", shown(path)));
         Self(std::path::absolute(path).unwrap_or(path.into()))
     }

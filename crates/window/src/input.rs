@@ -2,7 +2,7 @@
 
 use crate::keyboard;
 use crate::ui::Ui;
-use cellweave_editor::{Button, Command, Keymap, Request, StudioCommand};
+use cellweave_editor::{Button, Command, DesktopCommand, Keymap, Request, StudioCommand};
 use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::ModifiersState;
 
@@ -29,7 +29,7 @@ pub fn is_for_egui(event: &WindowEvent, ui: &Ui) -> bool {
 }
 
 impl Input {
-    pub fn translate(&mut self, event: &WindowEvent, ui: &Ui, keymap: Option<&Keymap>) -> Vec<Request> {
+    pub fn translate(&mut self, event: &WindowEvent, ui: &mut Ui, keymap: Option<&Keymap>) -> Vec<Request> {
         match event {
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::CursorMoved { position, .. } => self.cursor = Some((position.x, position.y)),
@@ -43,8 +43,9 @@ impl Input {
             requests.push(Command::Point(pointer).into());
         }
         let request = match event {
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if !ui.takes_keys() => {
-                keymap.and_then(|keymap| self.key(event, keymap))
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if !ui.has_a_file_dialog() => {
+                let request = keymap.and_then(|keymap| self.key(event, keymap, ui.takes_keys()));
+                request.and_then(|request| ui.unless_deferred(request))
             }
             WindowEvent::DroppedFile(path) => Some(StudioCommand::OpenPath(path.clone()).into()),
             _ => self.mouse(event).map(Request::from),
@@ -91,18 +92,22 @@ impl Input {
         Some(Command::Release)
     }
 
-    fn key(&self, event: &KeyEvent, keymap: &Keymap) -> Option<Request> {
+    fn key(&self, event: &KeyEvent, keymap: &Keymap, is_typing: bool) -> Option<Request> {
         let chords = keyboard::chords(&event.logical_key, event.physical_key, self.modifiers);
-        let request = chords.iter().find_map(|chord| keymap.request(chord))?;
+        let (chord, request) = chords.iter().find_map(|chord| Some((chord, keymap.request(chord)?)))?;
+        let saves_or_quits = request == StudioCommand::Save.into() || request == DesktopCommand::Quit.into();
+        if is_typing && !chord.is_a_function_key() && !(chord.has_ctrl() && saves_or_quits) {
+            return None;
+        }
         (event.state.is_pressed() && (!event.repeat || repeats(&request))).then_some(request)
     }
 }
 
 /// Whether holding its key down gives it again and again.
 fn repeats(request: &Request) -> bool {
-    use Command::{Pace, Pan, Redo, SizeBy, StateBy, Step, StepBack, Undo, Zoom};
+    use Command::{Arrow, Pace, Redo, SizeBy, StateBy, Step, StepBack, Undo, Zoom};
     matches!(
         request,
-        Request::Editor(Step | StepBack | Pace(_) | StateBy(_) | SizeBy(_) | Zoom(_) | Pan(..) | Undo | Redo)
+        Request::Editor(Step | StepBack | Pace(_) | StateBy(_) | SizeBy(_) | Zoom(_) | Arrow(..) | Undo | Redo)
     )
 }

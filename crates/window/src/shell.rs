@@ -97,7 +97,8 @@ impl Shell {
             return Ok(());
         }
         open.screen.resize(size.width, size.height)?;
-        open.set_title(format!("cellweave – {}", frame.status.ruleset.title()));
+        let pattern = frame.status.provenance.name().map(|name| format!("{name} – ")).unwrap_or_default();
+        open.set_title(format!("cellweave – {pattern}{}", frame.status.ruleset.title()));
         let (output, requests) = self.ui.run(open.egui.take_egui_input(&open.window), frame, open.screen.coarseness);
         self.requests.extend(requests);
         if self.canvas != self.ui.canvas_size() {
@@ -150,10 +151,9 @@ impl Shell {
         match prompt {
             Prompt::Copied(text) => {
                 self.copies_on_their_way -= 1;
-                if let Some((open, text)) = self.open.as_mut().zip(text) {
-                    open.egui.set_clipboard_text(text);
-                }
+                text.into_iter().for_each(|text| self.answer(Prompt::Offered(text), events));
             }
+            Prompt::Offered(text) => self.open.iter_mut().for_each(|open| open.egui.set_clipboard_text(text.clone())),
             Prompt::ChooseSave(path) => self.ui.ask_where_to_save(&path),
             Prompt::Quit => events.exit(),
         }
@@ -192,8 +192,9 @@ impl ApplicationHandler for Shell {
             WindowEvent::RedrawRequested => self.redraw().unwrap_or_else(|error| self.fail(events, error)),
             _ => {
                 let keymap = self.frame.as_ref().map(|frame| &*frame.status.keymap);
-                self.requests.extend(self.input.translate(&event, &self.ui, keymap));
-                if input::is_for_egui(&event, &self.ui) && open.egui.on_window_event(&open.window, &event).repaint {
+                self.requests.extend(self.input.translate(&event, &mut self.ui, keymap));
+                let is_for_egui = input::is_for_egui(&event, &self.ui);
+                if (is_for_egui && open.egui.on_window_event(&open.window, &event).repaint) || self.ui.has_deferred() {
                     open.window.request_redraw();
                 }
             }

@@ -5,19 +5,19 @@ mod route;
 
 use crate::brush::Brush;
 use crate::camera::Camera;
-use crate::command::{Command, Tab};
+use crate::command::{Command, Dialog, Tab};
 use crate::counts::Counts;
 use crate::document::{Board, Document, Geometry, Versions};
 use crate::history::Change;
 use crate::inspector::Inspector;
 use crate::keys::Keymap;
-use crate::notices::Notices;
+use crate::notices::{Notices, Topic};
 use crate::player::Player;
 use crate::revisions;
 use crate::status::{Options, Status};
 use crate::tools::{Canvas, Tools};
 use cellweave_diagnostic::Result;
-use cellweave_engine::{Branch, Inputs, Stop};
+use cellweave_engine::{Branch, Inputs, Rect, Sparse, Stop};
 use cellweave_formats::suffix::Bounds;
 use cellweave_organisms::NamedPolicy;
 use cellweave_picture::{Pixel, Subject, View};
@@ -64,7 +64,7 @@ impl Editor {
         notices.set_warnings(&scene.ruleset.report.traps);
         Ok(Self {
             player: Player::new(!settings.paused, settings.update_ms / 1000.0 / scene.ruleset.speed()),
-            camera: Camera::new(&scene.world),
+            camera: Camera::new(&scene),
             tools: Tools::new(Brush::new(&scene), policy),
             counts: Counts::new(&scene, 0),
             inspector: Inspector::default(),
@@ -85,6 +85,10 @@ impl Editor {
 
     pub fn options(&self) -> Options {
         self.options
+    }
+
+    pub fn selection(&self) -> Option<Rect> {
+        self.document.selection
     }
 
     pub fn versions(&self) -> Versions {
@@ -118,6 +122,9 @@ impl Editor {
     pub fn apply(&mut self, command: Command) {
         if !command.allows_drag() {
             self.release();
+        }
+        if command.is_a_new_deed() {
+            self.notices.forget(Topic::Passing);
         }
         if let Err(error) = self.settling(|editor| editor.route(command)) {
             self.notices.refuse(error);
@@ -155,6 +162,15 @@ impl Editor {
         if old_board != self.board_number() {
             self.counts = Counts::new(scene, self.document.versions().scene);
             self.camera.keep_fitted(scene);
+            if !old_ruleset.source.is_same_ruleset(&scene.ruleset.source) {
+                self.camera.stage(scene);
+            }
+            if self.player.goal().is_some() {
+                self.player.pause();
+            }
+        }
+        if self.tools.stamp.is_none() {
+            self.notices.forget(Topic::Stamp);
         }
         self.is_touched = true;
         result
@@ -171,8 +187,23 @@ impl Editor {
         self.withdraw();
         self.tools.stamp = None;
         self.notices.set_fault(None);
+        self.notices.forget(Topic::Ruleset);
         self.settling(|editor| editor.document.replace(scene));
         self.camera.fit(self.document.scene());
+        self.offer_comments();
+    }
+
+    pub fn offer_comments(&mut self) {
+        let provenance = &self.scene().provenance;
+        if !provenance.comments.is_empty() {
+            let text = format!("{} has comments", provenance.name().unwrap_or("This pattern".into()));
+            self.notices.offer(Topic::Passing, text, "Read them", Command::Dialog(Dialog::Comments));
+        }
+    }
+
+    /// The objects that "Next stamp" goes through.
+    pub fn set_shelf(&mut self, shelf: Vec<Sparse>) {
+        self.tools.shelf = shelf;
     }
 
     pub fn remark_if_empty(&mut self) {
@@ -279,6 +310,7 @@ impl Editor {
             ruleset: scene.ruleset.clone(),
             look: scene.look.clone(),
             keymap: self.keymap.clone(),
+            provenance: scene.provenance.clone(),
             size: scene.size,
             edges: scene.world.edges(),
             is_sized_by_files: scene.basis().size().is_some(),
@@ -289,6 +321,7 @@ impl Editor {
             now: self.counts.now(),
             samples: self.counts.all(),
             reachable: self.document.reachable(),
+            goal: self.player.goal(),
             playing: self.player.is_playing(),
             speed: self.player.speed(),
             view: *self.camera.view(),
@@ -296,7 +329,7 @@ impl Editor {
             brush: self.tools.brush,
             options: self.options,
             selection: self.document.selection,
-            stamp: self.tools.stamp.as_ref().map(|stamp| stamp.source),
+            stamp: self.tools.stamp.as_ref().map(|stamp| stamp.source.clone()),
             probe: self.inspector.probe().cloned(),
             chart: self.inspector.chart().cloned(),
             notices: self.notices.shown().to_vec(),

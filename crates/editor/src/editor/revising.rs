@@ -2,19 +2,40 @@
 
 use super::{Editor, Effect};
 use crate::command::Command;
+use crate::notices::Topic;
 use crate::revisions;
 use cellweave_diagnostic::Result;
 use cellweave_engine::ParamValues;
-use cellweave_scene::{FreshStart, Revised, Revision, Wishes};
+use cellweave_scene::{Code, FreshStart, Revised, Revision, RulesetChoice, Source, Start, Wishes};
 
 impl Editor {
-    pub(super) fn choose_ruleset(&mut self, name: String) {
+    pub fn choose_ruleset(&mut self, choice: RulesetChoice) {
         let mut revision = self.revision();
-        revision.ruleset = Some(name);
+        revision.ruleset = Some(choice);
         revision.params = ParamValues::new();
         revision.fresh = (!self.options.keep_cells).then(|| FreshStart::own(self.scene().world.seed()));
         revision.world = if self.options.keep_cells { self.scene().bounds().into() } else { Wishes::default() };
         self.revise(revision);
+    }
+
+    /// Takes a near relative of the ruleset, in the same world. What the user has laid stays, while it lives.
+    pub fn choose_variant(&mut self, source: Source, params: ParamValues) {
+        let scene = self.scene();
+        let keeps_cells = self.options.keep_cells || (scene.provenance.handmade && !scene.is_empty());
+        let has_start = scene.ruleset.has_start() && source.code != Code::RuleString;
+        let start = Start { random: (!has_start).then_some(self.tools.brush.density), ..Start::default() };
+        let mut revision = self.blank_revision();
+        revision.ruleset = Some(RulesetChoice::Given(source));
+        revision.params = params;
+        revision.fresh = (!keeps_cells).then(|| FreshStart { start, ..FreshStart::own(scene.world.seed()) });
+        self.document.end_step();
+        self.options.dialog = None;
+        self.revise(revision);
+    }
+
+    /// It is no step to undo, so that one undo goes back past a new rule.
+    pub fn play(&mut self) {
+        self.player.play();
     }
 
     pub(super) fn ask_for_start(&mut self) {
@@ -67,6 +88,7 @@ impl Editor {
         let keeps_cells = only_if_untouched && self.scene().provenance.handmade;
         if let Some(scene) = fresh.filter(|_| !keeps_cells) {
             self.release();
+            self.notices.forget(Topic::Ruleset);
             revisions::start_afresh(&mut self.document, *scene)?;
             self.remark_if_empty();
         } else if !revisions::changes_nothing(self.scene(), &setup) {

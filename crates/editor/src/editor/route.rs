@@ -1,16 +1,18 @@
 //! Hands each command to the part that carries it out.
 
 use super::{Editor, Effect};
-use crate::command::Command;
+use crate::command::{Command, Tab};
 use crate::document::Document;
 use crate::history::Change;
+use crate::notices::Topic;
 use crate::selection::Selection;
-use crate::stamp::{Stamp, StampSource};
+use crate::stamp::Stamp;
 use crate::status::Options;
 use crate::tools::Canvas;
 use crate::{revisions, timeline};
 use cellweave_diagnostic::Result;
 use cellweave_formats::suffix::Bounds;
+use cellweave_scene::RulesetChoice;
 
 impl Editor {
     pub(super) fn route(&mut self, command: Command) -> Result<()> {
@@ -27,7 +29,8 @@ impl Editor {
 
             Command::Resize(size) => camera.resize(size, document.scene()),
             Command::Zoom(factor) => camera.zoom(factor, &document.scene().world),
-            Command::Pan(across, down) => camera.pan_by_shares(across, down),
+            Command::Arrow(dx, dy) if document.selection.is_none() => camera.look_towards(dx, dy),
+            Command::Arrow(dx, dy) => tools.nudge = Selection { document, notices }.nudge((dx, dy), tools.nudge.take()),
             Command::Fit => camera.fit(document.scene()),
             Command::Follow => camera.toggle_follow(),
             Command::Ball => camera.toggle_ball(document.scene(), notices),
@@ -44,6 +47,7 @@ impl Editor {
             Command::Pace(factor) => player.scale_interval(factor, document.scene().world.rect().is_some()),
             Command::StepBack => self.step_back(),
             Command::Scrub(generation) => self.scrub(generation),
+            Command::GoTo(generation) => self.go_to(generation)?,
             Command::Restart => {
                 let mut notes = Vec::new();
                 document.restart(&mut notes)?;
@@ -60,7 +64,7 @@ impl Editor {
             Command::Symmetry(symmetry) => tools.brush.symmetry = symmetry,
             Command::NextSymmetry => {
                 tools.brush.symmetry = tools.brush.symmetry.next();
-                notices.announce(format!("Symmetry: {}", tools.brush.symmetry.name()));
+                notices.tell(format!("Symmetry: {}", tools.brush.symmetry.name()));
             }
             Command::State(state) => tools.brush.set_state(state.into(), max_state),
             Command::Value(value) => tools.brush.set_ink(value, document.scene()),
@@ -81,6 +85,13 @@ impl Editor {
             }
             Command::Invert => Selection { document, notices }.invert(),
             Command::SelectAll => document.selection = Some(document.scene().extent()),
+            Command::Shrink => _ = Selection { document, notices }.shrink(),
+            Command::ClearOutside => _ = Selection { document, notices }.clear_outside(),
+            Command::PasteMode(mode) => tools.brush.paste_mode = mode,
+            Command::NextPasteMode => {
+                tools.brush.paste_mode = tools.brush.paste_mode.next();
+                notices.tell(format!("Paste as: {:?}", tools.brush.paste_mode));
+            }
             Command::Copy => {
                 let text = Selection { document, notices }.copy();
                 self.effects.push(Effect::Copied(text));
@@ -96,15 +107,13 @@ impl Editor {
             },
             Command::Paste(text) => tools.stamp = Stamp::from_text(text, document.scene(), &tools.brush, notices)?,
             Command::Stamp(number) => tools.stamp = Some(Stamp::from_library(number, document.scene(), &tools.brush)),
-            Command::NextStamp => {
-                let number = match tools.stamp.as_ref().map(|stamp| stamp.source) {
-                    Some(StampSource::Library(number)) => number + 1,
-                    _ => 0,
-                };
-                tools.stamp = Some(Stamp::from_library(number, document.scene(), &tools.brush));
+            Command::Hold(cells) => {
+                tools.stamp = Some(Stamp::from_shelf(cells));
+                notices.stress(Topic::Stamp, "Click to lay it");
             }
+            Command::NextStamp => tools.take_next_stamp(document.scene()),
 
-            Command::Ruleset(name) => self.choose_ruleset(name),
+            Command::Ruleset(name) => self.choose_ruleset(RulesetChoice::Named(name)),
             Command::KeepCells => options.keep_cells = !options.keep_cells,
             Command::FreshStart => self.ask_for_start(),
             Command::Param(name, value) => {
@@ -132,7 +141,10 @@ impl Editor {
 
             Command::Panel => options.panel = !options.panel,
             Command::Tab(tab) => *options = Options { panel: true, tab, ..*options },
-            Command::Help => options.help = !options.help,
+            Command::EditScript => {
+                *options = Options { panel: true, tab: Tab::Script, script_calls: options.script_calls + 1, ..*options }
+            }
+            Command::Dialog(dialog) => options.dialog = (options.dialog != Some(dialog)).then_some(dialog),
             Command::Dismiss => notices.dismiss_all(),
         }
         Ok(())
@@ -141,8 +153,10 @@ impl Editor {
     fn cancel(&mut self) {
         if self.tools.is_dragging() {
             self.tools.cancel_drag(&mut self.document);
-        } else if self.options.help {
-            self.options.help = false;
+        } else if self.options.dialog.is_some() {
+            self.options.dialog = None;
+        } else if self.player.goal().is_some() {
+            self.player.pause();
         } else if self.tools.stamp.is_some() {
             self.tools.stamp = None;
         } else if self.document.selection.is_some() {
@@ -156,6 +170,7 @@ impl Editor {
         if way(&mut self.document) {
             self.player.pause();
             self.withdraw();
+            self.notices.forget(Topic::Ruleset);
         } else {
             self.notices.tell(otherwise);
         }
@@ -169,6 +184,24 @@ impl Editor {
             }
             None => self.notices.tell("No earlier generation is kept"),
         }
+    }
+
+    /// What is too early to be kept is reached again from the start.
+    fn go_to(&mut self, generation: u64) -> Result<()> {
+        self.options.dialog = None;
+        let first = self.document.first_generation();
+        if self.document.reachable().contains(&generation) {
+            self.scrub(generation);
+        } else if generation < first {
+            self.notices.tell(format!("This run began at generation {first}"));
+        } else {
+            if generation < self.scene().world.generation() {
+                self.route(Command::Restart)?;
+            }
+            self.document.checkpoint(Change::Run);
+            self.player.head_for(generation);
+        }
+        Ok(())
     }
 
     fn scrub(&mut self, generation: u64) {

@@ -20,8 +20,8 @@ pub fn write_config(path: &Path, template: &str, scene: &Scene) -> Result<()> {
     })?;
     let folder = path.parent().unwrap_or(Path::new(""));
     let Some(mut ruleset) = scene.ruleset.source.reference_from(folder) else {
-        let error = Error::new("this ruleset came inside a saved file, so a config cannot name it");
-        return Err(error.cure("use Edit the script first, which makes a file of it"));
+        let error = Error::new("this script is in no file of its own, so a config cannot name it");
+        return Err(error.cure("save it first, on the Script page"));
     };
     // A world that the ruleset would get anyway is left unsaid, or it would be forced on all other rulesets.
     let unasked = Wishes::of(&scene.ruleset, scene.map.is_some()).unwrap_or(DEFAULT_BOUNDS);

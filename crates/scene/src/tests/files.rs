@@ -30,17 +30,17 @@ fn what_is_copied_runs_the_same_when_it_is_opened() {
         ("ruleset=B1/S size=22x22 edges=globe", Rect::new(0, 0, 22, 22)),
     ] {
         let scene = build(flags, "", start).unwrap();
-        let text = copy_text(&scene, rect);
+        let text = copy_text(&scene, rect).unwrap();
         assert_eq!(future(build("", &text, "").unwrap()), future(scene), "{text}");
     }
-    let ordinary = copy_text(&build("ruleset=B2/S", "", start).unwrap(), part);
+    let ordinary = copy_text(&build("ruleset=B2/S", "", start).unwrap(), part).unwrap();
     assert_eq!(ordinary, "x = 4, y = 4, rule = B2/S\n$b2o$bo!\n");
 }
 
 #[test]
 fn a_pasted_pattern_knows_when_the_params_differ() {
     let scene = |flags: &str| build(flags, "", "start.fill = true").unwrap();
-    let clipping = Clipping::parse(&copy_text(&scene("ruleset=b p=1"), Rect::new(0, 0, 2, 2))).unwrap();
+    let clipping = Clipping::parse(&copy_text(&scene("ruleset=b p=1"), Rect::new(0, 0, 2, 2)).unwrap()).unwrap();
     let meant_for = ["ruleset=b p=1", "ruleset=b", "ruleset=a p=1"].map(|flags| clipping.other_rule(&scene(flags)));
     assert_eq!(meant_for, [None, Some("b with other params".into()), Some("b".into())]);
 }

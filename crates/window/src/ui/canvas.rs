@@ -1,7 +1,8 @@
-//! What lies over the cells: the brush's outline, the selection, and an organism's sight and figures.
+//! What lies over the cells: the world's border, the brush's outline, the selection, and an organism's sight and figures.
 
-use super::theme::ACCENT;
+use super::theme::{ACCENT, QUIET};
 use cellweave_editor::{SeenOrganism, Shape, Status, Tab, Tool};
+use cellweave_engine::Edges;
 use cellweave_picture::Tiling;
 use egui::{Area, Color32, Context, Frame, LayerId, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2, vec2};
 
@@ -19,6 +20,7 @@ struct Canvas<'a> {
 pub fn overlay(context: &Context, status: &Status, rect: Rect, density: f32) {
     let painter = context.layer_painter(LayerId::background()).with_clip_rect(rect);
     let canvas = Canvas { painter, status, density, cell: status.view.scale as f32 / density };
+    canvas.border();
     canvas.selection();
     canvas.pointer();
     if let Some(SeenOrganism { organism, .. }) = status.probe.as_ref().and_then(|probe| probe.organism.as_ref()) {
@@ -60,6 +62,33 @@ impl Canvas<'_> {
                 self.painter.rect_stroke(rect, 0, stroke, StrokeKind::Middle);
             }
         }
+    }
+
+    /// Just outside a bounded world, whose dead cells may be as dark as the background.
+    fn border(&self) -> Option<()> {
+        const MARGIN: f32 = 2.0;
+        let Status { size, edges, view, .. } = self.status;
+        // A world of one row has its past above it.
+        if *edges == Edges::Infinite || view.ball.is_some() || size.height == 1 {
+            return None;
+        }
+        let right = size.width as i64 - 1;
+        let bottom = size.height as i64 - 1;
+        let out = self.cell / 2.0 + MARGIN;
+        let stroke = Stroke::new(1.0, QUIET.gamma_multiply(0.6));
+        if view.tiling == Tiling::Hex {
+            let corners =
+                [(0, 0, -0.5, -1.2), (right, 0, 2.0, -1.2), (right, bottom, 0.5, 1.2), (0, bottom, -2.0, 1.2)];
+            let corners = corners.map(|(x, y, dx, dy)| Some(self.centre(x, y)? + out * vec2(dx, dy)));
+            self.painter.add(egui::Shape::closed_line(corners.into_iter().collect::<Option<_>>()?, stroke));
+            return Some(());
+        }
+        // Rows of hexagons that join up are drawn half a cell apart by turns.
+        let mut rect = Rect::from_two_pos(self.centre(0, 0)?, self.centre(right, 0)?);
+        rect.extend_with(self.centre(0, 1).filter(|_| view.tiling != Tiling::Square).unwrap_or(rect.min));
+        rect.extend_with_y(self.centre(0, bottom)?.y);
+        self.painter.rect_stroke(rect.expand(out), 0, stroke, StrokeKind::Outside);
+        Some(())
     }
 
     fn selection(&self) -> Option<()> {

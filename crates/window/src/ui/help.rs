@@ -1,18 +1,18 @@
 //! The overlay that lists the keys in force.
 
+use super::dialogs;
 use super::theme::ACCENT;
 use super::widgets::{Page, heading};
-use cellweave_editor::Command;
-use egui::{Align2, Context, Grid, RichText, ScrollArea, Ui, Window};
+use cellweave_editor::Dialog;
+use egui::{Context, Grid, RichText, ScrollArea, Ui, vec2};
 
-const COLUMN: f32 = 290.0;
+const COLUMN: f32 = 300.0;
 
 pub fn show(context: &Context, page: &mut Page) {
-    let room = context.content_rect().size() - [50.0, 110.0].into();
-    let mut open = true;
-    let columns = ((room.x / COLUMN) as usize).clamp(1, 4);
-    let window = Window::new("Keys").open(&mut open).collapsible(false).anchor(Align2::CENTER_CENTER, [0.0, 0.0]);
-    window.fixed_size([columns as f32 * COLUMN, room.y.max(50.0)]).show(context, |ui| {
+    let room = context.content_rect().shrink(10.0);
+    let columns = (((room.width() - 36.0) / COLUMN) as usize).clamp(1, 4);
+    let size = vec2(columns as f32 * COLUMN, room.height());
+    dialogs::frame(context, page, (Dialog::Help, "Keys"), room, size, |ui, page| {
         ui.label("The left button paints, the right erases, the middle pans, and the wheel zooms.");
         ui.weak("Point at a command for the name that rebinds it under [keys] in config.toml.");
         // Groups of about the same height in each column.
@@ -20,7 +20,7 @@ pub fn show(context: &Context, page: &mut Page) {
             1 => &[&["Time", "Paint", "Rule", "Edit", "File", "View"]],
             2 => &[&["Time", "Paint", "Edit"], &["Rule", "File", "View"]],
             3 => &[&["Time", "Paint"], &["Rule", "Edit"], &["File", "View"]],
-            _ => &[&["Time", "Rule", "File"], &["Paint"], &["Edit"], &["View"]],
+            _ => &[&["Time", "Rule"], &["Paint"], &["Edit"], &["File", "View"]],
         };
         ScrollArea::vertical().auto_shrink([false, true]).show(ui, |ui| {
             ui.columns(columns, |columns| {
@@ -30,9 +30,6 @@ pub fn show(context: &Context, page: &mut Page) {
             });
         });
     });
-    if !open {
-        page.ask(Command::Help);
-    }
 }
 
 fn group(ui: &mut Ui, page: &Page, group: &str) {

@@ -1,37 +1,48 @@
 //! The bars, the side panel and all else that egui draws. It reads a frame, and gives back requests.
 
-mod bars;
 mod canvas;
 mod chart;
+mod colours;
+mod counts;
+mod dialogs;
+mod finds;
 mod help;
 mod layers;
 mod library;
 mod notices;
 mod paint;
+mod panel;
 mod plots;
 mod rule;
+mod script;
+mod status_bar;
+mod textures;
 mod theme;
+mod toolbar;
+mod variants;
 mod why;
 mod widgets;
 mod world;
 
-use cellweave_editor::{Command, Request, StudioCommand, Tab};
+use cellweave_editor::{Dialog, Request, StudioCommand};
 use cellweave_engine::Size;
 use cellweave_studio::Frame;
-use egui::{Align2, Context, FullOutput, Order, Rect, ScrollArea, pos2};
+use egui::{Align2, Context, FullOutput, Order, Rect, TopBottomPanel, pos2};
 use egui_file_dialog::{DialogMode, DialogState, FileDialog};
+use panel::Panel;
 use std::path::Path;
+use textures::Textures;
 use widgets::Page;
-
-const PANEL_WIDTH: f32 = 284.0;
-const TABS: [(Tab, &str); 5] =
-    [(Tab::Paint, "Paint"), (Tab::Rule, "Rule"), (Tab::Why, "Why"), (Tab::World, "World"), (Tab::Library, "Library")];
 
 pub struct Ui {
     pub context: Context,
     dialog: Option<FileDialog>,
-    library: library::Browser,
-    world: world::Draft,
+    panel: Panel,
+    textures: Textures,
+    /// What is in the box of "Go to a generation".
+    generation: String,
+    /// Requests of keys that must come after what has been typed, which only the next frame takes up.
+    deferred: Vec<Request>,
     /// In points.
     canvas: Rect,
     /// The canvas's pixels for each point.
@@ -42,9 +53,33 @@ impl Ui {
     pub fn new() -> Self {
         let context = Context::default();
         theme::apply(&context);
-        let library = library::Browser::default();
-        let world = world::Draft::default();
-        Self { context, dialog: None, library, world, canvas: Rect::NOTHING, density: 1.0 }
+        Self {
+            context,
+            dialog: None,
+            panel: Panel::default(),
+            textures: Textures::default(),
+            generation: String::new(),
+            deferred: Vec::new(),
+            canvas: Rect::NOTHING,
+            density: 1.0,
+        }
+    }
+
+    /// For the request of a key. Gives it back if it need not wait for the next frame.
+    pub fn unless_deferred(&mut self, request: Request) -> Option<Request> {
+        if !self.panel.shows_a_script || !(self.takes_keys() || request == StudioCommand::Save.into()) {
+            return Some(request);
+        }
+        self.deferred.push(request);
+        None
+    }
+
+    pub fn has_deferred(&self) -> bool {
+        !self.deferred.is_empty()
+    }
+
+    pub fn has_a_file_dialog(&self) -> bool {
+        self.dialog.is_some()
     }
 
     pub fn takes_keys(&self) -> bool {
@@ -102,46 +137,39 @@ impl Ui {
         let mut page = Page { status: &frame.status, requests: Vec::new() };
         let output = self.context.clone().run(input, |context| {
             self.density = context.pixels_per_point() / coarseness as f32;
-            egui::TopBottomPanel::top("top").frame(theme::bar()).show(context, |ui| bars::top(ui, &mut page));
-            egui::TopBottomPanel::bottom("status")
+            TopBottomPanel::top("top").frame(theme::bar()).show(context, |ui| toolbar::show(ui, &mut page));
+            TopBottomPanel::bottom("status")
                 .frame(theme::bar())
-                .show(context, |ui| bars::status(ui, &page, frame.recorded));
-            if page.status.options.panel && context.content_rect().width() > 1.5 * PANEL_WIDTH {
-                let panel =
-                    egui::SidePanel::right("panel").exact_width(PANEL_WIDTH).resizable(false).frame(theme::panel());
-                panel.show(context, |ui| self.panel(ui, &mut page, frame));
-            }
+                .show(context, |ui| status_bar::show(ui, &mut page, frame));
+            self.panel.show(context, &mut page, frame, &mut self.textures);
             self.canvas = context.available_rect();
             canvas::overlay(context, page.status, self.canvas, self.density);
             layers::legend(context, &page, self.canvas);
-            notices::show(context, &mut page, self.canvas);
-            if page.status.options.help {
-                help::show(context, &mut page);
-            }
-            self.update_dialog(context, &mut page);
+            let shows_the_script = self.panel.shows_a_script;
+            notices::show(context, &mut page, self.canvas, |error| {
+                shows_the_script && script::is_about(&frame.script, error)
+            });
+            self.show_dialog(context, &mut page, frame);
+            self.update_file_dialog(context, &mut page);
         });
+        for request in self.deferred.drain(..) {
+            let saves = request == StudioCommand::Save.into();
+            page.ask(if saves { self.panel.script.save_command(&frame.script).into() } else { request });
+        }
         (output, page.requests)
     }
 
-    fn panel(&mut self, ui: &mut egui::Ui, page: &mut Page, frame: &Frame) {
-        let open = page.status.options.tab;
-        ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 2.0;
-            for (tab, name) in TABS {
-                page.tab(ui, tab == open, name, Command::Tab(tab));
-            }
-        });
-        ui.separator();
-        ScrollArea::vertical().id_salt(open as u8).auto_shrink(false).show(ui, |ui| match open {
-            Tab::Paint => paint::show(ui, page),
-            Tab::Rule => rule::show(ui, page),
-            Tab::Why => why::show(ui, page),
-            Tab::World => self.world.show(ui, page),
-            Tab::Library => self.library.show(ui, page, &frame.previews),
-        });
+    fn show_dialog(&mut self, context: &Context, page: &mut Page, frame: &Frame) {
+        match page.status.options.dialog {
+            Some(Dialog::Help) => help::show(context, page),
+            Some(Dialog::Comments) => dialogs::comments(context, page, context.content_rect()),
+            Some(Dialog::GoTo) => dialogs::go_to(context, page, self.canvas, &mut self.generation),
+            Some(Dialog::Variants) => variants::show(context, page, frame, self.canvas, &mut self.textures),
+            None => self.generation.clear(),
+        }
     }
 
-    fn update_dialog(&mut self, context: &Context, page: &mut Page) {
+    fn update_file_dialog(&mut self, context: &Context, page: &mut Page) {
         let Some(dialog) = &mut self.dialog else { return };
         dialog.update(context);
         match dialog.take_picked() {

@@ -1,13 +1,13 @@
-//! The cards at the foot of the canvas: notes, errors and offers.
+//! The cards at the top of the canvas: notes, errors and offers.
 
 use super::theme::{ACCENT, ALARM};
 use super::widgets::Page;
-use cellweave_diagnostic::Setting;
+use cellweave_diagnostic::{Error, Setting};
 use cellweave_editor::{Command, Message, Offer};
-use egui::{Align2, Area, Context, Frame, Label, Rect, RichText, Stroke, TextStyle, Ui, vec2};
+use egui::{Align2, Area, Context, Frame, Label, Order, Rect, RichText, Stroke, TextStyle, Ui, vec2};
 
 /// How each setting is changed in the window.
-fn wording(setting: Setting) -> Option<&'static str> {
+pub fn wording(setting: Setting) -> Option<&'static str> {
     match setting {
         Setting::Ruleset => Some("on the Library page"),
         Setting::RuleFolders => Some("under rule_folders in config.toml"),
@@ -19,23 +19,31 @@ fn wording(setting: Setting) -> Option<&'static str> {
     }
 }
 
-pub fn show(context: &Context, page: &mut Page, canvas: Rect) {
+/// `is_beside_its_script` tells the faults and warnings that the Script page has.
+pub fn show(context: &Context, page: &mut Page, canvas: Rect, is_beside_its_script: impl Fn(&Error) -> bool) {
     let status = page.status;
-    if status.fault.is_none() && status.warnings.is_empty() && status.notices.is_empty() {
+    let lasting: Vec<Message> = match &status.fault {
+        Some(fault) if is_beside_its_script(fault) => Vec::new(),
+        Some(fault) => vec![Message::Error(fault.clone())],
+        // They quote the script that runs, which is no longer the text with the fault.
+        None => status
+            .warnings
+            .iter()
+            .filter(|warning| !is_beside_its_script(warning))
+            .cloned()
+            .map(Message::Warning)
+            .collect(),
+    };
+    if lasting.is_empty() && status.notices.is_empty() {
         return;
     }
-    let corner = canvas.left_bottom() + vec2(10.0, -10.0);
-    let area = Area::new("notices".into()).pivot(Align2::LEFT_BOTTOM).fixed_pos(corner).fade_in(false);
+    let area = Area::new("notices".into()).pivot(Align2::CENTER_TOP).fixed_pos(canvas.center_top() + vec2(0.0, 10.0));
     let size_before = context.memory(|memory| memory.area_rect("notices")).map(|rect| rect.size().round());
-    let shown = area.show(context, |ui| {
+    let shown = area.order(Order::Middle).constrain_to(canvas).fade_in(false).show(context, |ui| {
         ui.set_max_width((canvas.width() - 40.0).clamp(60.0, 760.0));
-        if let Some(fault) = &status.fault {
-            card(ui, page, &Message::Error(fault.clone()), None);
-        } else {
-            // They quote the script that runs, which is no longer the text with the fault.
-            for warning in &status.warnings {
-                card(ui, page, &Message::Warning(warning.clone()), None);
-            }
+        ui.spacing_mut().item_spacing.y = 4.0;
+        for message in &lasting {
+            card(ui, page, message, None);
         }
         for notice in &status.notices {
             card(ui, page, &notice.message, notice.offer.as_ref());
@@ -64,15 +72,18 @@ fn card(ui: &mut Ui, page: &mut Page, message: &Message, offer: Option<&Offer>) 
                 RichText::new(format!("warning: {}", warning.render(wording, characters_across(ui)))).monospace()
             }
         };
-        ui.add(Label::new(text).wrap());
-        if outline.is_some() || offer.is_some() {
-            ui.horizontal(|ui| {
-                if let Some(Offer { label, request }) = offer {
-                    page.button(ui, label, request.clone());
-                }
-                page.button(ui, "Dismiss", Command::Dismiss);
-            });
+        if outline.is_some() {
+            ui.add(Label::new(text).wrap());
+            page.button(ui, "Dismiss", Command::Dismiss);
+            return;
         }
+        ui.horizontal_wrapped(|ui| {
+            ui.label(text);
+            if let Some(Offer { label, request }) = offer {
+                page.button(ui, label, request.clone());
+                page.on_click(ui.small_button("🗙"), Command::Dismiss);
+            }
+        });
     });
 }
 

@@ -2,7 +2,7 @@
 
 use super::layers;
 use super::widgets::{Page, count, heading, swatch};
-use cellweave_editor::{Brush, Command, DesktopCommand, Shape, StampSource, Symmetry, Tool};
+use cellweave_editor::{Brush, Command, DesktopCommand, FindCommand, PasteMode, Shape, StampSource, Symmetry, Tool};
 use cellweave_engine::Turn;
 use cellweave_scene::patterns;
 use egui::{Align, ComboBox, Layout, Slider, Ui, Vec2};
@@ -25,6 +25,12 @@ pub fn show(ui: &mut Ui, page: &mut Page) {
     heading(ui, "Brush");
     brush(ui, page);
     stamps(ui, page);
+    ui.horizontal(|ui| {
+        for mode in PasteMode::ALL {
+            page.choice(ui, page.status.brush.paste_mode == mode, &format!("{mode:?}"), Command::PasteMode(mode));
+        }
+        ui.label("Paste as");
+    });
     match page.status.selection {
         Some(rect) => heading(ui, &format!("Selection, {}", rect.size())),
         None => heading(ui, "Whole world"),
@@ -62,10 +68,11 @@ fn brush(ui: &mut Ui, page: &mut Page) {
 }
 
 fn stamps(ui: &mut Ui, page: &mut Page) {
-    let in_hand = match page.status.stamp {
+    let in_hand = match &page.status.stamp {
         None => "None",
         Some(StampSource::Clipboard) => "From the clipboard",
-        Some(StampSource::Library(number)) => patterns::ALL[number].name,
+        Some(StampSource::Shelf(_)) => "From the shelf",
+        Some(StampSource::Library(number)) => patterns::ALL[*number].name,
     };
     ComboBox::from_label("Stamp").width(140.0).height(420.0).selected_text(in_hand).show_ui(ui, |ui| {
         for (number, classic) in patterns::ALL.iter().enumerate() {
@@ -89,6 +96,9 @@ fn selection_buttons(ui: &mut Ui, page: &mut Page) {
     if has_selection {
         page.button(ui, "Cut", Command::Cut);
         page.button(ui, "Copy", Command::Copy);
+        page.button(ui, "Shrink", Command::Shrink);
+        page.button(ui, "Clear outside", Command::ClearOutside);
+        page.button(ui, "Identify", FindCommand::Identify);
     }
     if has_selection || page.status.stamp.is_some() {
         page.button(ui, "Rotate", Command::Turn(Turn::CLOCKWISE));

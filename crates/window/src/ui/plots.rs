@@ -3,14 +3,43 @@
 use super::theme::ACCENT;
 use super::widgets::{Page, heading};
 use cellweave_editor::Sample;
-use egui::{Color32, Ui};
-use egui_plot::{Corner, Legend, Line, Plot};
+use egui::{Color32, Label, RichText, Ui};
+use egui_plot::{Corner, GridInput, GridMark, Legend, Line, Plot};
 
 const COOL: Color32 = Color32::from_rgb(0x6c, 0xc3, 0xf0);
 
+/// With more live states than this, each line is of several.
+const MAX_LINES: usize = 6;
+
 fn plot(name: &str, height: f32) -> Plot<'static> {
     let plot = Plot::new(name).height(height).include_y(0.0).show_grid([false, true]);
+    let plot = plot.x_grid_spacer(round_marks).y_grid_spacer(round_marks).y_axis_min_width(36.0);
+    let plot = plot.x_axis_formatter(|mark, _| abridged(mark.value)).y_axis_formatter(|mark, _| abridged(mark.value));
     plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false).allow_axis_zoom_drag(false)
+}
+
+/// Two to five round numbers. The usual marks are powers of ten, whose labels come and go with the scale.
+fn round_marks(GridInput { bounds: (low, high), .. }: GridInput) -> Vec<GridMark> {
+    let span = high - low;
+    let decade = 10f64.powf((span / 5.0).log10().floor());
+    let mut steps = [1.0, 2.0, 5.0, 10.0].into_iter().map(|factor| factor * decade);
+    let Some(step) = steps.find(|step| span / step <= 5.0) else { return Vec::new() };
+    let first = (low / step).ceil();
+    let values = (0..6).map(|number| (first + f64::from(number)) * step).filter(|&value| value <= high);
+    // A mark that claims a large step is always labelled.
+    values.map(|value| GridMark { value, step_size: 2.0 * span }).collect()
+}
+
+/// As in 2.5k.
+fn abridged(value: f64) -> String {
+    // Adding 0 makes 0 of -0.
+    let digits = |value: f64| (value as f32 + 0.0).to_string();
+    match value.abs() {
+        ..1e4 => digits(value),
+        ..1e6 => format!("{}k", digits(value / 1e3)),
+        ..1e9 => format!("{}M", digits(value / 1e6)),
+        _ => format!("{:e}", value as f32),
+    }
 }
 
 fn line(page: &Page, name: &str, colour: Color32, value: impl Fn(&Sample) -> Option<f64>) -> Line<'static> {
@@ -20,13 +49,29 @@ fn line(page: &Page, name: &str, colour: Color32, value: impl Fn(&Sample) -> Opt
 
 /// State 0 is left out: it is usually far the largest, and would flatten the others.
 pub fn counts(ui: &mut Ui, page: &Page) {
+    let live: Vec<u8> = (1..=page.status.ruleset.rule.max_state()).collect();
+    let bands = live.chunks(live.len().div_ceil(MAX_LINES));
+    let name = |band: &[u8]| match band {
+        [first, .., last] => format!("{first} to {last}"),
+        _ => page.name(band[0]),
+    };
+    let colour = |band: &[u8]| {
+        let colour = page.colour(band[band.len() / 2]);
+        colour.lerp_to_gamma(Color32::WHITE, (0.35 - colour.intensity()).max(0.0))
+    };
     plot("counts", 170.0).show(ui, |plot| {
-        for state in 1..=page.status.ruleset.rule.max_state() {
-            let colour = page.colour(state);
-            let visible = colour.lerp_to_gamma(Color32::WHITE, (0.35 - colour.intensity()).max(0.0));
-            plot.line(line(page, &page.name(state), visible, |sample| Some(sample.census[usize::from(state)] as f64)));
+        for band in bands.clone() {
+            let cells = |sample: &Sample| band.iter().map(|&state| sample.census[usize::from(state)] as f64).sum();
+            plot.line(line(page, &name(band), colour(band), |sample| Some(cells(sample))));
         }
     });
+    if live.len() > 1 {
+        ui.horizontal_wrapped(|ui| {
+            for band in bands {
+                ui.add(Label::new(RichText::new(format!("⏺ {}", name(band))).small().color(colour(band))).extend());
+            }
+        });
+    }
 }
 
 /// Each has a scale of its own.

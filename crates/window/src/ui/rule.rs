@@ -1,26 +1,28 @@
 //! The Rule page: what the ruleset is, its params, and what it does to the counts.
 
-use super::plots;
 use super::widgets::{Page, heading};
-use cellweave_editor::{Command, StudioCommand};
+use super::{counts, plots};
+use cellweave_editor::{Command, WanderCommand};
 use cellweave_engine::Param;
-use egui::{Slider, SliderClamping, Ui};
+use cellweave_formats::rule_string::Totalistic;
+use egui::{Label, RichText, Slider, SliderClamping, Ui};
 
-pub fn show(ui: &mut Ui, page: &mut Page) {
+pub fn show(ui: &mut Ui, page: &mut Page, totalistic: Option<&Totalistic>) {
     let ruleset = &page.status.ruleset;
-    ui.heading(ruleset.title());
+    ui.add(Label::new(RichText::new(ruleset.title()).heading()).truncate());
     if !ruleset.info.about.is_empty() {
         ui.weak(&ruleset.info.about);
     }
     ui.horizontal_wrapped(|ui| {
-        if ruleset.source.origin().is_some() {
-            page.button(ui, "Edit script", StudioCommand::EditScript);
-        }
-        page.button(ui, "New script", StudioCommand::NewScript);
+        page.button(ui, "Mutate…", WanderCommand::Mutate);
+        page.button(ui, "Surprise me", WanderCommand::Surprise);
         if ruleset.has_start() {
             page.button(ui, "Own start", Command::FreshStart);
         }
     });
+    if let Some(rule) = totalistic {
+        counts::show(ui, page, rule);
+    }
     if !ruleset.params.is_empty() {
         heading(ui, "Params");
     }

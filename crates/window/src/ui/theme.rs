@@ -6,7 +6,7 @@ pub const ACCENT: Color32 = Color32::from_rgb(0xff, 0xc8, 0x57);
 pub const ALARM: Color32 = Color32::from_rgb(0xff, 0x8a, 0x80);
 pub const QUIET: Color32 = Color32::from_rgb(0x9a, 0xa3, 0xb5);
 const PANEL: Color32 = Color32::from_rgb(0x1a, 0x1e, 0x29);
-const TEXT: Color32 = Color32::from_rgb(0xe2, 0xe6, 0xee);
+pub const TEXT: Color32 = Color32::from_rgb(0xe2, 0xe6, 0xee);
 
 pub fn apply(context: &Context) {
     context.set_theme(Theme::Dark);

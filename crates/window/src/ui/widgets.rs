@@ -68,6 +68,14 @@ pub fn heading(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text.to_uppercase()).small().color(QUIET).extra_letter_spacing(0.8));
 }
 
+/// With an ellipsis, if it has more characters than this.
+pub fn shortened(text: &str, characters: usize) -> String {
+    match text.char_indices().nth(characters) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into(),
+    }
+}
+
 /// A count with its digits in threes, or with an exponent if it is very long.
 pub fn count(number: impl Into<u128>) -> String {
     let number = number.into();

@@ -1,5 +1,7 @@
 //! Recorded input, replayed against the editor with no window.
 
+mod building;
+
 use crate::{Button, Chord, Command, DesktopCommand, Editor, Effect, Keymap, Request, Status, Symmetry, Tab, actions};
 use cellweave_engine::{Edges, Progress, Rect, Size};
 use cellweave_scene::{Assets, Config, Flags, Workspace};

@@ -1,5 +1,7 @@
 //! The worker with its files, driven by commands with no display.
 
+mod inventing;
+
 use crate::{Frame, Opening, Prompt, Studio};
 use cellweave_editor::{Button, Command, Message, Status, StudioCommand};
 use cellweave_engine::{Progress, Ruleset, Size};

@@ -1,19 +1,23 @@
 //! The thread that owns the world: it hands each message to its part, steps what is due, and draws.
 
+mod requests;
+
 use crate::autosave::Autosave;
+use crate::catalogue::{Catalogue, Cataloguer};
+use crate::draft::Draft;
+use crate::finds::{Finds, Identified, Shared};
 use crate::jobs::Jobs;
-use crate::loading::{LoadJob, Loaded, has_extension};
+use crate::loading::{LoadJob, Loaded};
 use crate::outbox::{Frame, Outbox, Prompt};
-use crate::previews::{Preview, Previews};
 use crate::recording::Recording;
 use crate::reload::Reloader;
-use crate::reviser::{Prepared, Reviser, Trace, TraceJob};
-use crate::saving::{self, SaveJob, Saved, Target, shown};
-use crate::scripts;
+use crate::reviser::{Finished, Prepared, Reviser, Trace, TraceJob};
+use crate::saving::{Saved, Target};
+use crate::wander::{Variant, Wanderer};
 use crate::watcher::Watcher;
-use cellweave_diagnostic::{Error, Note, Result};
-use cellweave_editor::{Command, Editor, Effect, StudioCommand, Tab};
-use cellweave_scene::{Flags, Scene, Workspace};
+use cellweave_diagnostic::{Error, Kind, Note, Result};
+use cellweave_editor::{Command, Dialog, Editor, Effect, StudioCommand, Tab, Topic};
+use cellweave_scene::{Flags, Scene, Source, Workspace};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
@@ -54,8 +58,12 @@ pub enum Message {
     Loaded(Load, Result<Box<Loaded>>),
     Saved(Result<Saved>),
     Autosaved(Result<()>),
-    Previewed(Result<Vec<Preview>>),
-    Launched(Result<()>),
+    Catalogued(Catalogue),
+    Invented(Result<Source>),
+    Mutated(Box<Variant>),
+    Identified(Result<Identified>),
+    Shared(Result<Shared>),
+    Done(Result<()>),
 }
 
 #[derive(Clone, Copy)]
@@ -89,7 +97,10 @@ pub struct Worker {
     target: Target,
     autosave: Autosave,
     recording: Option<Recording>,
-    previews: Previews,
+    cataloguer: Cataloguer,
+    draft: Draft,
+    wanderer: Wanderer,
+    finds: Finds,
     /// How many loads have been asked for. Only the last is taken.
     loads: u64,
     /// The count of edits in the last frame.
@@ -102,11 +113,18 @@ impl Worker {
         let mut editor = Editor::new(scene, &workspace.config.window, workspace.library.assets.policy.clone())?;
         editor.notices.tell_all(notes);
         editor.remark_if_empty();
+        editor.offer_comments();
+        let draft = Draft::new(&mut editor, autosaves.as_deref());
         let autosave = Autosave::new(autosaves);
         if autosave.earlier(&editor).is_some() {
-            editor.notices.offer("Your last world was autosaved", "Restore it", StudioCommand::Restore);
+            editor.notices.offer(Topic::Lasting, "Your last world was autosaved", "Restore it", StudioCommand::Restore);
+        } else if flags.ruleset.is_none() && flags.example.is_none() && !editor.scene().provenance.handmade {
+            let key = editor.status().keymap.hint(&Command::Dialog(Dialog::Help).into());
+            let text = format!("Paint on the cells, or try another rule. {key} lists the keys");
+            editor.notices.offer(Topic::Passing, text, "Open the Library", Command::Tab(Tab::Library));
         }
         Ok(Self {
+            finds: Finds::new(&editor),
             editor,
             input,
             outbox,
@@ -117,7 +135,9 @@ impl Worker {
             target: save_to.map_or(Target::Unknown, Target::Given),
             autosave,
             recording: None,
-            previews: Previews::default(),
+            cataloguer: Cataloguer::default(),
+            draft,
+            wanderer: Wanderer::new(),
             loads: 0,
             edits_shown: 0,
         })
@@ -144,9 +164,11 @@ impl Worker {
                 if matches!(message, Message::Close) {
                     return self.close(messages);
                 }
-                if let Err(error) = self.receive(message) {
+                if let Some(error) = self.receive(message).err().filter(|error| error.kind() != Kind::Cancelled) {
                     self.editor.notices.refuse(error);
                 }
+                self.draft.follow(&mut self.editor);
+                self.finds.tend(&mut self.editor);
                 self.carry_out_effects();
                 // So that what comes after a step acts on the generation after it.
                 if self.editor.owes_steps() {
@@ -166,7 +188,8 @@ impl Worker {
             return Duration::ZERO;
         }
         let clock = self.editor.idle_for().map(|wait| wait.max(LEAST_WAIT));
-        [clock, self.autosave.wait(&self.editor), self.watcher.wait()]
+        let autosave = self.autosave.wait(&self.editor);
+        [clock, autosave, self.watcher.wait(), self.draft.wait(), self.wanderer.wait(), self.finds.wait()]
             .into_iter()
             .flatten()
             .min()
@@ -176,14 +199,11 @@ impl Worker {
     fn receive(&mut self, message: Message) -> Result<()> {
         match message {
             Message::Edit(command) => {
+                self.editor.notices.accept(&command.clone().into());
                 self.editor.apply(command);
                 self.input.is_dragging.store(self.editor.is_dragging(), Relaxed);
             }
-            Message::Studio(command) => {
-                self.editor.apply(Command::Release);
-                self.editor.notices.accept(&command.clone().into());
-                self.carry_out(command)?;
-            }
+            Message::Studio(command) => self.carry_out(command)?,
             Message::FilesChanged => self.watcher.note_change(),
             Message::AutosaveNow => self.autosave_now(),
             Message::Urgent(_) | Message::FrameTaken | Message::Close => {}
@@ -200,59 +220,21 @@ impl Worker {
             Message::Loaded(_, loaded) => self.loaded(*loaded?)?,
             Message::Saved(saved) => self.target.saved(saved?, &mut self.editor.notices),
             Message::Autosaved(result) => self.autosave.ended(result, &mut self.editor.notices),
-            Message::Previewed(previews) => {
-                self.previews.all = previews?.into();
+            Message::Catalogued(catalogue) => {
+                self.cataloguer.catalogue = catalogue.into();
                 self.editor.mark_stale();
             }
-            Message::Launched(result) => result?,
-        }
-        Ok(())
-    }
-
-    fn carry_out(&mut self, command: StudioCommand) -> Result<()> {
-        let editor = &mut self.editor;
-        let workspace = self.reloader.workspace();
-        match command {
-            StudioCommand::Save if let Some(path) = self.target.path(editor) => {
-                self.jobs.queue(SaveJob::new(path.into(), editor, &workspace.config)?, Message::Saved);
+            Message::Invented(source) => Wanderer::invented(source?, &mut self.editor),
+            Message::Mutated(variant) => self.wanderer.add(*variant),
+            Message::Identified(identified) => self.finds.identified(identified?, &mut self.editor)?,
+            Message::Shared(shared) => {
+                let Shared { rle, message } = shared?;
+                self.outbox.prompt(Prompt::Offered(rle));
+                self.editor.notices.stress(Topic::Passing, message);
             }
-            StudioCommand::Save | StudioCommand::SaveAs => {
-                self.outbox.prompt(Prompt::ChooseSave(self.target.proposal(editor)))
-            }
-            StudioCommand::SaveTo(path) => {
-                self.jobs.queue(SaveJob::new(path, editor, &workspace.config)?, Message::Saved)
-            }
-            StudioCommand::OpenPath(path) if has_extension(&path, &cellweave_scene::RULESET_EXTENSIONS) => {
-                editor.apply(Command::Ruleset(path.to_string_lossy().into()));
-            }
-            StudioCommand::OpenPath(path) => self.load(LoadJob::of_path(path, workspace), Asker::User),
-            StudioCommand::OpenText(text) => self.load(LoadJob::Text(workspace.clone(), text), Asker::User),
-            StudioCommand::Restore => match self.autosave.earlier(editor) {
-                Some(path) => self.load(LoadJob::Autosave(workspace.clone(), path), Asker::User),
-                None => editor.notices.tell("There is no earlier autosave"),
-            },
-            StudioCommand::Screenshot => {
-                let path = saving::screenshot(editor)?;
-                editor.notices.tell(format!("Saved {}", shown(&path)));
-            }
-            StudioCommand::Record => match self.recording.take() {
-                Some(recording) => editor.notices.tell(recording.finish()?),
-                None => self.recording = Some(Recording::begin(editor)?),
-            },
-            StudioCommand::Cycle(by) => {
-                // From the ruleset that was last asked for, so that one with a mistake can be passed.
-                let asked_for = editor.revision().ruleset.or(self.reloader.failed_ruleset().map(String::from));
-                let from = asked_for.unwrap_or_else(|| editor.scene().ruleset.source.name.clone());
-                if let Some(name) = scripts::cycle(&workspace.library, &from, by) {
-                    editor.apply(Command::Ruleset(name));
-                }
-            }
-            StudioCommand::EditScript => self.jobs.spawn(scripts::edit(editor, &workspace.library)?, Message::Launched),
-            StudioCommand::NewScript => self.jobs.spawn(scripts::begin(editor, &workspace.library)?, Message::Launched),
-            StudioCommand::WriteConfig => {
-                let path = scripts::write_config(editor.scene(), workspace, self.reloader.flags())?;
-                editor.notices.tell(format!("Wrote {}", shown(&path)));
-                self.reloader.accept_written_config();
+            Message::Done(result) => {
+                self.editor.mark_stale();
+                result?;
             }
         }
         Ok(())
@@ -275,13 +257,16 @@ impl Worker {
                 }
             }
         }
+        for job in self.draft.take_jobs() {
+            self.jobs.queue(job, Message::Done);
+        }
         if let Some(job) = self.reviser.next_job(&self.reloader.workspace().library) {
             self.jobs.spawn(job, Message::Revised);
         }
     }
 
     fn revised(&mut self, prepared: Result<Prepared>) {
-        let Some(revision) = self.reviser.finish() else { return };
+        let Some(Finished { revision, printed }) = self.reviser.finish() else { return };
         let is_last = !self.reviser.has_waiting();
         let (revised, notes) = match prepared {
             Ok(Prepared { revised, notes }) => (Ok(revised), notes),
@@ -289,9 +274,12 @@ impl Worker {
         };
         let result = self.editor.revised(revised, is_last);
         self.editor.notices.tell_all(notes);
+        // A mistake in what is being typed is shown beside it.
+        let is_the_drafts = self.draft.concluded(&revision, result.as_ref().err(), printed, &self.editor);
+        let is_shown_elsewhere = is_the_drafts && result.is_err();
         if is_last {
             let fault = self.reloader.concluded(revision, result, &mut self.editor);
-            self.editor.notices.set_fault(fault);
+            self.editor.notices.set_fault(fault.filter(|_| !is_shown_elsewhere));
         }
         self.watch();
     }
@@ -306,6 +294,7 @@ impl Worker {
         if let Some((workspace, flags)) = settings {
             self.editor.reconfigure(&self.reloader.workspace().config.window, &workspace.config.window)?;
             self.reloader = Reloader::new(workspace, flags);
+            self.cataloguer.outdate();
         }
         self.reloader.withdrawn();
         self.editor.open(scene);
@@ -318,7 +307,7 @@ impl Worker {
     }
 
     fn watch(&mut self) {
-        let running = self.editor.scene().ruleset.source.path();
+        let running = self.editor.scene().ruleset.source.base().path();
         let failed = self.reloader.failed_ruleset().map(Path::new);
         let configured = self.reloader.configured_script();
         let scripts: Vec<&Path> = [running, failed, configured.as_deref()].into_iter().flatten().collect();
@@ -337,17 +326,25 @@ impl Worker {
             self.autosave_now();
         }
         if self.watcher.take_due() {
-            self.previews.are_current = false;
+            self.cataloguer.outdate();
+            self.draft.look_at_the_file(&self.reloader.workspace().library, &mut self.editor.notices);
             if let Some(job) = self.reloader.reload(&mut self.editor) {
                 self.load(job, Asker::Config);
             }
             self.watch();
         }
         if self.editor.options().shows(Tab::Library)
-            && let Some(job) = self.previews.job(&self.reloader.workspace().library)
+            && let Some(job) =
+                self.cataloguer.job(&self.reloader.workspace().library, self.jobs.report(Message::Catalogued))
         {
-            self.jobs.spawn(job, Message::Previewed);
+            self.jobs.spawn(job, Message::Done);
         }
+        self.draft.follow(&mut self.editor);
+        if let Some(source) = self.draft.take_due() {
+            self.reloader.ask_for_edit(source, &mut self.editor);
+        }
+        self.finds.tend(&mut self.editor);
+        self.wanderer.tend(&mut self.editor);
         self.carry_out_effects();
     }
 
@@ -388,19 +385,31 @@ impl Worker {
             status: self.editor.status(),
             edits,
             recorded: self.recording.as_ref().map(Recording::frames),
-            previews: self.previews.all.clone(),
+            catalogue: self.cataloguer.catalogue.clone(),
+            script: self.draft.view(),
+            variants: self.wanderer.tiles.clone(),
+            is_mutating: self.wanderer.is_mutating(),
+            is_inventing: self.wanderer.is_inventing(),
+            finds: self.finds.view.clone(),
         });
         self.carry_out_effects();
     }
 
     fn close(mut self, messages: &Receiver<Message>) -> Vec<Error> {
         self.reviser.withdraw();
+        self.cataloguer.outdate();
+        self.wanderer.stop();
+        self.finds.stop();
+        self.draft.keep();
         self.editor.apply(Command::Release);
+        self.carry_out_effects();
         self.autosave_now();
         let unfinished_recording = self.recording.and_then(|recording| recording.finish().err());
         self.jobs.finish();
         let failed_saves = messages.try_iter().filter_map(|message| match message {
-            Message::Saved(Err(error)) | Message::Autosaved(Err(error)) => Some(error),
+            Message::Saved(Err(error)) | Message::Autosaved(Err(error)) | Message::Done(Err(error)) => {
+                Some(error).filter(|error| error.kind() != Kind::Cancelled)
+            }
             _ => None,
         });
         failed_saves.chain(unfinished_recording).collect()

@@ -1,0 +1,131 @@
+//! What the Library page lists. It is sent again as each picture is done.
+
+use crate::jobs::{Job, Report};
+use crate::miniature::{Miniature, Picture};
+use cellweave_diagnostic::{Error, Result};
+use cellweave_engine::{ParamValues, Progress};
+use cellweave_picture::Style;
+use cellweave_scene::{Example, Flags, Library, LoadedRuleset, PatternFolder, Source, Workspace, ruleset_group};
+use std::sync::Arc;
+
+#[derive(Clone, Default)]
+pub struct Catalogue {
+    /// In the order of their groups.
+    pub rulesets: Vec<Entry>,
+    pub examples: Vec<Entry>,
+    pub patterns: Arc<Vec<PatternFolder>>,
+}
+
+/// Until its ruleset has been read, it has only a name.
+#[derive(Clone, Default)]
+pub struct Entry {
+    pub name: String,
+    pub title: String,
+    pub about: String,
+    pub picture: Option<Picture>,
+    /// What that was made from.
+    source: Option<Source>,
+}
+
+#[derive(Default)]
+pub struct Cataloguer {
+    pub catalogue: Arc<Catalogue>,
+    /// That of the latest job, unless files have changed since.
+    latest: Option<Arc<Progress>>,
+}
+
+impl Cataloguer {
+    pub fn outdate(&mut self) {
+        if let Some(progress) = self.latest.take() {
+            progress.cancel();
+        }
+    }
+
+    pub fn job(&mut self, library: &Library, report: Report<Catalogue>) -> Option<CatalogueJob> {
+        if self.latest.is_some() {
+            return None;
+        }
+        let progress = self.latest.insert(Arc::default()).clone();
+        Some(CatalogueJob { library: library.clone(), known: self.catalogue.clone(), progress, report })
+    }
+}
+
+pub struct CatalogueJob {
+    library: Library,
+    known: Arc<Catalogue>,
+    progress: Arc<Progress>,
+    report: Report<Catalogue>,
+}
+
+impl Job for CatalogueJob {
+    type Output = ();
+
+    fn run(self) -> Result<()> {
+        let mut catalogue = self.listing();
+        self.send(&catalogue)?;
+        for number in 0..catalogue.rulesets.len() {
+            let entry = &mut catalogue.rulesets[number];
+            let source = self.library.named(&entry.name).ok();
+            if source != entry.source {
+                entry.source = source;
+                if Error::from_panic(|| self.draw_ruleset(entry)).flatten().is_err() {
+                    entry.about = "It has a mistake; choose it to see which.".into();
+                    entry.picture = None;
+                }
+                self.send(&catalogue)?;
+            }
+        }
+        for number in 0..catalogue.examples.len() {
+            let entry = &mut catalogue.examples[number];
+            if entry.picture.is_none() {
+                entry.picture = self.draw_example(&entry.name).ok();
+                self.send(&catalogue)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl CatalogueJob {
+    fn send(&self, catalogue: &Catalogue) -> Result<()> {
+        self.progress.check()?;
+        (self.report)(catalogue.clone());
+        Ok(())
+    }
+
+    fn listing(&self) -> Catalogue {
+        let entry = |known: &[Entry], name: String, about: String| {
+            let known = known.iter().find(|entry| entry.name == name).cloned();
+            known.unwrap_or(Entry { title: name.clone(), name, about, ..Entry::default() })
+        };
+        let mut names = self.library.names();
+        names.sort_by_key(|name| ruleset_group(name));
+        let examples = self.library.assets.examples().into_iter();
+        Catalogue {
+            rulesets: names.into_iter().map(|name| entry(&self.known.rulesets, name, String::new())).collect(),
+            examples: examples.map(|Example { name, about }| entry(&self.known.examples, name, about)).collect(),
+            patterns: self.library.pattern_folders().into(),
+        }
+    }
+
+    fn draw_ruleset(&self, entry: &mut Entry) -> Result<()> {
+        let source = self.library.named(&entry.name)?;
+        let ruleset = LoadedRuleset::load(source, ParamValues::new(), &self.progress)?;
+        entry.title = ruleset.title();
+        entry.about = ruleset.about();
+        let mut miniature = Miniature::new(ruleset, &Style::default(), &self.library.assets, &self.progress)?;
+        miniature.run_a_while()?;
+        entry.picture = Some(miniature.picture());
+        Ok(())
+    }
+
+    fn draw_example(&self, name: &str) -> Result<Picture> {
+        let flags = Flags { example: Some(name.into()), is_for_the_window: true, ..Flags::default() };
+        let notes = &mut Vec::new();
+        let workspace = Workspace::find(self.library.assets.clone(), &flags, notes)?;
+        let description = workspace.describe(&flags, notes)?;
+        let mut miniature = Miniature(workspace.build(&description, &self.progress, notes)?);
+        miniature.run_a_while()?;
+        Ok(miniature.picture())
+    }
+}

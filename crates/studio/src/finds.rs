@@ -1,0 +1,216 @@
+//! What lives in the present rule: the pattern that was identified, and the objects that a search has found.
+
+use crate::jobs::Job;
+use crate::saving::shown;
+use cellweave_census::{Kind, Object, Search, Soups};
+use cellweave_diagnostic::{Error, Result};
+use cellweave_editor::{Command, Editor, Tab, Topic};
+use cellweave_engine::{Progress, Rect};
+use cellweave_scene::{AtomicFile, Counted, Identity, LoadedRuleset, Scene, Specimen};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// A search that is forgotten ends after so many.
+const SOUPS: u64 = 200_000;
+/// The searches of so many rules are kept, for when the user comes back to one.
+const MAX_SEARCHES: usize = 8;
+/// Of each kind of object, the shelf has so many of the commonest.
+const MAX_OF_A_KIND: usize = 100;
+const REFRESH: Duration = Duration::from_millis(400);
+
+/// What the Finds page shows.
+#[derive(Clone, Default)]
+pub struct FindsView {
+    pub identity: Option<Arc<Identity>>,
+    pub is_identifying: bool,
+    pub is_searching: bool,
+    pub soups: u64,
+    pub unsettled: u64,
+    pub is_hopeless: bool,
+    /// Spaceships, oscillators and then still lifes, each with the commonest first.
+    pub shelf: Arc<[Counted]>,
+}
+
+pub struct Finds {
+    pub view: FindsView,
+    ruleset: Arc<LoadedRuleset>,
+    searches: Vec<(Arc<LoadedRuleset>, Arc<Search>)>,
+    /// Those of the jobs that are running. A search cancels its own when it ends.
+    searching: Option<Arc<Progress>>,
+    identifying: Option<Arc<Progress>>,
+    refreshed: Instant,
+}
+
+impl Finds {
+    pub fn new(editor: &Editor) -> Self {
+        Self {
+            view: FindsView::default(),
+            ruleset: editor.scene().ruleset.clone(),
+            searches: Vec::new(),
+            searching: None,
+            identifying: None,
+            refreshed: Instant::now(),
+        }
+    }
+
+    fn search(&self) -> Option<&Arc<Search>> {
+        self.searches.iter().find(|(ruleset, _)| ruleset.rule == self.ruleset.rule).map(|(_, search)| search)
+    }
+
+    pub fn stop(&mut self) {
+        [self.searching.take(), self.identifying.take()].iter().flatten().for_each(|progress| progress.cancel());
+    }
+
+    pub fn wait(&self) -> Option<Duration> {
+        self.searching.as_ref().map(|_| REFRESH.saturating_sub(self.refreshed.elapsed()))
+    }
+
+    /// Finds belong to a rule, so they outlast an edit that leaves that as it is.
+    pub fn tend(&mut self, editor: &mut Editor) {
+        let old = std::mem::replace(&mut self.ruleset, editor.scene().ruleset.clone());
+        if !Arc::ptr_eq(&old, &self.ruleset) && old.rule != self.ruleset.rule {
+            self.stop();
+            self.view = FindsView::default();
+            self.refresh(editor);
+        } else if self.wait() == Some(Duration::ZERO) {
+            self.refresh(editor);
+        }
+    }
+
+    fn refresh(&mut self, editor: &mut Editor) {
+        self.searching.take_if(|progress| progress.check().is_err());
+        self.refreshed = Instant::now();
+        let census = self.search().map(|search| search.census()).unwrap_or_default();
+        let of_kind =
+            |kind: Kind| census.finds.iter().filter(move |find| find.object.kind() == kind).take(MAX_OF_A_KIND);
+        let finds = [Kind::Spaceship, Kind::Oscillator, Kind::StillLife].into_iter().flat_map(of_kind);
+        self.view = FindsView {
+            is_searching: self.searching.is_some(),
+            soups: census.soups,
+            unsettled: census.unsettled,
+            is_hopeless: census.is_hopeless,
+            shelf: finds.map(|find| Counted { object: find.object.clone(), count: find.count }).collect(),
+            ..self.view.clone()
+        };
+        editor.set_shelf(self.view.shelf.iter().map(|counted| counted.object.cells.clone()).collect());
+        editor.mark_stale();
+    }
+
+    /// Stops the search, or else goes on with this rule's.
+    pub fn toggle_search(&mut self, editor: &mut Editor) -> Result<Option<SearchJob>> {
+        if let Some(progress) = self.searching.take() {
+            progress.cancel();
+            self.refresh(editor);
+            return Ok(None);
+        }
+        let search = match self.search() {
+            Some(search) => search.clone(),
+            None => {
+                let search = Arc::new(Search::new(&self.ruleset.rule, Soups::all(SOUPS, editor.scene().world.seed()))?);
+                self.searches.truncate(MAX_SEARCHES - 1);
+                self.searches.insert(0, (self.ruleset.clone(), search.clone()));
+                search
+            }
+        };
+        let progress = self.searching.insert(Arc::default()).clone();
+        editor.apply(Command::Tab(Tab::Finds));
+        self.refresh(editor);
+        Ok(Some(SearchJob { search, progress }))
+    }
+
+    pub fn identify(&mut self, editor: &Editor) -> IdentifyJob {
+        let progress = Arc::new(Progress::default());
+        if let Some(earlier) = self.identifying.replace(progress.clone()) {
+            earlier.cancel();
+        }
+        self.view.is_identifying = true;
+        IdentifyJob { scene: editor.scene().clone(), selection: editor.selection(), progress }
+    }
+
+    pub fn identified(&mut self, Identified { identity, progress }: Identified, editor: &mut Editor) -> Result<()> {
+        if self.identifying.take_if(|latest| Arc::ptr_eq(latest, &progress)).is_none() {
+            return Ok(());
+        }
+        self.view.is_identifying = false;
+        let identity = identity?;
+        if editor.options().shows(Tab::Finds) {
+            editor.mark_stale();
+        } else if identity.whole.is_none() && identity.parts.is_empty() {
+            editor.notices.stress(Topic::Passing, &identity.words);
+        } else {
+            editor.notices.offer(Topic::Passing, &identity.words, "More", Command::Tab(Tab::Finds));
+        }
+        self.view.identity = Some(identity.into());
+        Ok(())
+    }
+}
+
+pub struct SearchJob {
+    search: Arc<Search>,
+    progress: Arc<Progress>,
+}
+
+impl Job for SearchJob {
+    type Output = ();
+
+    /// One core is left to the window.
+    fn run(self) -> Result<()> {
+        let threads = rayon::current_num_threads().saturating_sub(1).max(1);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(Error::new);
+        let result = pool.and_then(|pool| Error::from_panic(|| pool.install(|| self.search.run(&self.progress))));
+        self.progress.cancel();
+        result.flatten()
+    }
+}
+
+pub struct IdentifyJob {
+    scene: Scene,
+    selection: Option<Rect>,
+    progress: Arc<Progress>,
+}
+
+pub struct Identified {
+    identity: Result<Identity>,
+    progress: Arc<Progress>,
+}
+
+impl Job for IdentifyJob {
+    type Output = Identified;
+
+    fn run(self) -> Result<Identified> {
+        let identify = || Identity::of(&self.scene, self.selection, &|_| self.progress.check().is_err());
+        Ok(Identified { identity: Error::from_panic(identify).flatten(), progress: self.progress })
+    }
+}
+
+/// Writes an object's GIF and its RLE, under a new name in the current folder.
+pub struct ShareJob {
+    pub object: Object,
+    pub scene: Scene,
+}
+
+pub struct Shared {
+    pub rle: String,
+    pub message: String,
+}
+
+impl Job for ShareJob {
+    type Output = Shared;
+
+    fn run(self) -> Result<Shared> {
+        let Self { object, scene } = self;
+        let stem = format!("{}-{}-p{}", scene.safe_name(), object.kind().name().replace(' ', "-"), object.period);
+        let paths_of =
+            |number: u32| ["gif", "rle"].map(|extension| PathBuf::from(format!("{stem}-{number}.{extension}")));
+        let is_free = |paths: &[PathBuf; 2]| !paths.iter().any(|path| path.exists());
+        let [gif_path, rle_path] = (1..100_000).map(paths_of).find(is_free).unwrap_or_default();
+        let specimen = Specimen::new(&object, &scene)?;
+        let mut gif = AtomicFile::create(&gif_path)?;
+        specimen.write_gif(&mut gif).map_err(|error| error.in_file(gif_path.display()))?;
+        gif.commit()?;
+        let rle = specimen.rle_for_a_forum();
+        AtomicFile::write_whole(&rle_path, rle.as_bytes())?;
+        Ok(Shared { rle, message: format!("Saved {} and its .rle, which is on the clipboard too", shown(&gif_path)) })
+    }
+}

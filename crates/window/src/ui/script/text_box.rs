@@ -1,0 +1,178 @@
+//! The box in which a script is typed, with its colours, its line numbers and the marks of mistakes.
+
+use super::reference::Example;
+use crate::ui::theme::{ACCENT, QUIET, TEXT};
+use cellweave_diagnostic::Place;
+use cellweave_editor::script_text::{TokenKind, tokens};
+use cellweave_studio::ScriptView;
+use egui::text::{CCursor, CCursorRange, LayoutJob};
+use egui::text_edit::{TextEditOutput, TextEditState};
+use egui::{Align2, Color32, Context, Id, Key, Margin, Rect, ScrollArea, Stroke, TextBuffer, TextEdit, TextFormat};
+use egui::{TextStyle, Ui, pos2};
+
+/// For the line numbers.
+const GUTTER: i8 = 34;
+
+/// A place that a message is about. Both numbers count from 1.
+pub struct Mark {
+    line: usize,
+    column: usize,
+    colour: Color32,
+}
+
+#[derive(Default)]
+pub struct TextBox {
+    text: String,
+    /// Of the script that the text came from. Each has its own undo.
+    label: String,
+    edition: u64,
+    /// How often the editor had called for the keys to be here.
+    calls: u32,
+}
+
+impl Mark {
+    pub fn at(place: &Place, colour: Color32) -> Option<Self> {
+        Some(Self { line: place.line()?, column: place.column()?, colour })
+    }
+
+    fn byte_in(&self, text: &str) -> usize {
+        let start: usize = text.split_inclusive('\n').take(self.line.saturating_sub(1)).map(str::len).sum();
+        text[start..].char_indices().nth(self.column.saturating_sub(1)).map_or(text.len(), |(at, _)| start + at)
+    }
+}
+
+impl TextBox {
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    fn id(&self) -> Id {
+        Id::new(("script", &self.label))
+    }
+
+    /// Takes a text that has come from elsewhere. Undo brings back what was there.
+    pub fn keep_up(&mut self, context: &Context, script: &ScriptView, text: &str) {
+        if self.edition != script.edition {
+            self.make_an_undo_step(context);
+            self.text = text.into();
+            self.edition = script.edition;
+        }
+        self.label.clone_from(&script.label);
+    }
+
+    fn state(&self, context: &Context) -> TextEditState {
+        TextEditState::load(context, self.id()).unwrap_or_default()
+    }
+
+    fn make_an_undo_step(&self, context: &Context) {
+        let mut state = self.state(context);
+        let mut undoer = state.undoer();
+        undoer.add_undo(&(state.cursor.char_range().unwrap_or_default(), self.text.clone()));
+        state.set_undoer(undoer);
+        state.store(context, self.id());
+    }
+
+    /// Says whether the text has changed.
+    pub fn show(&mut self, ui: &mut Ui, marks: &[Mark], example: Option<&Example>, calls: u32) -> bool {
+        let id = self.id();
+        if let Some(example) = example {
+            self.insert(ui.ctx(), example);
+        }
+        if example.is_some() || std::mem::replace(&mut self.calls, calls) != calls {
+            ui.memory_mut(|memory| memory.request_focus(id));
+        }
+        let mut lay_out = |ui: &Ui, text: &dyn TextBuffer, width: f32| {
+            let mut job = coloured(ui, text.as_str(), marks);
+            job.wrap.max_width = width;
+            ui.fonts_mut(|fonts| fonts.layout_job(job))
+        };
+        let size = ui.available_size();
+        let output = ScrollArea::vertical().id_salt(id).auto_shrink(false).show(ui, |ui| {
+            let margin = Margin { left: GUTTER, right: 8, top: 4, bottom: 4 };
+            let edit = TextEdit::multiline(&mut self.text).id(id).code_editor().layouter(&mut lay_out).margin(margin);
+            let output = edit.desired_width(f32::INFINITY).min_size(size).show(ui);
+            number_the_lines(ui, &output, marks);
+            output
+        });
+        let has_changed = output.inner.response.changed();
+        if has_changed && ui.input(|input| input.key_pressed(Key::Enter)) {
+            self.indent(ui.ctx());
+        }
+        has_changed || example.is_some()
+    }
+
+    /// In characters.
+    fn cursor(&self, context: &Context) -> usize {
+        self.state(context).cursor.char_range().map_or(0, |range| range.primary.index)
+    }
+
+    fn put_in(&mut self, context: &Context, place: usize, text: &str) {
+        let end = place + self.text.insert_text(text, place);
+        let mut state = self.state(context);
+        state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(end))));
+        state.store(context, self.id());
+    }
+
+    fn insert(&mut self, context: &Context, example: &Example) {
+        self.make_an_undo_step(context);
+        let (byte, text) = example.insertion(&self.text);
+        let place = byte.map_or(self.cursor(context), |byte| self.text[..byte].chars().count());
+        self.put_in(context, place, &text);
+    }
+
+    /// A new line begins under the one before it.
+    fn indent(&mut self, context: &Context) {
+        let cursor = self.cursor(context);
+        let before = &self.text[..self.text.byte_index_from_char_index(cursor)];
+        let Some(last_line) = before.strip_suffix('\n').and_then(|lines| lines.rsplit('\n').next()) else { return };
+        let indent: String = last_line.chars().take_while(|c| matches!(c, ' ' | '\t')).collect();
+        self.put_in(context, cursor, &indent);
+    }
+}
+
+pub fn coloured(ui: &Ui, text: &str, marks: &[Mark]) -> LayoutJob {
+    let font = TextStyle::Monospace.resolve(ui.style());
+    let marked: Vec<(usize, Color32)> = marks.iter().map(|mark| (mark.byte_in(text), mark.colour)).collect();
+    let mut job = LayoutJob::default();
+    for token in tokens(text) {
+        let colour = match token.kind {
+            TokenKind::Comment => Color32::from_rgb(0x7f, 0x8a, 0xa0),
+            TokenKind::Text => Color32::from_rgb(0xa5, 0xd6, 0x8a),
+            TokenKind::Number => ACCENT,
+            TokenKind::Keyword => Color32::from_rgb(0xd1, 0x9b, 0xf0),
+            TokenKind::Key => Color32::from_rgb(0x7f, 0xc8, 0xf5),
+            TokenKind::Function => Color32::from_rgb(0x6f, 0xdc, 0xcf),
+            TokenKind::Other => TEXT,
+        };
+        let mut format = TextFormat::simple(font.clone(), colour);
+        if let Some(&(_, colour)) = marked.iter().find(|(byte, _)| token.bytes.contains(byte)) {
+            format.underline = Stroke::new(2.0, colour);
+            format.background = colour.gamma_multiply(0.3);
+        }
+        job.append(&text[token.bytes], 0.0, format);
+    }
+    // An empty text still has a row of this height for its cursor.
+    job.append("", 0.0, TextFormat::simple(font, TEXT));
+    job
+}
+
+fn number_the_lines(ui: &Ui, output: &TextEditOutput, marks: &[Mark]) {
+    let font = TextStyle::Monospace.resolve(ui.style());
+    let painter = ui.painter();
+    let lines = output.galley.rows.split_inclusive(|row| row.ends_with_newline);
+    for (line, rows) in (1..).zip(lines) {
+        let top = output.galley_pos.y + rows[0].rect().top();
+        let bottom = output.galley_pos.y + rows[rows.len() - 1].rect().bottom();
+        let band = Rect::from_x_y_ranges(output.response.rect.x_range(), top..=bottom);
+        if !ui.is_rect_visible(band) {
+            continue;
+        }
+        let mark = marks.iter().find(|mark| mark.line == line);
+        if let Some(mark) = mark {
+            painter.rect_filled(band, 0, mark.colour.gamma_multiply(0.12));
+            painter.vline(band.left() + 2.0, band.y_range(), Stroke::new(4.0, mark.colour));
+        }
+        let colour = mark.map_or(QUIET.gamma_multiply(0.7), |mark| mark.colour);
+        painter.text(pos2(output.galley_pos.x - 8.0, top), Align2::RIGHT_TOP, line, font.clone(), colour);
+    }
+}
