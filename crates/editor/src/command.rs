@@ -4,6 +4,7 @@ use crate::brush::{Shape, Symmetry, Tool};
 use crate::piece::PasteMode;
 use cellweave_census::Object;
 use cellweave_engine::{Edges, Size, Sparse, Turn};
+use cellweave_formats::rule_string::Totalistic;
 use cellweave_picture::Style;
 use cellweave_scene::Colouring;
 use std::path::PathBuf;
@@ -193,12 +194,14 @@ pub enum ScriptCommand {
     EditOutside,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum WanderCommand {
     Surprise,
     Mutate,
     /// The variant of this number.
     Take(usize),
+    /// Gives a B/S or Generations rule other counts.
+    Recount(Totalistic),
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -22,10 +22,12 @@ pub(crate) fn paint(world: &World, look: &Look) -> Option<Vec<Rgb>> {
         return None;
     }
     let relief = ground.map.as_deref().map(Relief::new);
-    let strength = if look.style.is_for_the_window && relief.is_some() { STRONG_TINT } else { FAINT_TINT };
-    // Steps of just over half the wheel keep zones with neighbouring numbers apart.
+    let is_strong = look.style.is_for_the_window && relief.is_some();
+    let strength = if is_strong { STRONG_TINT } else { FAINT_TINT };
+    // Large steps around the wheel keep zones with neighbouring numbers apart. A strong blue would be taken for water.
+    let step = if is_strong { 0.79 } else { 0.53 };
     let tints: Vec<Rgb> =
-        (0..=255u8).map(|zone| wheel(0.03 + 0.53 * (f32::from(zone) - 1.0) - 0.07 * f32::from(zone / 3))).collect();
+        (0..=255u8).map(|zone| wheel(0.03 + step * (f32::from(zone) - 1.0) - 0.07 * f32::from(zone / 3))).collect();
     let colour = |i: i64| {
         let (x, y) = (i % rect.width, i / rect.width);
         let colour = relief.as_ref().map_or(look.states[0], |relief| relief.colour(x, y));

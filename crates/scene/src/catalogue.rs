@@ -32,6 +32,11 @@ pub fn ruleset_group(name: &str) -> usize {
     RULESET_GROUPS.iter().position(|(_, names)| names.split(' ').any(|own| own == name)).unwrap_or(0)
 }
 
+/// Rulesets are listed by their groups, and in each as it names them.
+pub fn ruleset_rank(name: &str) -> Option<usize> {
+    RULESET_GROUPS.iter().flat_map(|(_, names)| names.split(' ')).position(|own| own == name)
+}
+
 pub struct Example {
     pub name: String,
     pub about: String,
@@ -51,7 +56,9 @@ impl Assets {
             let about = file.contents_utf8()?.lines().next()?.trim_start_matches(['#', ' ']);
             Some(Example { name: stem(file.path(), "toml")?, about: about.into() })
         };
-        self.examples.files().filter_map(example).collect()
+        let mut examples: Vec<Example> = self.examples.files().filter_map(example).collect();
+        examples.sort_by(|one, other| one.name.cmp(&other.name));
+        examples
     }
 }
 

@@ -98,7 +98,7 @@ impl Identity {
             Fate::Explodes => ("grows by thousands of cells without settling".into(), Vec::new()),
             Fate::StillActive { after } => (format!("has not settled after {after} generations"), Vec::new()),
         };
-        let setting = if scene.world.rect().is_some() { "with no border, " } else { "" };
+        let setting = if scene.world.rect().is_some() { "on the infinite plane: " } else { "" };
         Ok(Self { words: format!("{setting}{words}"), whole: None, parts: counted(objects) })
     }
 

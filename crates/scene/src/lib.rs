@@ -53,7 +53,7 @@ mod workspace;
 
 pub use assets::{Assets, user_folders};
 pub use atomic::{AtomicFile, remove_unfinished_files};
-pub use catalogue::{Example, PatternFolder, RULESET_GROUPS, ruleset_group};
+pub use catalogue::{Example, PatternFolder, RULESET_GROUPS, ruleset_group, ruleset_rank};
 pub use clipboard::{Clipping, copy_text};
 pub use config::{Config, Located, WindowSettings, write_config};
 pub use description::{Description, MapChoice};

@@ -5,7 +5,7 @@ use crate::miniature::{Miniature, Picture};
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{ParamValues, Progress};
 use cellweave_picture::Style;
-use cellweave_scene::{Example, Flags, Library, LoadedRuleset, PatternFolder, Source, Workspace, ruleset_group};
+use cellweave_scene::{Example, Flags, Library, LoadedRuleset, PatternFolder, Source, Workspace, ruleset_rank};
 use std::sync::Arc;
 
 #[derive(Clone, Default)]
@@ -99,7 +99,7 @@ impl CatalogueJob {
             known.unwrap_or(Entry { title: name.clone(), name, about, ..Entry::default() })
         };
         let mut names = self.library.names();
-        names.sort_by_key(|name| ruleset_group(name));
+        names.sort_by_key(|name| ruleset_rank(name));
         let examples = self.library.assets.examples().into_iter();
         Catalogue {
             rulesets: names.into_iter().map(|name| entry(&self.known.rulesets, name, String::new())).collect(),

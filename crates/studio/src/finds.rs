@@ -2,11 +2,12 @@
 
 use crate::jobs::Job;
 use crate::saving::shown;
-use cellweave_census::{Kind, Object, Search, Soups};
+use cellweave_census::{Find, Kind, Object, Search, Soups};
 use cellweave_diagnostic::{Error, Result};
 use cellweave_editor::{Command, Editor, Tab, Topic};
 use cellweave_engine::{Progress, Rect};
 use cellweave_scene::{AtomicFile, Counted, Identity, LoadedRuleset, Scene, Specimen};
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -15,7 +16,7 @@ use std::time::{Duration, Instant};
 const SOUPS: u64 = 200_000;
 /// The searches of so many rules are kept, for when the user comes back to one.
 const MAX_SEARCHES: usize = 8;
-/// Of each kind of object, the shelf has so many of the commonest.
+/// Of each kind of object, the shelf has at most so many.
 const MAX_OF_A_KIND: usize = 100;
 const REFRESH: Duration = Duration::from_millis(400);
 
@@ -28,7 +29,6 @@ pub struct FindsView {
     pub soups: u64,
     pub unsettled: u64,
     pub is_hopeless: bool,
-    /// Spaceships, oscillators and then still lifes, each with the commonest first.
     pub shelf: Arc<[Counted]>,
 }
 
@@ -82,15 +82,12 @@ impl Finds {
         self.searching.take_if(|progress| progress.check().is_err());
         self.refreshed = Instant::now();
         let census = self.search().map(|search| search.census()).unwrap_or_default();
-        let of_kind =
-            |kind: Kind| census.finds.iter().filter(move |find| find.object.kind() == kind).take(MAX_OF_A_KIND);
-        let finds = [Kind::Spaceship, Kind::Oscillator, Kind::StillLife].into_iter().flat_map(of_kind);
         self.view = FindsView {
             is_searching: self.searching.is_some(),
             soups: census.soups,
             unsettled: census.unsettled,
             is_hopeless: census.is_hopeless,
-            shelf: finds.map(|find| Counted { object: find.object.clone(), count: find.count }).collect(),
+            shelf: shelf(&census.finds),
             ..self.view.clone()
         };
         editor.set_shelf(self.view.shelf.iter().map(|counted| counted.object.cells.clone()).collect());
@@ -144,6 +141,26 @@ impl Finds {
         self.view.identity = Some(identity.into());
         Ok(())
     }
+}
+
+/// Spaceships, oscillators and then still lifes. The commonest of each speed and period come before all the second
+/// commonest, so that a crowd of one sort hides no other.
+fn shelf(finds: &[Find]) -> Arc<[Counted]> {
+    let of_kind = |kind: Kind| {
+        let mut seen: HashMap<String, usize> = HashMap::new();
+        let mut ranked = Vec::new();
+        for find in finds.iter().filter(|find| find.object.kind() == kind) {
+            let rank = seen.entry(find.object.in_words()).or_default();
+            *rank += 1;
+            ranked.push((*rank, find));
+        }
+        ranked.sort_by_key(|&(rank, _)| rank);
+        ranked
+            .into_iter()
+            .take(MAX_OF_A_KIND)
+            .map(|(_, find)| Counted { object: find.object.clone(), count: find.count })
+    };
+    [Kind::Spaceship, Kind::Oscillator, Kind::StillLife].into_iter().flat_map(of_kind).collect()
 }
 
 pub struct SearchJob {

@@ -22,7 +22,7 @@ pub struct Input {
     held: Option<MouseButton>,
 }
 
-/// Whether egui should see the event too. It gets keys only while text is typed: else Tab would move the focus into
+/// Whether egui should see the event too. It gets keys only for a text or a menu: else Tab would move the focus into
 /// it, and Space would press its buttons.
 pub fn is_for_egui(event: &WindowEvent, ui: &Ui) -> bool {
     !matches!(event, WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed() && !ui.takes_keys())

@@ -33,6 +33,13 @@ impl Editor {
         self.revise(revision);
     }
 
+    pub fn run_on_the_cells(&mut self, source: Source) {
+        let mut revision = self.blank_revision();
+        revision.ruleset = Some(RulesetChoice::Given(source));
+        self.document.end_step();
+        self.revise(revision);
+    }
+
     /// It is no step to undo, so that one undo goes back past a new rule.
     pub fn play(&mut self) {
         self.player.play();

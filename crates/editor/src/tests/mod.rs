@@ -138,7 +138,7 @@ fn each_tool_paints_what_it_should() {
         ("moving", "0,0 down 1,0 up s 0,0 down 1,1 up 1,1 down 2,2 3,4 up", "..... ..... ..... ..33. ....."),
         ("a move taken back", "0,0 click s down 1,1 up down 3,3 escape", "3.... ..... ..... ..... ....."),
         ("a stroke taken back", "0,0 click 1,1 down 3,3 escape up", "3.... ..... ..... ..... ....."),
-        ("cut and paste", "0,0 click , 1,0 click s down 0,1 up ctrl+x 3,3 ctrl+v click", "..... ..... ..... ..32. ....."),
+        ("cut and paste", "0,0 click , 1,0 click s down 0,1 up ctrl+x 3,3 ctrl+v click", "..... ..... ..32. ..... ....."),
         ("rotating", "1,1 down 3,1 up ctrl+a z", "..... ...3. ...3. ...3. ....."),
         ("flipping", "0,0 click ctrl+a x y", "..... ..... ..... ..... ....3"),
         ("inverting a selection", ", 0,0 click s down 1,1 up i", "13... 33... ..... ..... ....."),

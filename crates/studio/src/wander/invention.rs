@@ -129,13 +129,24 @@ pub fn script_of_counts(rule: &Totalistic, colours: Vec<Rgb>) -> Source {
     sketch.source("My rule")
 }
 
-fn generations(birth: &[bool], survival: &[bool], states: usize, colours: Vec<Rgb>) -> Sketch {
+/// A ruleset with other counts. One that was written here stays a script, and so keeps its name and its colours.
+pub fn recounted(ruleset: &LoadedRuleset, new: &Totalistic) -> Source {
+    let as_a_script = || {
+        let old = Totalistic::of(&ruleset.rule).filter(|old| old.states == new.states)?;
+        let (before, after) = ruleset.source.text()?.split_once(&lists(&old.birth, &old.survival))?;
+        Some(ruleset.source.edited(&format!("{before}{}{after}", lists(&new.birth, &new.survival))))
+    };
+    as_a_script().unwrap_or_else(|| Source::of_rule_string(&new.to_string()))
+}
+
+fn lists(birth: &[bool], survival: &[bool]) -> String {
     let counts = |list: &[bool]| Vec::from_iter((0..list.len()).filter(|&count| list[count]));
+    format!("const BIRTH = {:?};\nconst SURVIVAL = {:?};", counts(birth), counts(survival))
+}
+
+fn generations(birth: &[bool], survival: &[bool], states: usize, colours: Vec<Rgb>) -> Sketch {
     Sketch {
-        constants: vec![
-            format!("const BIRTH = {:?};", counts(birth)),
-            format!("const SURVIVAL = {:?};", counts(survival)),
-        ],
+        constants: vec![lists(birth, survival)],
         about: "Born and kept by live neighbours; the rest fade.",
         max_state: states - 1,
         colours,
@@ -222,7 +233,12 @@ fn a_script_of_counts_is_the_same_rule() {
     for name in ["B36/S23", "B2/S", "345/2/4", "B2/S34H", "1/13/5V"] {
         let counts = Totalistic::of(&load(Source::of_rule_string(name)).rule).unwrap();
         let script = script_of_counts(&counts, vec![NIGHT, WHITE]);
-        assert_eq!(Totalistic::of(&load(script).rule).unwrap().to_string(), name);
+        let ruleset = load(script);
+        assert_eq!(Totalistic::of(&ruleset.rule).unwrap().to_string(), name);
+        let mut other = counts;
+        other.survival[0] = true;
+        let variant = load(recounted(&ruleset, &other));
+        assert_eq!((Totalistic::of(&variant.rule), &variant.info), (Some(other), &ruleset.info));
     }
 }
 

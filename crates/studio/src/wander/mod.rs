@@ -4,7 +4,7 @@ mod invention;
 mod mutation;
 mod vigour;
 
-pub use invention::{SurpriseJob, script_of_counts};
+pub use invention::{SurpriseJob, recounted, script_of_counts};
 pub use mutation::{MutateJob, Variant};
 
 use crate::jobs::Report;

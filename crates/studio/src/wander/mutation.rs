@@ -1,5 +1,6 @@
 //! Near relatives of a ruleset: with other params, or else with one count or one number changed.
 
+use super::recounted;
 use crate::jobs::{Job, Report};
 use crate::miniature::Miniature;
 use cellweave_diagnostic::Result;
@@ -101,14 +102,19 @@ fn mutation(ruleset: &LoadedRuleset, random: &mut Random) -> Option<Mutation> {
         return Some(other_params(ruleset, random));
     }
     if let Some(counts) = Totalistic::of(&ruleset.rule) {
-        return Some(of_rule_string(&other_counts(counts, random).to_string()));
+        let counts = other_counts(counts, random);
+        return Some(Mutation {
+            label: counts.to_string(),
+            source: recounted(ruleset, &counts),
+            params: ParamValues::new(),
+        });
     }
     match &source.code {
         Code::RuleString => {
             let (bytes, number) = other_number(&source.name, digits_in(&source.name), random)?;
             let mut name = source.name.clone();
             name.replace_range(bytes, &number);
-            Some(of_rule_string(&name))
+            Some(Mutation { source: Source::of_rule_string(&name), label: name, params: ParamValues::new() })
         }
         Code::Script { text, .. } if source.rule_file().is_none() => {
             let (bytes, number) = other_number(text, numbers_in(text), random)?;
@@ -120,10 +126,6 @@ fn mutation(ruleset: &LoadedRuleset, random: &mut Random) -> Option<Mutation> {
         }
         Code::Script { .. } | Code::Rust(_) => None,
     }
-}
-
-fn of_rule_string(name: &str) -> Mutation {
-    Mutation { label: name.into(), source: Source::of_rule_string(name), params: ParamValues::new() }
 }
 
 /// One, or now and then two.

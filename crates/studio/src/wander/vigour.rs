@@ -10,7 +10,7 @@ const LAG: u64 = 12;
 /// They are looked at in square patches of this side. Sparse noise stirs as many of those as dense noise does.
 const PATCH: usize = 4;
 /// The shares of stirring patches between which a rule is lively. Life has about a quarter.
-const LEAST_STIRRING: f64 = 0.04;
+const LEAST_STIRRING: f64 = 0.1;
 const MOST_STIRRING: f64 = 0.62;
 
 #[derive(Debug, PartialEq)]

@@ -7,7 +7,7 @@ use crate::outbox::Prompt;
 use crate::recording::Recording;
 use crate::saving::{self, SaveJob, shown};
 use crate::scripts::{self, LaunchJob};
-use crate::wander::script_of_counts;
+use crate::wander::{recounted, script_of_counts};
 use cellweave_diagnostic::Result;
 use cellweave_editor::script_text::with_defaults;
 use cellweave_editor::{Command, FindCommand, ScriptCommand, StudioCommand, Topic, WanderCommand};
@@ -85,10 +85,7 @@ impl Worker {
             ScriptCommand::WriteParams => draft.rewrite(&with_defaults(draft.text(), &ruleset.params)),
             ScriptCommand::FromCounts => {
                 let Some(counts) = Totalistic::of(&ruleset.rule) else { return Ok(()) };
-                let mut revision = editor.blank_revision();
-                let source = script_of_counts(&counts, editor.scene().look.stops.clone());
-                revision.ruleset = Some(RulesetChoice::Given(source));
-                editor.revise(revision);
+                editor.run_on_the_cells(script_of_counts(&counts, editor.scene().look.stops.clone()));
             }
             ScriptCommand::New => {
                 let path = scripts::write_new(library, "my-rule", "rhai", FIRST_SCRIPT)?;
@@ -115,6 +112,9 @@ impl Worker {
                 self.jobs.spawn(self.wanderer.mutate(&mut self.editor, assets, report)?, Message::Done);
             }
             WanderCommand::Take(number) => self.wanderer.take(number, &mut self.editor),
+            WanderCommand::Recount(counts) => {
+                self.editor.run_on_the_cells(recounted(&self.editor.scene().ruleset, &counts))
+            }
         }
         Ok(())
     }

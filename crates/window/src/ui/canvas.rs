@@ -69,13 +69,18 @@ impl Canvas<'_> {
         const MARGIN: f32 = 2.0;
         let Status { size, edges, view, .. } = self.status;
         // A world of one row has its past above it.
-        if *edges == Edges::Infinite || view.ball.is_some() || size.height == 1 {
+        if *edges == Edges::Infinite || size.height == 1 {
             return None;
+        }
+        let stroke = Stroke::new(1.0, QUIET.gamma_multiply(0.6));
+        if view.ball.is_some() {
+            let radius = self.cell * size.width as f32 / std::f32::consts::TAU;
+            self.painter.circle_stroke(self.painter.clip_rect().center(), radius + MARGIN, stroke);
+            return Some(());
         }
         let right = size.width as i64 - 1;
         let bottom = size.height as i64 - 1;
         let out = self.cell / 2.0 + MARGIN;
-        let stroke = Stroke::new(1.0, QUIET.gamma_multiply(0.6));
         if view.tiling == Tiling::Hex {
             let corners =
                 [(0, 0, -0.5, -1.2), (right, 0, 2.0, -1.2), (right, bottom, 0.5, 1.2), (0, bottom, -2.0, 1.2)];

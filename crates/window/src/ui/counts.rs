@@ -1,7 +1,7 @@
 //! The check boxes of a B/S or Generations rule.
 
 use super::widgets::{Page, heading};
-use cellweave_editor::Command;
+use cellweave_editor::WanderCommand;
 use cellweave_formats::rule_string::Totalistic;
 use egui::{Checkbox, DragValue, Grid, Ui};
 
@@ -24,6 +24,6 @@ pub fn show(ui: &mut Ui, page: &mut Page, rule: &Totalistic) {
         ui.weak(rule.to_string());
     });
     if changed != *rule {
-        page.ask(Command::Ruleset(changed.to_string()));
+        page.ask(WanderCommand::Recount(changed));
     }
 }

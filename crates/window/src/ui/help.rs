@@ -20,7 +20,7 @@ pub fn show(context: &Context, page: &mut Page) {
             1 => &[&["Time", "Paint", "Rule", "Edit", "File", "View"]],
             2 => &[&["Time", "Paint", "Edit"], &["Rule", "File", "View"]],
             3 => &[&["Time", "Paint"], &["Rule", "Edit"], &["File", "View"]],
-            _ => &[&["Time", "Rule"], &["Paint"], &["Edit"], &["File", "View"]],
+            _ => &[&["Time", "Rule"], &["Paint", "File"], &["Edit"], &["View"]],
         };
         ScrollArea::vertical().auto_shrink([false, true]).show(ui, |ui| {
             ui.columns(columns, |columns| {

@@ -83,7 +83,7 @@ impl Ui {
     }
 
     pub fn takes_keys(&self) -> bool {
-        self.dialog.is_some() || self.context.wants_keyboard_input()
+        self.dialog.is_some() || self.context.wants_keyboard_input() || egui::Popup::is_any_open(&self.context)
     }
 
     /// The canvas's top left corner, in its own pixels.

@@ -13,7 +13,7 @@ use cellweave_studio::{Frame, Standing};
 use egui::{Align, Context, Layout, RichText, ScrollArea, SidePanel, Ui};
 use std::sync::{Arc, Weak};
 
-const WIDTH: f32 = 324.0;
+const WIDTH: f32 = 316.0;
 /// The Script page takes this share of the window, up to about 70 characters.
 const SCRIPT_SHARE: f32 = 0.54;
 const MAX_SCRIPT_WIDTH: f32 = 600.0;

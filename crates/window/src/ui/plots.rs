@@ -1,9 +1,10 @@
 //! Counts over the latest generations.
 
-use super::theme::ACCENT;
+use super::theme::{ACCENT, QUIET};
 use super::widgets::{Page, heading};
 use cellweave_editor::Sample;
-use egui::{Color32, Label, RichText, Ui};
+use egui::text::LayoutJob;
+use egui::{Color32, Label, TextFormat, TextStyle, Ui};
 use egui_plot::{Corner, GridInput, GridMark, Legend, Line, Plot};
 
 const COOL: Color32 = Color32::from_rgb(0x6c, 0xc3, 0xf0);
@@ -12,7 +13,7 @@ const COOL: Color32 = Color32::from_rgb(0x6c, 0xc3, 0xf0);
 const MAX_LINES: usize = 6;
 
 fn plot(name: &str, height: f32) -> Plot<'static> {
-    let plot = Plot::new(name).height(height).include_y(0.0).show_grid([false, true]);
+    let plot = Plot::new(name).height(height).include_y(0.0).show_grid(false);
     let plot = plot.x_grid_spacer(round_marks).y_grid_spacer(round_marks).y_axis_min_width(36.0);
     let plot = plot.x_axis_formatter(|mark, _| abridged(mark.value)).y_axis_formatter(|mark, _| abridged(mark.value));
     plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false).allow_axis_zoom_drag(false)
@@ -57,7 +58,7 @@ pub fn counts(ui: &mut Ui, page: &Page) {
     };
     let colour = |band: &[u8]| {
         let colour = page.colour(band[band.len() / 2]);
-        colour.lerp_to_gamma(Color32::WHITE, (0.35 - colour.intensity()).max(0.0))
+        colour.lerp_to_gamma(Color32::WHITE, (0.45 - colour.intensity()).max(0.0))
     };
     plot("counts", 170.0).show(ui, |plot| {
         for band in bands.clone() {
@@ -68,7 +69,10 @@ pub fn counts(ui: &mut Ui, page: &Page) {
     if live.len() > 1 {
         ui.horizontal_wrapped(|ui| {
             for band in bands {
-                ui.add(Label::new(RichText::new(format!("⏺ {}", name(band))).small().color(colour(band))).extend());
+                let font = TextStyle::Small.resolve(ui.style());
+                let mut key = LayoutJob::simple_singleline("⏺ ".into(), font.clone(), colour(band));
+                key.append(&name(band), 0.0, TextFormat::simple(font, QUIET));
+                ui.add(Label::new(key).extend());
             }
         });
     }
