@@ -5,7 +5,7 @@
 //! cluster or minutes of time, and is left alone.
 
 use crate::support::{Folder, PROGRAM, assert_has, have, project, text};
-use cellweave_scene::Config;
+use cellweave_scene::{Config, RULESET_GROUPS};
 
 fn pages() -> Vec<std::path::PathBuf> {
     let docs = std::fs::read_dir(project("docs")).unwrap().flatten().map(|entry| entry.path());
@@ -19,7 +19,7 @@ fn pages() -> Vec<std::path::PathBuf> {
 fn scripts_configs_and_commands_work() {
     use std::os::unix::fs::PermissionsExt;
     let wrapper = format!(
-        "#!/bin/sh\ncase \"$1\" in run|check|new|rulesets|patterns|sweep|join|completions|--version) ;; *) set -- run \"$@\";; esac\nexec '{PROGRAM}' \"$@\""
+        "#!/bin/sh\ncase \"$1\" in run|check|new|rulesets|patterns|sweep|search|join|completions|--version) ;; *) set -- run \"$@\";; esac\nexec '{PROGRAM}' \"$@\""
     );
     let mut blocks = 0;
     for page in pages() {
@@ -107,4 +107,14 @@ fn the_shipped_config_says_what_the_defaults_are() {
     assert_eq!(folder.write("config.toml", shipped).ok("run -n 3 -o -"), built_in);
     let but_for_the_ruleset = Config { ruleset: None, has_keys: false, ..Config::parse(shipped, None).unwrap() };
     assert_eq!(but_for_the_ruleset, Config::default());
+}
+
+#[test]
+fn each_built_in_ruleset_has_its_group_in_the_library() {
+    let listed = Folder::new().ok("rulesets");
+    let mut built_in: Vec<&str> = listed.lines().flat_map(|line| line.split(' ').next()).collect();
+    let mut grouped: Vec<&str> = RULESET_GROUPS.iter().flat_map(|(_, names)| names.split_whitespace()).collect();
+    built_in.sort_unstable();
+    grouped.sort_unstable();
+    assert_eq!(built_in, grouped);
 }

@@ -161,6 +161,11 @@ fn fact(name: &str, f: &Folder) {
         "rug" => assert_eq!(stable(f, &format!("{r} --edges torus"))["period"], 64),
         // A spiral turns once in the time that a cell needs to recover.
         "excitable" => assert_eq!(stable(f, &r)["period"], 8),
+        "reef" => {
+            f.write("ship.rle", "x = 12, y = 8\nDCA$A.DCA$.C2.DCA$D.AC2.DCA$4.DCA.DCA$9.DCA$9.DCA$8.DCA!");
+            let ship = stable(f, &format!("ship.rle {r} --edges infinite"));
+            assert_eq!(ship, json!({ "died": false, "since": 0, "period": 6, "displacement": [6, 0] }));
+        }
         "embers" => {
             let board = f.board(&format!("{r} --size 61x61 -n 40"));
             assert!(count(&board, 4) > 50 && (0..61).all(|y| (0..61).all(|x| board[y][x] == board[x][60 - y])));

@@ -13,6 +13,7 @@ mod rasters;
 mod released;
 mod released_api;
 mod safety;
+mod search;
 mod support;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;

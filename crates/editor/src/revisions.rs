@@ -24,8 +24,8 @@ pub fn move_cells(document: &mut Document, setup: Setup, offers_start: bool, not
     let new = setup.ruleset.clone();
     let is_same_ruleset = new.source.is_same_ruleset(&old.source);
     let is_a_draft = matches!(new.source.origin(), Some(ScriptOrigin::Draft(_)));
-    let has_other_text = new.source.text() != old.source.text();
-    let comes_from_the_disk = has_other_text && !is_a_draft && new.source != *old.source.base();
+    let has_other_text = new.source.text().is_none() || new.source.text() != old.source.text();
+    let comes_from_the_disk = has_other_text && new.source.path().is_some() && new.source != *old.source.base();
     let change = match has_same_world(document.scene(), &setup) {
         true if new.source == old.source => Change::Params,
         true if is_a_draft => Change::Script,
@@ -37,7 +37,7 @@ pub fn move_cells(document: &mut Document, setup: Setup, offers_start: bool, not
     if !is_same_ruleset {
         notices.forget(Topic::Ruleset);
     }
-    if !is_same_ruleset && new.has_start() && offers_start {
+    if !is_same_ruleset && has_other_text && new.has_start() && offers_start {
         let text = format!("{} has taken over the cells", new.title());
         notices.offer(Topic::Ruleset, text, "Use its own start", Command::FreshStart);
     } else if is_same_ruleset && comes_from_the_disk {

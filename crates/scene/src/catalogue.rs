@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 /// The built-in rulesets by their kind, after the user's own.
 pub const RULESET_GROUPS: [(&str, &str); 8] = [
     ("Your own", ""),
-    ("Life and its kin", "life highlife day-and-night seeds brians-brain star-wars bosco worms latitudes terrain"),
+    ("Life and its kin", "life highlife day-and-night seeds brians-brain star-wars reef bosco worms latitudes terrain"),
     ("Fire, waves and spirals", "lava embers cyclic excitable hodgepodge rock-paper-scissors rug"),
     ("Growth and form", "snowflake aggregation quilt sandpile turing-spots rule-30 three-colours"),
     ("Machines", "wireworld langtons-ant langtons-loops billiard-balls"),

@@ -1,4 +1,4 @@
-// Save this file, and the open window takes up the change at once.
+// The open window takes up each change: as you type on its Script page, or as you save this file.
 //
 // Each cell has a state s, from 0 to max_state, and n is the sum of its eight neighbours.
 // The conditions run in order, each on the s that the one before it returned.

@@ -32,7 +32,8 @@ pub fn of_selection(scene: &Scene, rect: Rect) -> Header {
     header
 }
 
-fn loose(scene: &Scene, rule: String) -> Header {
+/// With nothing of the run but its rule's name and its comments.
+pub fn loose(scene: &Scene, rule: String) -> Header {
     Header {
         rule: Some(rule),
         comments: scene.provenance.comments.to_vec(),

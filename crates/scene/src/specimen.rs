@@ -45,12 +45,15 @@ impl<'a> Specimen<'a> {
         rle::sparse_to_text(&self.object.cells, self.rect(), &header::of_selection(&self.scene, self.rect()))
     }
 
-    /// The same with its rule at the end, where Golly would not know that and there is room for it.
+    /// The same with a `@RULE` in place of its script, where Golly needs one and there is room for it.
     pub fn rle_for_a_forum(&self) -> String {
         let scene = &self.scene;
         let rule_file = golly::known_name(scene).is_none().then(|| golly::rule_file_text(scene, &scene.safe_name()));
         match rule_file {
-            Some(Ok(rule_file)) if rule_file.len() <= MAX_POST => format!("{}\n{rule_file}", self.rle()),
+            Some(Ok(rule_file)) if rule_file.len() <= MAX_POST => {
+                let header = header::loose(scene, scene.safe_name());
+                format!("{}\n{rule_file}", rle::sparse_to_text(&self.object.cells, self.rect(), &header))
+            }
             _ => self.rle(),
         }
     }
