@@ -10,8 +10,8 @@ work=$(mktemp -d)
 trap 'kill ${server:-} ${window:-} 2>/dev/null; rm -rf "$work"' EXIT
 cd "$work"
 export HOME="$work" XDG_CONFIG_HOME="$work" XDG_DATA_HOME="$work" XDG_RUNTIME_DIR="$work"
-rm -rf "$pictures"
-mkdir -p "$pictures"
+# The GIF of a ship comes from the Finds page.
+rm -f "$pictures"/*.png
 
 # Keeps raw.png under a name, with few enough colours to be small.
 keep() {
@@ -90,11 +90,16 @@ screenshot() {
 screenshot key --repeat 20 --delay 30 space
 keep window
 "$cellweave" run -r life --size 48x32 --place gosper-gun@4,4 -n 75 -o saved.weave >/dev/null
-screenshot key 3 mousemove 648 410
+screenshot key 3 mousemove 632 410
 keep why
 "$cellweave" run -r gray-scott -n 4000 -o saved.weave >/dev/null
 screenshot mousemove 500 300
 keep layers
+"$cellweave" run -r reef -n 400 -o saved.weave >/dev/null
+screenshot key 6 sleep 1 key shift+m sleep 8
+keep script
+screenshot key ctrl+f sleep 8
+keep finds
 "$cellweave" run --example climate -n 6 -o saved.weave >/dev/null
 screenshot key Tab g
 keep ball -crop 680x640+300+40
