@@ -7,7 +7,7 @@ use cellweave_diagnostic::{Note, Result};
 use cellweave_engine::{Chart, Clamp, Edges, Excess, Neighbourhood, Param, Report, Rule, Size, Spot};
 use cellweave_engine::{LayerInfo, Range, Role, World};
 use cellweave_formats::rule_string;
-use cellweave_scene::{Assets, Flags, LoadedRuleset, Purpose};
+use cellweave_scene::{Assets, Flags, LoadedRuleset, Purpose, RulesetChoice};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -38,7 +38,7 @@ pub fn run(Arguments { ruleset, set, size, config, rules }: Arguments, assets: A
     let flags = Flags {
         purpose: Purpose::Check,
         config: config.config,
-        ruleset: Some(ruleset),
+        ruleset: Some(RulesetChoice::Named(ruleset)),
         rule_folders: rules.rules,
         set: set.into_iter().collect(),
         size,

@@ -61,6 +61,7 @@ fn wording(setting: Setting) -> Option<&'static str> {
         Setting::Memory => "with --memory",
         Setting::Kernel => "with --kernel",
         Setting::Scale => "with --scale",
+        Setting::Stride => "with --stride",
         Setting::Output => "with -o",
     })
 }

@@ -5,7 +5,7 @@ use crate::values::{count, crop, edges, layer, number, probability, setting, siz
 use cellweave_diagnostic::{Note, Result};
 use cellweave_engine::{Edges, Size};
 use cellweave_formats::raster::Crop;
-use cellweave_scene::{Assets, Flags, Library, MapSource, Scene, Start};
+use cellweave_scene::{Assets, Flags, Library, MapSource, RasterSource, RulesetChoice, Scene, Start};
 use clap::{Args, ValueHint};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -102,15 +102,15 @@ impl From<WorldFlags> for Flags {
         Self {
             config: flags.config.config,
             example: flags.example,
-            ruleset: flags.ruleset,
+            ruleset: flags.ruleset.map(RulesetChoice::Named),
             rule_folders: flags.rules.rules,
             size: flags.size,
             edges: flags.edges,
             seed: flags.seed,
             set: flags.set.into_iter().collect(),
             start: Start { file, random, place, scatter, fill, diagonal, invert, ..Start::default() },
-            map: MapSource { file: flags.map, crop: flags.crop, sea_level: flags.sea_level },
-            layers: flags.layer.into_iter().collect(),
+            map: MapSource { raster: flags.map.map(RasterSource::File), crop: flags.crop, sea_level: flags.sea_level },
+            layers: flags.layer.into_iter().map(|(name, path)| (name, RasterSource::File(path))).collect(),
             show: flags.show,
             ..Self::default()
         }

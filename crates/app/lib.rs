@@ -116,6 +116,12 @@ impl App {
         self
     }
 
+    /// For the Python package, which has the same files built in.
+    #[doc(hidden)]
+    pub fn into_assets(self) -> Assets {
+        self.0
+    }
+
     /// Reads the command line and does what it says.
     ///
     /// Call this from `main`, before any slow or visible work: to run a script safely the program starts itself

@@ -9,7 +9,7 @@ use crate::values::{count, probability, setting};
 use cellweave_census::{Census, Find, SOUP, Search, Soups};
 use cellweave_diagnostic::{Error, Note, Result, clip};
 use cellweave_engine::{Point, Progress};
-use cellweave_scene::{Assets, Flags, Scene, Specimen, object_name};
+use cellweave_scene::{Assets, Flags, RulesetChoice, Scene, Specimen, object_name};
 use serde::Serialize;
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -75,6 +75,7 @@ struct Entry {
 pub fn run(arguments: Arguments, assets: Arc<Assets>) -> Result<()> {
     let Arguments { ruleset, soups, random, seed, set, part, threads, json, config, rules } = arguments;
     let set = set.into_iter().collect();
+    let ruleset = ruleset.map(RulesetChoice::Named);
     let flags = Flags { config: config.config, ruleset, rule_folders: rules.rules, seed, set, ..Flags::default() };
     let workspace = console::workspace(assets, &flags)?;
     let description = console::noting(|notes| workspace.describe_with(&flags, None, notes))?;

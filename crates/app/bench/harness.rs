@@ -5,7 +5,7 @@ use crate::console::{self, print};
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{Edges, ParamValues, Progress, Size, World, lay_soup};
 use cellweave_picture::Style;
-use cellweave_scene::{Assets, Code, Config, Flags, Library, LoadedRuleset, Output, Scene, ScriptOrigin, Setup};
+use cellweave_scene::{Assets, Config, Flags, Library, LoadedRuleset, Output, Scene, Setup};
 use cellweave_scene::{Basis, Source, Workspace};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -45,11 +45,8 @@ impl Bench {
 
     /// A name, a rule string, or a script's text.
     pub fn load(&self, ruleset: &str) -> Result<Arc<LoadedRuleset>> {
-        let source = if ruleset.contains("#{") {
-            Source { name: "bench".into(), code: Code::Script { text: ruleset.into(), origin: ScriptOrigin::Saved } }
-        } else {
-            self.library.named(ruleset)?
-        };
+        let source =
+            if ruleset.contains("#{") { Source::unfiled("bench", ruleset) } else { self.library.named(ruleset)? };
         LoadedRuleset::load(source, ParamValues::new(), &Progress::default())
     }
 

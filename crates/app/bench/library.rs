@@ -4,7 +4,7 @@ use super::harness::{Bench, Times, rate, timed};
 use crate::console::print;
 use cellweave_diagnostic::Result;
 use cellweave_engine::Size;
-use cellweave_scene::{Config, Flags};
+use cellweave_scene::{Config, Flags, RulesetChoice};
 
 const SIDE: usize = 1024;
 /// A run is about this many seconds long, and at most so many generations.
@@ -14,7 +14,8 @@ const MAX_GENERATIONS: f64 = 200.0;
 pub fn run(bench: &Bench) -> Result<()> {
     print("Rates in 10^9 cells/s   kernel   generations  all threads  one thread")?;
     for name in bench.library.names() {
-        let flags = Flags { ruleset: Some(name.clone()), size: Some(Size::new(SIDE, SIDE)), ..Flags::default() };
+        let ruleset = Some(RulesetChoice::Named(name.clone()));
+        let flags = Flags { ruleset, size: Some(Size::new(SIDE, SIDE)), ..Flags::default() };
         let world = bench.build(Config::default(), &flags)?.world;
         let first_generation = timed(|| world.clone().step(1))?;
         let generations = (SECONDS / first_generation).clamp(1.0, MAX_GENERATIONS) as u64;

@@ -1,6 +1,5 @@
 //! `cellweave run`: steps a world without a window.
 
-mod film;
 mod history;
 pub mod output_flags;
 mod outputs;

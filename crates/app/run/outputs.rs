@@ -1,15 +1,15 @@
 //! The files that a run writes. Each is written by itself, so one that fails takes no other along.
 
-use super::film::{self, Film};
 use super::history::History;
 use super::output_flags::{GENERATION, OutputFlags, is_series};
-use crate::advance::NEVER_AGAIN;
+use crate::advance::{NEVER_AGAIN, advance};
 use crate::console;
 use crate::flags::Span;
 use crate::table::{Row, Table};
 use cellweave_diagnostic::{Error, Note, Result};
+use cellweave_engine::Rect;
 use cellweave_picture::Medium;
-use cellweave_scene::{AtomicFile, Format, Originals, Output, Scene};
+use cellweave_scene::{AtomicFile, Film, Format, Originals, Output, Scene};
 use std::path::{Path, PathBuf};
 
 const DEFAULT_FPS: f64 = 20.0;
@@ -42,16 +42,20 @@ impl OutputFlags {
         output.format.check(scene, self.scale).map_err(|error| error.in_file(path.display()))?;
         Ok(output)
     }
-
-    fn write(&self, output: Output, scene: &Scene, notes: &mut Vec<Note>) -> Result<()> {
-        let medium = if output.format == Format::Gif { Medium::Animated } else { Medium::Still };
-        let is_picture = matches!(output.format, Format::Png | Format::Gif);
-        output.write(scene, is_picture.then(|| scene.view_of(scene.extent(), self.scale, medium)), notes)
-    }
 }
 
 fn member_of(series: &Path, generation: u64) -> PathBuf {
     series.to_string_lossy().replace(GENERATION, &generation.to_string()).into()
+}
+
+fn film_frame(scene: &Scene, span: &Span, stride: u64) -> Result<Rect> {
+    if !span.until_stable {
+        Film::check_length(span.generations(), stride)?;
+    }
+    Ok(Film::frame(scene, |trial, visit| {
+        // If the trial fails, the run itself will, and says why.
+        console::watch("Framing", |progress| advance(trial, span, stride, progress, visit));
+    }))
 }
 
 impl<'a> Outputs<'a> {
@@ -86,7 +90,7 @@ impl<'a> Outputs<'a> {
         let history = flags.history.as_deref().map(begin_history).transpose()?;
         let mut films = Vec::new();
         if !gifs.is_empty() {
-            let view = scene.view_of(film::frame(scene, span, flags.film_stride())?, flags.scale, Medium::Animated);
+            let view = scene.view_of(film_frame(scene, span, flags.film_stride())?, flags.scale, Medium::Animated);
             let begin =
                 |gif: Output| Film::begin(gif.file, view, flags.fps.unwrap_or(DEFAULT_FPS), flags.film_stride());
             // How large it is on the plane is known only after a trial run, so that counts as a late error.
@@ -127,7 +131,7 @@ impl<'a> Outputs<'a> {
         }
         self.originals.check_world_output(&path)?;
         let mut notes = Vec::new();
-        self.flags.write(self.flags.create(&path, scene)?, scene, &mut notes)?;
+        self.flags.create(&path, scene)?.write_whole(scene, self.flags.scale, &mut notes)?;
         // What there is to say of one is true of all.
         if generation == self.first_generation {
             notes.into_iter().for_each(console::note);
@@ -140,10 +144,10 @@ impl<'a> Outputs<'a> {
         let mut results = Vec::new();
         results.extend(self.stats.map(|table| table.finish()?.commit()));
         for still in self.stills {
-            results.push(console::noting(|notes| self.flags.write(still, scene, notes)));
+            results.push(console::noting(|notes| still.write_whole(scene, self.flags.scale, notes)));
         }
         results.extend(self.history.map(|history| history.finish(scene, self.flags.scale)));
-        results.extend(self.films.into_iter().map(|film| film.finish(scene)));
+        results.extend(self.films.into_iter().map(|film| console::noting(|notes| film.finish(scene, notes))));
         let written = results.iter().filter(|result| result.is_ok()).count();
         results.into_iter().filter_map(Result::err).for_each(console::report);
         written

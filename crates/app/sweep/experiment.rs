@@ -190,11 +190,12 @@ fn setting_columns(description: &Description, scene: &Scene) -> Row {
     let switched_on: Vec<&str> = switches.into_iter().filter(|(_, is_on)| *is_on).map(|(name, _)| name).collect();
     row.text("start.other", &switched_on.join(" "));
     if let Some(placed) = &scene.map {
-        let MapSource { file, crop, .. } = match &description.map {
+        let source = match &description.map {
             MapChoice::Raster(source) => source.clone(),
             MapChoice::Saved { .. } | MapChoice::None => MapSource::default(),
         };
-        row.text("map.file", &path_text(file.as_deref()));
+        let crop = source.crop;
+        row.text("map.file", &path_text(source.path()));
         row.maybe("map.west", crop.map(|crop| crop.west));
         row.maybe("map.south", crop.map(|crop| crop.south));
         row.maybe("map.east", crop.map(|crop| crop.east));
@@ -202,7 +203,7 @@ fn setting_columns(description: &Description, scene: &Scene) -> Row {
         row.maybe(SEA_LEVEL, placed.map.sea_level);
     }
     for (name, layer) in &description.layers {
-        row.text(&format!("layers.{name}.file"), &path_text(Some(&layer.path)));
+        row.text(&format!("layers.{name}.file"), &path_text(layer.raster.path()));
     }
     if let Some(colony) = &scene.colony {
         row.fields("setting.organisms", colony.settings());

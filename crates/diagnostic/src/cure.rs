@@ -30,6 +30,8 @@ pub enum Setting {
     Memory,
     Kernel,
     Scale,
+    /// The generations from one frame of a film to the next.
+    Stride,
     /// The file that is written.
     Output,
 }

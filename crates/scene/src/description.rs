@@ -7,9 +7,10 @@ use crate::config::Config;
 use crate::flags::{Flags, MapSource, Purpose, Start};
 use crate::library::{Wanted, split_suffix};
 use crate::opened::OpenedFile;
+use crate::raster_source::RasterSource;
 use crate::ruleset::LoadedRuleset;
 use crate::saved::Saved;
-use crate::source::Source;
+use crate::source::{RulesetChoice, Source};
 use crate::wishes::Wishes;
 use cellweave_diagnostic::{Error, Note, Place, Result, Setting};
 use cellweave_engine::{Edges, Param, ParamValues};
@@ -19,7 +20,7 @@ use cellweave_formats::suffix::{self, Bounds};
 use cellweave_organisms::Settings;
 use cellweave_picture::Style;
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 /// What the organisms' settings begin with among the flags' values.
@@ -47,15 +48,15 @@ pub struct Description {
     pub file: Option<Arc<OpenedFile>>,
     pub map: MapChoice,
     /// By the layers' names.
-    pub layers: BTreeMap<String, LayerFile>,
+    pub layers: BTreeMap<String, LayerSource>,
     pub show: Option<String>,
     pub style: Style,
     pub organisms: Option<Settings>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct LayerFile {
-    pub path: PathBuf,
+pub struct LayerSource {
+    pub raster: RasterSource,
     /// The ruleset must have that layer. The config's files for one ruleset serve any other that has a use for them.
     pub is_required: bool,
 }
@@ -183,8 +184,12 @@ impl Resolver<'_> {
     }
 
     fn ruleset(&self, notes: &mut Vec<Note>) -> Result<Choice> {
-        if let Some(text) = &self.flags.ruleset {
-            return self.typed(text, Path::new(""), Namer::Flag);
+        match &self.flags.ruleset {
+            Some(RulesetChoice::Named(text)) => return self.typed(text, Path::new(""), Namer::Flag),
+            Some(RulesetChoice::Given(source)) => {
+                return Ok(Choice { source: source.clone(), named_by: Namer::Flag, bounds: None });
+            }
+            None => {}
         }
         let Some(file) = &self.file else { return self.configured() };
         let in_file = |wanted, named_by| {
@@ -226,13 +231,14 @@ impl Resolver<'_> {
         self.config.ruleset.is_none() || self.configured().is_ok_and(|own| own.source.is_same_ruleset(&choice.source))
     }
 
-    fn layers(&self, choice: &Choice) -> BTreeMap<String, LayerFile> {
+    fn layers(&self, choice: &Choice) -> BTreeMap<String, LayerSource> {
         let has_saved_layers = self.file.as_ref().is_some_and(|file| file.layers.is_some());
         let is_meant_for_it = || matches!(choice.named_by, Namer::Flag | Namer::Config) && self.is_the_configs(choice);
         let configured =
             self.config.layers.iter().filter(|_| !has_saved_layers).map(|layer| (layer, is_meant_for_it()));
         let all = configured.chain(self.flags.layers.iter().map(|layer| (layer, true)));
-        all.map(|((name, path), is_required)| (name.clone(), LayerFile { path: path.clone(), is_required })).collect()
+        all.map(|((name, raster), is_required)| (name.clone(), LayerSource { raster: raster.clone(), is_required }))
+            .collect()
     }
 
     /// The saved run's values or the config's, and the names among them that the ruleset must have.
@@ -259,7 +265,8 @@ impl Resolver<'_> {
             let error = Error::new("a size cannot stand beside a map, which gives the world its own");
             return Err(error.adjust(Setting::Crop, "leave out the size, and choose a part of the map"));
         }
-        let mut in_flags = Wishes { size: flags.size, edges: flags.edges };
+        let of_board = flags.start.board.as_ref().map(|board| board.size());
+        let mut in_flags = Wishes { size: flags.size.or(of_board), edges: flags.edges };
         if choice.named_by == Namer::Flag {
             in_flags = in_flags.or(choice.bounds.map(Wishes::from).unwrap_or_default());
         }
@@ -279,14 +286,14 @@ impl Resolver<'_> {
         let flags = &self.flags.map;
         let config = &self.config.map;
         // The config's crop and sea level belong to its own map.
-        let rest = if flags.file.is_some() && config.file.is_some() { flags } else { config };
+        let rest = if flags.raster.is_some() && config.raster.is_some() { flags } else { config };
         let source = MapSource {
-            file: flags.file.clone().or(config.file.clone()),
+            raster: flags.raster.clone().or(config.raster.clone()),
             crop: flags.crop.or(rest.crop),
             sea_level: flags.sea_level.or(rest.sea_level),
         };
         let asked_for = if source == MapSource::default() { MapChoice::None } else { MapChoice::Raster(source) };
-        let (Some(file), Some(saved), None) = (&self.file, self.saved(), &flags.file) else { return Ok(asked_for) };
+        let (Some(file), Some(saved), None) = (&self.file, self.saved(), &flags.raster) else { return Ok(asked_for) };
         if file.map.is_some() {
             if flags.crop.is_some() {
                 return Err(Error::new("its map cannot be cropped again")
@@ -340,7 +347,7 @@ fn world_of(file: &OpenedFile, is_sized: bool) -> Result<Wishes> {
 
 impl MapChoice {
     fn is_given(&self) -> bool {
-        !matches!(self, Self::None | Self::Raster(MapSource { file: None, .. }))
+        !matches!(self, Self::None | Self::Raster(MapSource { raster: None, .. }))
     }
 }
 

@@ -1,9 +1,12 @@
 //! What the user asks for on the command line, and the tables of the config that say the same things.
 
-use cellweave_engine::{Edges, Point, Size};
+use crate::raster_source::RasterSource;
+use crate::source::RulesetChoice;
+use cellweave_engine::{Edges, Grid, Point, Size};
 use cellweave_formats::raster::Crop;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// The world flags. Whatever is left out comes from the pattern file, and then from the config.
 #[derive(Clone, Debug, Default)]
@@ -12,7 +15,7 @@ pub struct Flags {
     pub config: Option<PathBuf>,
     /// A built-in example, in place of a config.
     pub example: Option<String>,
-    pub ruleset: Option<String>,
+    pub ruleset: Option<RulesetChoice>,
     /// Where Golly's rule files are looked for, before the config's folders.
     pub rule_folders: Vec<PathBuf>,
     /// There a pattern that names no world gets the infinite plane, and a ruleset its [`Stage`](crate::Stage).
@@ -24,8 +27,8 @@ pub struct Flags {
     pub set: BTreeMap<String, f64>,
     pub start: Start,
     pub map: MapSource,
-    /// A file for each of some layers, by its name.
-    pub layers: BTreeMap<String, PathBuf>,
+    /// The first values of some layers, by their names.
+    pub layers: BTreeMap<String, RasterSource>,
     pub show: Option<String>,
 }
 
@@ -44,6 +47,8 @@ pub enum Purpose {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Start {
     pub file: Option<PathBuf>,
+    /// States that are in memory already, for the middle of the world.
+    pub board: Option<Arc<Grid>>,
     pub random: Option<f64>,
     /// Each as `PATTERN@X,Y`.
     pub place: Vec<String>,
@@ -65,19 +70,28 @@ impl Start {
 
     /// Whether it has cells that someone chose, and that suit only the rulesets which they were chosen for.
     pub fn is_handmade(&self) -> bool {
-        self.file.is_some() || !self.place.is_empty() || !self.cells.is_empty()
+        self.file.is_some() || self.board.is_some() || !self.place.is_empty() || !self.cells.is_empty()
     }
 }
 
 /// The map: `[map]`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct MapSource {
-    pub file: Option<PathBuf>,
+    pub raster: Option<RasterSource>,
     pub crop: Option<Crop>,
     pub sea_level: Option<f64>,
 }
 
 impl MapSource {
-    /// What `file` is for the built-in map.
+    /// What the built-in map's file is called.
     pub const EARTH: &str = "earth";
+
+    /// All of a file.
+    pub fn of_file(path: impl Into<PathBuf>) -> Self {
+        Self { raster: Some(RasterSource::File(path.into())), ..Self::default() }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        self.raster.as_ref()?.path()
+    }
 }

@@ -1,9 +1,10 @@
 //! The layers that files give a world, and the size and the place that all its rasters must share.
 
 use crate::description::Description;
+use crate::input;
 use crate::opened::OpenedFile;
+use crate::scene::Scene;
 use crate::setup::PlacedMap;
-use crate::{input, sidecars};
 use cellweave_diagnostic::{Error, Note, Result, Setting};
 use cellweave_engine::{Field, LayerInfo, Role, Rule, Size};
 use cellweave_formats::raster::{Georeference, Raster};
@@ -45,17 +46,18 @@ impl Given {
             agreement.add(map.size, Some(place), &file.as_deref().map_or("the map".into(), input::label))?;
         }
         for (name, source) in &description.layers {
-            let found = layer_for_a_file(rule, name);
+            let found = layer_to_give(rule, name);
             if found.is_err() && !source.is_required {
                 continue;
             }
-            let info = found.map_err(|error| error.in_file(description.ruleset.label()))?;
-            let label = input::label(&source.path);
-            let raster = sidecars::read_layer(&source.path, description.crop())?;
+            let layer = found.map_err(|error| error.in_file(description.ruleset.label()))?;
+            let info = &rule.layers()[layer];
+            let label = source.raster.label(name);
+            let raster = source.raster.read_layer(description.crop())?;
             agreement.add(raster.size, Some(&raster.place), &label)?;
             let field = field_of(&raster, info, &label, notes).map_err(|error| error.in_file(&label))?;
             given.layers.insert(name.clone(), field.into());
-            given.files.push(source.path.clone());
+            given.files.extend(source.raster.path().map(PathBuf::from));
         }
         if let Some(file) = file {
             given.add_start(file, &mut agreement)?;
@@ -92,6 +94,17 @@ impl Given {
     }
 }
 
+impl Scene {
+    /// Puts values of the world's size in place of a layer's.
+    pub fn replace_layer(&mut self, name: &str, values: &Raster, notes: &mut Vec<Note>) -> Result<()> {
+        let rule = &self.ruleset.rule;
+        let layer = layer_to_give(rule, name)?;
+        let field = field_of(values, &rule.layers()[layer], "the array", notes)?;
+        self.world.lay_field(layer, field.into(), (0, 0));
+        Ok(())
+    }
+}
+
 impl Agreement {
     fn add(&mut self, size: Size, place: Option<&Georeference>, label: &str) -> Result<()> {
         const CURE: &str =
@@ -114,19 +127,18 @@ impl Agreement {
     }
 }
 
-fn layer_for_a_file<'a>(rule: &'a Rule, name: &str) -> Result<&'a LayerInfo> {
+fn layer_to_give(rule: &Rule, name: &str) -> Result<usize> {
     if name == "map" {
         return Err(Error::new("the map is not given as a layer").adjust(Setting::Map, "give it as the map"));
     }
     let Some(layer) = rule.layer_named(name)? else {
         return Err(Error::new("the cells are not given as a layer").cure("name their file as the one to start from"));
     };
-    let info = &rule.layers()[layer];
-    if info.role == Role::Derived {
-        let error = Error::new(format!("the layer `{name}` is derived, so no file can give its values"));
-        return Err(error.cure("give a file for a layer that it is derived from"));
+    if rule.layers()[layer].role == Role::Derived {
+        let error = Error::new(format!("the layer `{name}` is derived, so its values cannot be given"));
+        return Err(error.cure("give those of a layer that it is derived from"));
     }
-    Ok(info)
+    Ok(layer)
 }
 
 fn field_of(

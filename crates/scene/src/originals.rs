@@ -27,10 +27,10 @@ impl Originals {
         originals.add(Role::Config, config.path.as_deref());
         originals.add(Role::Script, description.ruleset.path());
         if let MapChoice::Raster(source) = &description.map {
-            originals.add(Role::Map, source.file.as_deref());
+            originals.add(Role::Map, source.path());
         }
         for layer in description.layers.values() {
-            originals.add(Role::Layer, Some(&layer.path));
+            originals.add(Role::Layer, layer.raster.path());
         }
         for text in &start.place {
             originals.add(Role::Placed, placed_file(text, &start.place_folder).as_deref());

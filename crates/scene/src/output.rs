@@ -128,6 +128,16 @@ impl Output {
         scene.place().map_or(Ok(()), |place| carry_system(self.format, &path, place, notes))
     }
 
+    /// The same for all there is, in a picture at this scale if one is given.
+    pub fn write_whole(self, scene: &Scene, scale: Option<f64>, notes: &mut Vec<Note>) -> Result<()> {
+        let medium = match self.format {
+            Format::Png => Some(Medium::Still),
+            Format::Gif => Some(Medium::Animated),
+            _ => None,
+        };
+        self.write(scene, medium.map(|medium| scene.view_of(scene.extent(), scale, medium)), notes)
+    }
+
     /// The same for numbers that are no scene's, in a format that holds values. A GeoTIFF also gets the `items`.
     pub fn write_sheet(
         mut self,
@@ -173,7 +183,7 @@ impl Output {
             self.format == Format::Board(BoardFormat::Csv) && scene.shown().is_none() && !self.hides_water;
         if self.format.holds_values() && !is_plain_board {
             return self.fill_with_sheet(
-                &scene.sheet(board_rect(scene)?, self.hides_water),
+                &scene.sheet(scene.board_rect()?, self.hides_water),
                 &scene.georeference(),
                 &[],
             );
@@ -216,13 +226,8 @@ fn write_text(format: Format, out: &mut impl Write, scene: &Scene, path: &Path) 
     match format {
         Format::Rle => write_rle(out, scene, path),
         Format::Macrocell => write_macrocell(out, scene, path),
-        Format::Weave => {
-            format.check(scene, None)?;
-            weave::write_front(out, scene)?;
-            if scene.world.rect().is_some() { write_rle(out, scene, path) } else { write_macrocell(out, scene, path) }
-        }
+        Format::Weave => write_weave(out, scene, path),
         Format::Board(board) => write_board(out, scene, board),
-
         Format::GollyRule => {
             let file_name = path.file_name().unwrap_or_default().to_string_lossy();
             let name = file_name
@@ -234,6 +239,13 @@ fn write_text(format: Format, out: &mut impl Write, scene: &Scene, path: &Path) 
         }
         _ => unreachable!("the others are pictures and sheets"),
     }
+}
+
+/// What a `.weave` holds, before it is zipped. `path` is where it will lie.
+pub fn write_weave(out: &mut impl Write, scene: &Scene, path: &Path) -> Result<()> {
+    Format::Weave.check(scene, None)?;
+    weave::write_front(out, scene)?;
+    if scene.world.rect().is_some() { write_rle(out, scene, path) } else { write_macrocell(out, scene, path) }
 }
 
 /// `path` is where it will lie.
@@ -254,7 +266,7 @@ fn write_macrocell(out: &mut impl Write, scene: &Scene, path: &Path) -> Result<(
 
 pub fn write_board(out: &mut impl Write, scene: &Scene, board: BoardFormat) -> Result<()> {
     check_states(board, scene)?;
-    let rect = board_rect(scene)?;
+    let rect = scene.board_rect()?;
     if board == BoardFormat::Cells {
         for comment in scene.provenance.comments.iter() {
             writeln!(out, "{}", comment.plaintext_line())?;
@@ -266,13 +278,15 @@ pub fn write_board(out: &mut impl Write, scene: &Scene, board: BoardFormat) -> R
     Ok(())
 }
 
-/// The cells that a format with a place for every one holds.
-fn board_rect(scene: &Scene) -> Result<Rect> {
-    let extent = scene.extent();
-    if scene.world.rect().is_none() {
-        check_count(extent.area(), "cells in its bounding box")?;
+impl Scene {
+    /// The cells that a format with a place for every one holds.
+    pub fn board_rect(&self) -> Result<Rect> {
+        let extent = self.extent();
+        if self.world.rect().is_none() {
+            check_count(extent.area(), "cells in its bounding box")?;
+        }
+        Ok(extent)
     }
-    Ok(extent)
 }
 
 fn check_count(count: u128, what: &str) -> Result<()> {

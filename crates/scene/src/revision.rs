@@ -5,7 +5,7 @@ use crate::library::{Library, Wanted, split_suffix};
 use crate::ruleset::LoadedRuleset;
 use crate::scene::Scene;
 use crate::setup::{PlacedMap, Setup};
-use crate::source::{Code, Source};
+use crate::source::{Code, RulesetChoice, Source};
 use crate::wishes::{DEFAULT_BOUNDS, Wishes};
 use cellweave_diagnostic::{Note, Result};
 use cellweave_engine::{Edges, Param, ParamValues, Progress};
@@ -29,22 +29,6 @@ pub struct Revision {
     pub usual_world: Bounds,
     /// In place of the cells that are there.
     pub fresh: Option<FreshStart>,
-}
-
-#[derive(Clone)]
-pub enum RulesetChoice {
-    /// A name, a path or a rule string, to be read afresh.
-    Named(String),
-    Given(Source),
-}
-
-impl RulesetChoice {
-    pub fn name(&self) -> &str {
-        match self {
-            Self::Named(name) => name,
-            Self::Given(source) => &source.name,
-        }
-    }
 }
 
 #[derive(Clone)]

@@ -3,13 +3,14 @@
 use crate::assets::Assets;
 use crate::flags::MapSource;
 use crate::given::Given;
+use crate::raster_source::RasterSource;
 use crate::ruleset::LoadedRuleset;
 use crate::sidecars;
 use crate::stage::Stage;
 use cellweave_diagnostic::{Error, Result, Setting};
 use cellweave_engine::{Edges, Ground, Groundwork, Map, Progress, Size, lay_ground};
 use cellweave_formats::raster::{self, Georeference, Raster, Sidecars};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -42,19 +43,21 @@ pub struct PlacedMap {
 
 impl PlacedMap {
     pub(crate) fn read(source: &MapSource, assets: &Assets) -> Result<Self> {
-        let Some(path) = &source.file else {
-            return Err(Error::new("a crop or a sea level is set, but there is no map")
-                .adjust(Setting::Map, "give a file, or `earth`"));
-        };
-        let is_built_in = path == Path::new(MapSource::EARTH) && !path.is_file();
-        let Raster { size, values, place } = if is_built_in {
-            let earth = assets.earth.to_vec();
-            raster::read(earth, source.crop, &Sidecars::default()).map_err(|error| error.in_file(MapSource::EARTH))?
-        } else {
-            sidecars::read_map(path, source.crop)?
+        let is_built_in = source.path().is_some_and(|path| path == MapSource::EARTH && !path.is_file());
+        let Raster { size, values, place } = match &source.raster {
+            _ if is_built_in => {
+                let earth = raster::read(assets.earth.to_vec(), source.crop, &Sidecars::default());
+                earth.map_err(|error| error.in_file(MapSource::EARTH))?
+            }
+            Some(RasterSource::File(path)) => sidecars::read_map(path, source.crop)?,
+            Some(RasterSource::Array(raster)) => Raster::clone(raster),
+            None => {
+                let error = Error::new("a crop or a sea level is set, but there is no map");
+                return Err(error.adjust(Setting::Map, "give a file, or `earth`"));
+            }
         };
         let sea_level = source.sea_level.or(is_built_in.then_some(0.0));
-        let file = (!is_built_in).then(|| path.clone());
+        let file = source.path().filter(|_| !is_built_in).map(PathBuf::from);
         Ok(Self { map: Arc::new(Map { size, values, sea_level }), place, file, is_staged: false })
     }
 

@@ -31,12 +31,28 @@ pub enum Code {
 pub enum ScriptOrigin {
     BuiltIn,
     File(PathBuf),
-    /// It has no file: it came inside a saved run, or was made up in the window.
+    /// It has no file: it came inside a saved run, or was made up in the window or by Python.
     Saved,
     /// It is an edit of this one, and has not been saved.
     Draft(Arc<Source>),
     /// It came with a pattern, and messages call it this.
     Pattern(String),
+}
+
+#[derive(Clone, Debug)]
+pub enum RulesetChoice {
+    /// A name, a path or a rule string, to be read afresh.
+    Named(String),
+    Given(Source),
+}
+
+impl RulesetChoice {
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Named(name) => name,
+            Self::Given(source) => &source.name,
+        }
+    }
 }
 
 /// What makes a plugin's ruleset from its params.
@@ -68,6 +84,11 @@ impl Source {
             name,
             code: Code::Script { text: input::text(path)?.into(), origin: ScriptOrigin::File(path.into()) },
         })
+    }
+
+    /// A script that is in no file.
+    pub fn unfiled(name: &str, text: &str) -> Self {
+        Self { name: name.into(), code: Code::Script { text: text.into(), origin: ScriptOrigin::Saved } }
     }
 
     pub fn of_rule_string(text: &str) -> Self {

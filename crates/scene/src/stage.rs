@@ -24,7 +24,7 @@ impl Stage {
             }
             ("terrain", Some("Terrain")) => {
                 let europe = [-20.0, 28.0, 42.0, 70.0];
-                let map = MapSource { file: Some(MapSource::EARTH.into()), crop: Some(europe.into()), sea_level: None };
+                let map = MapSource { crop: Some(europe.into()), ..MapSource::of_file(MapSource::EARTH) };
                 Self { map: Some(map), ..Self::default() }
             }
             ("wireworld", Some("WireWorld")) => {

@@ -7,7 +7,7 @@ use crate::placing::{Position, lay};
 use crate::scatter::scatter;
 use crate::scene::{Provenance, Scene};
 use cellweave_diagnostic::{Error, Note, Result, Setting};
-use cellweave_engine::{self as engine, Edges, Pattern, Progress};
+use cellweave_engine::{self as engine, Edges, Grid, Pattern, Progress, World};
 use cellweave_formats::raster::Coordinates;
 use cellweave_formats::{Anchor, Content, PatternFile};
 use std::path::{Path, PathBuf};
@@ -51,6 +51,9 @@ impl Scene {
             );
         }
         let world = &mut self.world;
+        if let Some(board) = &start.board {
+            lay_board(world, board, Position::Own(Anchor::Board), notes)?;
+        }
         if !start.cells.is_empty() {
             let mut listed = Pattern::default();
             start.cells.iter().for_each(|&((x, y), state)| listed.push(x, y, 1, state));
@@ -72,6 +75,21 @@ impl Scene {
                 self.world.write_row(home.x, y, &row);
             }
         }
+        Ok(())
+    }
+
+    /// Puts a board in place of all the cells. On the infinite plane, one of the [extent](Self::extent)'s size lies
+    /// where that did, and any other in the middle. If it fails, nothing has changed.
+    pub fn replace_cells(&mut self, board: &Grid, notes: &mut Vec<Note>) -> Result<()> {
+        let extent = self.extent();
+        let fills_the_extent = board.size() == extent.size();
+        let position =
+            if fills_the_extent { Position::TopLeft((extent.x, extent.y)) } else { Position::Own(Anchor::Board) };
+        let mut world = self.world.clone();
+        world.clear();
+        lay_board(&mut world, board, position, notes)?;
+        self.world = world;
+        self.provenance.handmade = true;
         Ok(())
     }
 
@@ -135,6 +153,11 @@ impl Scene {
         }
         Ok(())
     }
+}
+
+fn lay_board(world: &mut World, board: &Grid, position: Position, notes: &mut Vec<Note>) -> Result<()> {
+    let file = PatternFile { size: board.size(), ..PatternFile::of(Pattern::from_grid(board), Anchor::Board) };
+    lay(world, &file, position, "the array of cells", notes).map(drop)
 }
 
 fn no_cells(file: &PatternFile) -> Note {

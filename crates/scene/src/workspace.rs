@@ -121,7 +121,7 @@ impl Workspace {
         };
         let has_rasters =
             !description.layers.is_empty() || description.file.as_ref().is_some_and(|file| file.raster().is_some());
-        let is_only_a_crop = matches!(choice, MapChoice::Raster(MapSource { file: None, sea_level: None, .. }));
+        let is_only_a_crop = matches!(choice, MapChoice::Raster(MapSource { raster: None, sea_level: None, .. }));
         if *choice == MapChoice::None || (is_only_a_crop && has_rasters) {
             return Ok(None);
         }

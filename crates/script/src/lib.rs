@@ -19,7 +19,7 @@ mod task;
 mod tests;
 mod translate;
 
-pub use sandbox::serve_if_asked;
+pub use sandbox::{serve_if_asked, serve_or_launch_with};
 pub use script::Script;
 pub use task::{Answer, Compiled, Task};
 

@@ -3,7 +3,9 @@
 use crate::jobs::Job;
 use cellweave_diagnostic::{Note, Result};
 use cellweave_engine::Progress;
-use cellweave_scene::{Assets, Clipping, Flags, MapSource, OpenedFile, Purpose, Scene, Start, Workspace};
+use cellweave_scene::{
+    Assets, Clipping, Flags, MapSource, OpenedFile, Purpose, RulesetChoice, Scene, Start, Workspace,
+};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -50,8 +52,8 @@ impl LoadJob {
             return Self::Anew(workspace.library.assets.clone(), Flags { config: Some(path), ..in_the_window() });
         }
         let flags = if has_extension(&path, &["tif", "tiff", "asc"]) {
-            let map = MapSource { file: Some(path), ..MapSource::default() };
-            Flags { ruleset: Some(MAP_RULESET.into()), map, ..alone() }
+            let map = MapSource::of_file(path);
+            Flags { ruleset: Some(RulesetChoice::Named(MAP_RULESET.into())), map, ..alone() }
         } else {
             Flags { start: Start { file: Some(path), ..Start::default() }, ..alone() }
         };

@@ -22,7 +22,7 @@ use cellweave_engine::Size;
 use crop::Window;
 
 /// A raster's values, row by row from the north; NaN where one is missing.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Raster {
     pub size: Size,
     pub values: Vec<f64>,

@@ -9,6 +9,7 @@ pub use write::write_config;
 use crate::assets::{Assets, user_folders};
 use crate::flags::{Flags, MapSource, Start};
 use crate::input;
+use crate::raster_source::RasterSource;
 use crate::wishes::Wishes;
 use cellweave_diagnostic::{Note, Place, Result};
 use cellweave_engine::Size;
@@ -34,7 +35,7 @@ pub struct Config {
     pub params: BTreeMap<String, Located<f64>>,
     pub start: Start,
     pub map: MapSource,
-    pub layers: BTreeMap<String, PathBuf>,
+    pub layers: BTreeMap<String, RasterSource>,
     pub organisms: Option<Settings>,
     pub window: WindowSettings,
 }

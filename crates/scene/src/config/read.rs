@@ -3,6 +3,7 @@
 use super::value::{File, Value};
 use super::{Config, Located};
 use crate::flags::{MapSource, Start};
+use crate::raster_source::RasterSource;
 use crate::wishes::DEFAULT_BOUNDS;
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{Edges, PLANE_LIMIT, Point};
@@ -121,7 +122,7 @@ fn set(config: &mut Config, value: &Value) -> Result<()> {
         "map" => config.map = map(value, config.folder())?,
         "layers" => {
             for layer in value.table()? {
-                config.layers.insert(layer.key.into(), config.folder().join(layer.text()?));
+                config.layers.insert(layer.key.into(), RasterSource::File(config.folder().join(layer.text()?)));
             }
         }
         "organisms" => config.organisms = Some(organisms(value)?),
@@ -181,8 +182,10 @@ fn map(table: &Value, folder: &Path) -> Result<MapSource> {
     let mut map = MapSource::default();
     for value in table.table()? {
         match value.key {
-            "file" if value.text()? == MapSource::EARTH => map.file = Some(MapSource::EARTH.into()),
-            "file" => map.file = Some(folder.join(value.text()?)),
+            "file" if value.text()? == MapSource::EARTH => {
+                map.raster = Some(RasterSource::File(MapSource::EARTH.into()))
+            }
+            "file" => map.raster = Some(RasterSource::File(folder.join(value.text()?))),
             "crop" => {
                 let sides: Vec<f64> = value.list(CROP)?.iter().map(Value::number).collect::<Result<_>>()?;
                 map.crop = Some(<[f64; 4]>::try_from(sides).map_err(|_| value.wrong(CROP))?.into());

@@ -30,7 +30,7 @@ fn every_key_is_read_with_paths_from_the_file() {
         (config.start.file.unwrap(), config.start.cells),
         ("folder/p.rle".into(), vec![((1, -2), 1), ((3, 4), 5)])
     );
-    assert_eq!((config.map.file.unwrap(), config.map.crop.unwrap().north), ("earth".into(), 4.5));
+    assert_eq!((config.map.path().unwrap().to_str(), config.map.crop.unwrap().north), (Some("earth"), 4.5));
     assert!(config.organisms.is_some_and(|settings| settings.count == 7 && !settings.merging));
 }
 

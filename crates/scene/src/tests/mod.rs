@@ -28,7 +28,7 @@ fn flags(words: &str) -> Flags {
     let mut flags = Flags::default();
     for (name, value) in words.split_whitespace().map(|word| word.split_once('=').unwrap()) {
         match name {
-            "ruleset" => flags.ruleset = Some(value.into()),
+            "ruleset" => flags.ruleset = Some(crate::RulesetChoice::Named(value.into())),
             "size" => {
                 flags.size = value
                     .split_once('x')
@@ -37,7 +37,7 @@ fn flags(words: &str) -> Flags {
             "edges" => flags.edges = Some(cellweave_engine::Edges::parse(value).unwrap()),
             "seed" => flags.seed = value.parse().ok(),
             "random" => flags.start.random = value.parse().ok(),
-            "map" => flags.map.file = Some(value.into()),
+            "map" => flags.map = crate::MapSource::of_file(value),
             "sea_level" => flags.map.sea_level = value.parse().ok(),
             _ => _ = flags.set.insert(name.into(), value.parse().unwrap()),
         }

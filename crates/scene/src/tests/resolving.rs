@@ -82,7 +82,7 @@ fn a_flag_replaces_the_whole_start_and_a_map_with_its_crop() {
     let flagged = describe("random=0.5 map=other.tif", "", config).unwrap();
     assert_eq!(configured.start, Start { scatter: Some(3), invert: true, ..Start::default() });
     assert_eq!(flagged.start, Start { random: Some(0.5), ..Start::default() });
-    assert_eq!(flagged.map, MapChoice::Raster(MapSource { file: Some("other.tif".into()), ..MapSource::default() }));
+    assert_eq!(flagged.map, MapChoice::Raster(MapSource::of_file("other.tif")));
 }
 
 #[test]

@@ -12,38 +12,47 @@ use crate::task::{Answer, Task};
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{Progress, TakeRows};
 use protocol::{GREETING, Message};
-use std::io::{BufRead, BufReader};
+use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::OnceLock;
 use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
 use watchdog::Watchdog;
 
 /// Set in the child's environment.
 const CHILD: &str = "CELLWEAVE_SCRIPT_CHILD";
 
-static AVAILABLE: AtomicBool = AtomicBool::new(false);
+/// Makes the command that starts a child.
+static LAUNCHER: OnceLock<Box<dyn Fn() -> io::Result<Command> + Send + Sync>> = OnceLock::new();
 
 /// Call this first in `main`. In a child process it does the task and exits; otherwise it allows such children.
 pub fn serve_if_asked() {
+    serve_or_launch_with(|| {
+        // This name still works after the program's file has been replaced by a new build.
+        let own = Path::new("/proc/self/exe");
+        Ok(Command::new(if own.exists() { own.into() } else { std::env::current_exe()? }))
+    });
+}
+
+/// The same for a library in another's program, with a command that comes to this call again.
+pub fn serve_or_launch_with(launcher: impl Fn() -> io::Result<Command> + Send + Sync + 'static) {
     if std::env::var_os(CHILD).is_some() {
         std::process::exit(if child::serve().is_ok() { 0 } else { 1 });
     }
-    AVAILABLE.store(true, Relaxed);
+    LAUNCHER.get_or_init(|| Box::new(launcher));
 }
 
 pub(crate) fn is_available() -> bool {
-    AVAILABLE.load(Relaxed)
+    LAUNCHER.get().is_some()
 }
 
 /// A child that does not outlive its task.
 struct Process(Child);
 
 impl Process {
-    fn start() -> std::io::Result<Self> {
-        // This name still works after the program's file has been replaced by a new build.
-        let own = Path::new("/proc/self/exe");
-        let mut command = Command::new(if own.exists() { own.into() } else { std::env::current_exe()? });
+    fn start() -> io::Result<Self> {
+        let launcher = LAUNCHER.get().expect("the sandbox is available");
+        let mut command = launcher()?;
         command.env(CHILD, "1").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         // Ctrl+C is for the parent to handle.
         #[cfg(unix)]

@@ -6,7 +6,7 @@ use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{ParamValues, Progress, Random};
 use cellweave_formats::rule_string::Totalistic;
 use cellweave_picture::{Rgb, hex, mix, wheel};
-use cellweave_scene::{Code, LoadedRuleset, ScriptOrigin, Source};
+use cellweave_scene::{LoadedRuleset, Source};
 use std::sync::Arc;
 
 /// Of the start that each is given, and is judged by.
@@ -110,7 +110,7 @@ impl Sketch {
         entries.push(format!("conditions: [|n, s| {{\n        {}\n    }}]", condition.join("\n        ")));
         let text = format!("{}\n\n#{{\n    {},\n}}\n", constants.join("\n"), entries.join(",\n    "));
         let name = title.to_lowercase().replace(' ', "-");
-        Source { name, code: Code::Script { text: text.into(), origin: ScriptOrigin::Saved } }
+        Source::unfiled(&name, &text)
     }
 }
 

@@ -15,7 +15,7 @@ pub fn wording(setting: Setting) -> Option<&'static str> {
         Setting::Shape | Setting::Edges => Some("on the World page"),
         Setting::Map | Setting::Crop => Some("under [map] in config.toml"),
         Setting::Output => Some("with Save as"),
-        Setting::Memory | Setting::Kernel | Setting::Scale => None,
+        Setting::Memory | Setting::Kernel | Setting::Scale | Setting::Stride => None,
     }
 }
 

@@ -1,14 +1,14 @@
 //! A run as a GIF.
 
-use crate::advance::advance;
-use crate::console;
-use crate::flags::Span;
-use cellweave_diagnostic::{Error, Note, Result};
+use crate::atomic::AtomicFile;
+use crate::scene::{Colouring, Scene};
+use cellweave_diagnostic::{Error, Note, Result, Setting};
 use cellweave_engine::Rect;
 use cellweave_picture::{Animation, View};
-use cellweave_scene::{AtomicFile, Colouring, Scene};
 
 const MAX_FRAMES: u64 = 100_000;
+/// Cells around all that a pattern on the infinite plane reaches.
+const MARGIN: i64 = 2;
 
 pub struct Film {
     animation: Animation<AtomicFile>,
@@ -19,26 +19,30 @@ pub struct Film {
     shown: Option<u64>,
 }
 
-/// The cells that a film shows. On the infinite plane a trial run finds where the pattern goes.
-pub fn frame(scene: &Scene, span: &Span, stride: u64) -> Result<Rect> {
-    let frames = span.generations() / stride;
-    if frames > MAX_FRAMES && !span.until_stable {
-        let error = Error::limit(format!("the GIF would have {frames} frames, past the limit of {MAX_FRAMES}"));
-        return Err(error.cure(format!("use --stride {} for 500 frames", span.generations() / 500)));
-    }
-    if let Some(rect) = scene.world.rect() {
-        return Ok(rect);
-    }
-    let mut rect = scene.extent();
-    let mut take_in = |scene: &Scene| rect = scene.world.bounds().map_or(rect, |bounds| rect.union(bounds));
-    let mut trial = scene.clone();
-    // If the trial fails, the run itself will, and says why.
-    console::watch("Framing", |progress| advance(&mut trial, span, stride, progress, &mut take_in));
-    take_in(&trial);
-    Ok(rect.grown(2))
-}
-
 impl Film {
+    pub fn check_length(generations: u64, stride: u64) -> Result<()> {
+        let frames = generations / stride;
+        if frames <= MAX_FRAMES {
+            return Ok(());
+        }
+        let error = Error::limit(format!("the GIF would have {frames} frames, past the limit of {MAX_FRAMES}"));
+        Err(error.adjust(Setting::Stride, format!("for 500 frames, show one generation in {}", generations / 500)))
+    }
+
+    /// The cells that it is to show. On the infinite plane `try_out` finds where the pattern goes: it steps a copy of
+    /// the scene, and shows that to the visitor at each frame.
+    pub fn frame(scene: &Scene, try_out: impl FnOnce(&mut Scene, &mut dyn FnMut(&Scene))) -> Rect {
+        if let Some(rect) = scene.world.rect() {
+            return rect;
+        }
+        let mut rect = scene.extent();
+        let mut take_in = |scene: &Scene| rect = scene.world.bounds().map_or(rect, |bounds| rect.union(bounds));
+        let mut trial = scene.clone();
+        try_out(&mut trial, &mut take_in);
+        take_in(&trial);
+        rect.grown(MARGIN)
+    }
+
     pub fn begin(file: AtomicFile, view: View, fps: f64, stride: u64) -> Result<Self> {
         let label = file.path().display().to_string();
         let animation = Animation::new(file, &view, fps).map_err(|error| error.in_file(&label))?;
@@ -60,10 +64,10 @@ impl Film {
     }
 
     /// The last generation gets a frame, whatever the stride.
-    pub fn finish(mut self, scene: &Scene) -> Result<()> {
+    pub fn finish(mut self, scene: &Scene, notes: &mut Vec<Note>) -> Result<()> {
         if self.shown != Some(scene.world.generation()) {
             if self.is_full() {
-                console::note(Note::new(format!("{} ends at the limit of {MAX_FRAMES} frames", self.label)));
+                notes.push(Note::new(format!("{} ends at the limit of {MAX_FRAMES} frames", self.label)));
             } else {
                 self.add(scene)?;
             }

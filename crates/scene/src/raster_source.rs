@@ -1,0 +1,32 @@
+//! Where the values of a map or of a layer come from.
+
+use crate::{input, sidecars};
+use cellweave_diagnostic::Result;
+use cellweave_formats::raster::{Crop, Raster};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum RasterSource {
+    File(PathBuf),
+    /// It is in memory already. It lies nowhere, so no crop applies to it.
+    Array(Arc<Raster>),
+}
+
+impl RasterSource {
+    pub fn path(&self) -> Option<&Path> {
+        if let Self::File(path) = self { Some(path) } else { None }
+    }
+
+    /// What messages call it, as the source of the layer of this name.
+    pub(crate) fn label(&self, layer: &str) -> String {
+        self.path().map_or_else(|| format!("the array for `{layer}`"), input::label)
+    }
+
+    pub(crate) fn read_layer(&self, crop: Option<Crop>) -> Result<Arc<Raster>> {
+        match self {
+            Self::File(path) => sidecars::read_layer(path, crop).map(Arc::new),
+            Self::Array(raster) => Ok(raster.clone()),
+        }
+    }
+}
