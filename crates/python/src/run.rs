@@ -1,0 +1,214 @@
+//! The scene behind a `World`.
+
+use crate::errors::exception;
+use crate::film::Shot;
+use crate::settings::{Array, Settings, assets};
+use crate::work::work;
+use cellweave_diagnostic::{Note, Result};
+use cellweave_engine::{CELLS, Param, ParamValues, Progress, Rect};
+use cellweave_picture::{Medium, write_png};
+use cellweave_scene::{Colouring, Config, Flags, Library, OpenedFile, Originals, Output, Revision, Scene};
+use cellweave_scene::{Workspace, write_weave};
+use pyo3::prelude::*;
+use pyo3::sync::MutexExt;
+use pyo3::types::PyByteArray;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+/// A picture for a notebook is at most this many pixels on a side.
+const NOTEBOOK_SIDE: f64 = 1024.0;
+
+#[pyclass(frozen, module = "cellweave._native")]
+pub struct Run {
+    /// Python's threads take turns with it.
+    scene: Mutex<Scene>,
+    originals: Arc<Originals>,
+}
+
+impl Run {
+    fn scene(&self, py: Python) -> MutexGuard<'_, Scene> {
+        self.scene.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// For whatever looks at the cells, which may take long or use several threads.
+    fn work<T: Send>(
+        &self,
+        py: Python,
+        task: impl FnOnce(&mut Scene, &Progress, &mut Vec<Note>) -> Result<T> + Send,
+    ) -> PyResult<T> {
+        work(py, |progress, notes| {
+            let mut scene = self.scene.lock().unwrap_or_else(PoisonError::into_inner);
+            task(&mut scene, progress, notes)
+        })
+    }
+}
+
+/// For a run that has all its settings with it, on whichever machine.
+fn without_a_config() -> Workspace {
+    let config = Config::default();
+    Workspace { library: Library::new(assets(), &config, &Flags::default()), config }
+}
+
+#[pymethods]
+impl Run {
+    #[new]
+    fn new(py: Python, settings: Settings) -> PyResult<Self> {
+        let (scene, originals) = work(py, |progress, notes| settings.build(progress, notes))?;
+        Ok(Self { scene: scene.into(), originals: originals.into() })
+    }
+
+    #[staticmethod]
+    fn from_weave(py: Python, weave: &[u8]) -> PyResult<Self> {
+        let scene = work(py, |progress, notes| {
+            let file = OpenedFile::parse("the pickled world".into(), weave.to_vec(), notes)?;
+            let workspace = without_a_config();
+            let description = workspace.describe_with(&Flags::default(), Some(file.into()), notes)?;
+            workspace.build(&description, progress, notes)
+        })?;
+        Ok(Self { scene: scene.into(), originals: Arc::default() })
+    }
+
+    fn to_weave(&self, py: Python) -> PyResult<Vec<u8>> {
+        self.work(py, |scene, _, _| {
+            let mut weave = Vec::new();
+            write_weave(&mut weave, scene, Path::new("pickled.weave"))?;
+            Ok(weave)
+        })
+    }
+
+    fn copy(&self, py: Python) -> Self {
+        Self { scene: self.scene(py).clone().into(), originals: self.originals.clone() }
+    }
+
+    fn step(&self, py: Python, generations: u64) -> PyResult<()> {
+        self.work(py, |scene, progress, _| {
+            scene.world.expect(generations);
+            scene.step(generations, &|_| progress.check().is_err())
+        })
+    }
+
+    fn set_params(&self, py: Python, values: ParamValues) -> PyResult<()> {
+        self.work(py, |scene, progress, notes| {
+            for (name, &value) in &values {
+                let checked = Param::find(&scene.ruleset.params, name).and_then(|param| param.check(value));
+                checked.map_err(|error| error.in_file(scene.ruleset.source.label()))?;
+            }
+            let mut revision = Revision::of(scene);
+            revision.params.extend(values);
+            let revised = revision.prepare(&without_a_config().library, progress, notes)?;
+            *scene = scene.moved_to(revised.setup, notes)?;
+            Ok(())
+        })
+    }
+
+    /// With their height and width.
+    fn read_cells<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyByteArray>, [usize; 2])> {
+        let board = self.work(py, |scene, _, _| Ok(scene.world.read(scene.board_rect()?)))?;
+        Ok((PyByteArray::new(py, &board.cells), [board.height, board.width]))
+    }
+
+    fn write_cells(&self, py: Python, board: Array) -> PyResult<()> {
+        self.work(py, |scene, _, notes| scene.replace_cells(&board.states(), notes))
+    }
+
+    fn read_layer<'py>(&self, py: Python<'py>, number: usize) -> PyResult<Bound<'py, PyByteArray>> {
+        let values = self.work(py, |scene, _, _| Ok(scene.world.field(number).read(scene.home()).cells))?;
+        Ok(PyByteArray::new(py, bytemuck::cast_slice(&values)))
+    }
+
+    fn write_layer(&self, py: Python, name: &str, values: Array) -> PyResult<()> {
+        self.work(py, |scene, _, notes| scene.replace_layer(name, &values.raster(), notes))
+    }
+
+    fn save(&self, py: Python, path: PathBuf, scale: Option<f64>) -> PyResult<()> {
+        self.work(py, |scene, _, notes| {
+            self.originals.check_world_output(&path)?;
+            let output = Output::create(&path)?;
+            output.format.check(scene, scale).map_err(|error| error.in_file(path.display()))?;
+            output.write_whole(scene, scale, notes)
+        })
+    }
+
+    fn film(
+        &self,
+        py: Python,
+        path: PathBuf,
+        generations: u64,
+        stride: u64,
+        fps: f64,
+        scale: Option<f64>,
+    ) -> PyResult<()> {
+        self.work(py, |scene, progress, notes| {
+            self.originals.check_world_output(&path)?;
+            Shot { path, generations, stride, fps, scale }.take(scene, progress, notes)
+        })
+    }
+
+    fn png(&self, py: Python) -> PyResult<Vec<u8>> {
+        self.work(py, |scene, _, _| {
+            let extent = scene.extent();
+            let halvings = (extent.width.max(extent.height) as f64 / NOTEBOOK_SIDE).log2().ceil();
+            let scale = (halvings > 0.0).then(|| 0.5f64.powf(halvings));
+            let mut png = Vec::new();
+            write_png(&mut png, &scene.subject(Colouring::default()), &scene.view_of(extent, scale, Medium::Still))?;
+            Ok(png)
+        })
+    }
+
+    /// Its x, y, width and height.
+    fn extent(&self, py: Python) -> PyResult<(i64, i64, i64, i64)> {
+        let Rect { x, y, width, height } = self.work(py, |scene, _, _| Ok(scene.extent()))?;
+        Ok((x, y, width, height))
+    }
+
+    fn population(&self, py: Python) -> PyResult<u128> {
+        self.work(py, |scene, _, _| Ok(scene.world.population()))
+    }
+
+    fn generation(&self, py: Python) -> u64 {
+        self.scene(py).world.generation()
+    }
+
+    fn seed(&self, py: Python) -> u64 {
+        self.scene(py).world.seed()
+    }
+
+    fn set_seed(&self, py: Python, seed: u64) {
+        let world = &mut self.scene(py).world;
+        world.resume(seed, world.generation());
+    }
+
+    fn edges(&self, py: Python) -> &'static str {
+        self.scene(py).world.edges().name()
+    }
+
+    fn title(&self, py: Python) -> String {
+        self.scene(py).ruleset.title()
+    }
+
+    fn max_state(&self, py: Python) -> u8 {
+        self.scene(py).ruleset.rule.max_state()
+    }
+
+    fn params(&self, py: Python) -> ParamValues {
+        self.scene(py).ruleset.values()
+    }
+
+    /// Each one's name, and whether it holds real numbers.
+    fn layers(&self, py: Python) -> Vec<(String, bool)> {
+        self.scene(py).ruleset.rule.layers().iter().map(|info| (info.name.clone(), info.range.is_real())).collect()
+    }
+
+    /// The number of the layer of this name, or `None` for the cells.
+    fn find_layer(&self, py: Python, name: &str) -> PyResult<Option<usize>> {
+        self.scene(py).ruleset.rule.layer_named(name).map_err(exception)
+    }
+
+    fn shown(&self, py: Python) -> String {
+        self.scene(py).shown_layer().map_or(CELLS, |info| &info.name).into()
+    }
+
+    fn show(&self, py: Python, layer: Option<usize>) {
+        self.scene(py).show(layer);
+    }
+}

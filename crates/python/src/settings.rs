@@ -1,0 +1,117 @@
+//! The arguments of `World`, as the program's flags.
+
+use cellweave_diagnostic::{Note, Result};
+use cellweave_engine::{Edges, Grid, ParamValues, Progress, Size};
+use cellweave_formats::raster::{Georeference, Raster};
+use cellweave_scene::{
+    Assets, Flags, MapSource, Originals, RasterSource, RulesetChoice, Scene, Source, Start, Workspace,
+};
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// `Settings` in `_settings.py`, which has checked each value by itself.
+#[derive(FromPyObject)]
+pub struct Settings {
+    ruleset: Option<Ruleset>,
+    size: Option<(usize, usize)>,
+    edges: Option<String>,
+    seed: Option<u64>,
+    params: ParamValues,
+    file: Option<PathBuf>,
+    board: Option<Array>,
+    random: Option<f64>,
+    place: Vec<String>,
+    layers: BTreeMap<String, Values>,
+    map: Option<Values>,
+    crop: Option<[f64; 4]>,
+    sea_level: Option<f64>,
+    config: Option<PathBuf>,
+}
+
+#[derive(FromPyObject)]
+enum Ruleset {
+    Named(String),
+    Tabulated {
+        #[pyo3(attribute("_name"))]
+        name: String,
+        #[pyo3(attribute("_script"))]
+        script: String,
+    },
+}
+
+#[derive(FromPyObject)]
+enum Values {
+    Array(Array),
+    File(PathBuf),
+}
+
+/// Row after row: bytes for states, and otherwise `f64`.
+#[derive(FromPyObject)]
+pub struct Array {
+    width: usize,
+    height: usize,
+    data: PyBackedBytes,
+}
+
+impl Array {
+    pub fn states(&self) -> Grid {
+        Grid { width: self.width, height: self.height, cells: self.data.to_vec() }
+    }
+
+    pub fn raster(&self) -> Raster {
+        let values = self.data.as_chunks().0.iter().map(|&bytes| f64::from_ne_bytes(bytes)).collect();
+        Raster { size: Size::new(self.width, self.height), values, place: Georeference::unplaced(self.height) }
+    }
+}
+
+impl From<Values> for RasterSource {
+    fn from(values: Values) -> Self {
+        match values {
+            Values::Array(array) => Self::Array(array.raster().into()),
+            Values::File(path) => Self::File(path),
+        }
+    }
+}
+
+impl From<Ruleset> for RulesetChoice {
+    fn from(ruleset: Ruleset) -> Self {
+        match ruleset {
+            Ruleset::Named(text) => Self::Named(text),
+            Ruleset::Tabulated { name, script } => Self::Given(Source::unfiled(&name, &script)),
+        }
+    }
+}
+
+pub fn assets() -> Arc<Assets> {
+    Arc::new(cellweave::App::new().into_assets())
+}
+
+impl Settings {
+    pub fn build(self, progress: &Progress, notes: &mut Vec<Note>) -> Result<(Scene, Originals)> {
+        let flags = self.into_flags()?;
+        let workspace = Workspace::find(assets(), &flags, notes)?;
+        let description = workspace.describe(&flags, notes)?;
+        let scene = workspace.build(&description, progress, notes)?;
+        Ok((scene, Originals::of_run(&description, &workspace.config)))
+    }
+
+    fn into_flags(self) -> Result<Flags> {
+        let board = self.board.map(|board| Arc::new(board.states()));
+        let crop = self.crop.map(Into::into);
+        Ok(Flags {
+            config: self.config,
+            ruleset: self.ruleset.map(Into::into),
+            size: self.size.map(|(width, height)| Size::new(width, height)),
+            edges: self.edges.as_deref().map(Edges::parse).transpose()?,
+            seed: self.seed,
+            set: self.params,
+            start: Start { file: self.file, board, random: self.random, place: self.place, ..Start::default() },
+            map: MapSource { raster: self.map.map(Into::into), crop, sea_level: self.sea_level },
+            layers: self.layers.into_iter().map(|(name, values)| (name, values.into())).collect(),
+            ..Flags::default()
+        })
+    }
+}

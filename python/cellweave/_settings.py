@@ -1,0 +1,64 @@
+"""What a world is built from, as the native part reads it."""
+
+from dataclasses import dataclass
+
+from . import _arguments, _arrays
+from ._arrays import Array
+from ._ruleset import Ruleset
+
+MAX_SIDE = 2**32 - 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    ruleset: str | Ruleset | None
+    size: tuple[int, int] | None
+    edges: str | None
+    seed: int | None
+    params: dict[str, float]
+    file: str | None
+    board: Array | None
+    random: float | None
+    place: list[str]
+    layers: dict[str, str | Array]
+    map: str | Array | None
+    crop: list[float] | None
+    sea_level: float | None
+    config: str | None
+
+
+def ruleset(given: object) -> str | Ruleset | None:
+    if given is None or isinstance(given, Ruleset):
+        return given
+    if not _arguments.is_path(given):
+        raise _arguments.wrong("ruleset", given, "a name, a path, a rule string, or cellweave.Ruleset([function])")
+    return _arguments.path("ruleset", given)
+
+
+def size(given: object) -> tuple[int, int]:
+    width, height = _arguments.items("size", given, "(width, height)", length=2)
+    return _arguments.whole("the width", width, 1, MAX_SIDE), _arguments.whole("the height", height, 1, MAX_SIDE)
+
+
+def params(given: object) -> dict[str, float]:
+    values = _arguments.mapping("params", given, "a dict of names and numbers")
+    return {name: _arguments.number(f"param `{name}`", value) for name, value in values.items()}
+
+
+def place(given: object) -> list[str]:
+    texts = [given] if isinstance(given, str) else _arguments.items("place", given, '"glider@10,20", or a list of such')
+    return [_arguments.text("place", text) for text in texts]
+
+
+def raster(name: str, given: object) -> str | Array:
+    return _arguments.path(name, given) if _arguments.is_path(given) else _arrays.values(name, given)
+
+
+def layers(given: object) -> dict[str, str | Array]:
+    sources = _arguments.mapping("layers", given, "a dict of names and arrays or paths")
+    return {name: raster(f"layers[{name!r}]", source) for name, source in sources.items()}
+
+
+def crop(given: object) -> list[float]:
+    sides = _arguments.items("crop", given, "(west, south, east, north)", length=4)
+    return [_arguments.number("a side of the crop", side) for side in sides]

@@ -1,0 +1,281 @@
+"""A world, and its layers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _arguments, _arrays, _native, _settings
+from ._arguments import FilePath
+from ._error import refusal
+from ._ruleset import MAX_STATE, Ruleset
+
+
+class World:
+    """Cells that evolve under a ruleset.
+
+    The arguments are the program's flags. What they leave out comes from the file, the config and the ruleset, as in
+    the program, so the same seed gives the same board.
+
+    Args:
+        ruleset: A name, a `.rhai` or `.rule` file, a rule string such as "B36/S23", or a `Ruleset`.
+        size: The width and the height. Arrays and rasters bring their own.
+        edges: "dead", "rim", "torus", "cylinder", "klein", "globe", "mirror" or "infinite".
+        seed: The seed of everything random.
+        params: Values for the ruleset's params, and for settings such as "organisms.count".
+        cells: The first states, in place of the ruleset's own start: an array of shape (height, width), or a file.
+        random: Starts from a soup in which each cell is alive with this probability.
+        place: A built-in pattern or a file with its top left at a cell, as "glider@10,20"; or a list of such.
+        layers: An array or a raster file for each of some layers, by name. NaN and masked values are missing.
+        map: An array or a raster file to run on, or "earth".
+        crop: The west, south, east and north of the part of the raster files to keep.
+        sea_level: The map is water below this value.
+        config: A config, in place of ./config.toml or your own.
+    """
+
+    # A misspelt `world.cels = board` is then an error.
+    __slots__ = ("__weakref__", "_run")
+
+    def __init__(
+        self,
+        ruleset: FilePath | Ruleset | None = None,
+        size: Sequence[int] | None = None,
+        edges: str | None = None,
+        seed: int | None = None,
+        params: Mapping[str, float] | None = None,
+        *,
+        cells: ArrayLike | FilePath | None = None,
+        random: float | None = None,
+        place: str | Sequence[str] = (),
+        layers: Mapping[str, ArrayLike | FilePath] | None = None,
+        map: ArrayLike | FilePath | None = None,
+        crop: Sequence[float] | None = None,
+        sea_level: float | None = None,
+        config: FilePath | None = None,
+    ) -> None:
+        file = board = None
+        if _arguments.is_path(cells):
+            file = _arguments.path("cells", cells)
+        elif cells is not None:
+            board = _arrays.states("cells", cells, MAX_STATE)
+        settings = _settings.Settings(
+            ruleset=_settings.ruleset(ruleset),
+            size=None if size is None else _settings.size(size),
+            edges=None if edges is None else _arguments.text("edges", edges),
+            seed=None if seed is None else _arguments.whole("seed", seed),
+            params={} if params is None else _settings.params(params),
+            file=file,
+            board=board,
+            random=None if random is None else _arguments.number("random", random, 0, 1),
+            place=_settings.place(place),
+            layers={} if layers is None else _settings.layers(layers),
+            map=None if map is None else _settings.raster("map", map),
+            crop=None if crop is None else _settings.crop(crop),
+            sea_level=None if sea_level is None else _arguments.number("sea_level", sea_level),
+            config=None if config is None else _arguments.path("config", config),
+        )
+        if board and settings.size:
+            board.check_size("cells", *settings.size)
+        self._run = _native.Run(settings)
+        if board:
+            self._check_size("cells", board)
+
+    def step(self, generations: int = 1) -> World:
+        """Steps some generations on all cores, and returns this world.
+
+        Other threads run meanwhile. Ctrl+C stops it at a whole generation, from which it can go on.
+        """
+        self._run.step(_arguments.whole("generations", generations))
+        return self
+
+    @property
+    def cells(self) -> NDArray[np.uint8]:
+        """A copy of the states, of shape (height, width). To change them, assign a whole array.
+
+        On the infinite plane it holds the box around the live cells, whose top left is `origin`. There an array of
+        that shape takes the box's place, and any other is centred on (0, 0).
+        """
+        data, shape = self._run.read_cells()
+        return np.frombuffer(data, np.uint8).reshape(shape)
+
+    @cells.setter
+    def cells(self, cells: ArrayLike) -> None:
+        board = _arrays.states("cells", cells, self.max_state)
+        self._check_size("cells", board)
+        self._run.write_cells(board)
+
+    @property
+    def layers(self) -> Layers:
+        """The ruleset's layers by their names, which are read and assigned as `cells` is."""
+        return Layers(self)
+
+    @property
+    def params(self) -> dict[str, float]:
+        """A copy of the value of every param."""
+        return self._run.params()
+
+    def set_params(self, **values: float) -> None:
+        """Changes some params. The cells, the layers and the generation stay."""
+        self._run.set_params(_settings.params(values))
+
+    @property
+    def seed(self) -> int:
+        """What chance depends on. Assigning another gives the same cells another future."""
+        return self._run.seed()
+
+    @seed.setter
+    def seed(self, seed: int) -> None:
+        self._run.set_seed(_arguments.whole("seed", seed))
+
+    @property
+    def show(self) -> str:
+        """The layer that is drawn, and that pictures, rasters, .csv and .npy hold; or "cells"."""
+        return self._run.shown()
+
+    @show.setter
+    def show(self, name: str) -> None:
+        self._run.show(self._run.find_layer(_arguments.text("show", name)))
+
+    @property
+    def generation(self) -> int:
+        """How many generations have been stepped, those of a saved run included."""
+        return self._run.generation()
+
+    @property
+    def population(self) -> int:
+        """How many cells are not in state 0."""
+        return self._run.population()
+
+    @property
+    def max_state(self) -> int:
+        """The ruleset's highest state."""
+        return self._run.max_state()
+
+    @property
+    def edges(self) -> str:
+        """The name of its edges."""
+        return self._run.edges()
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The width and the height of `cells`."""
+        _, _, width, height = self._run.extent()
+        return width, height
+
+    @property
+    def origin(self) -> tuple[int, int]:
+        """The x and y of `cells[0, 0]`, which differ from 0 only on the infinite plane."""
+        x, y, _, _ = self._run.extent()
+        return x, y
+
+    def save(self, path: FilePath, *, scale: float | None = None) -> None:
+        """Writes the format that the extension names, atomically. A `.weave` holds the whole run.
+
+        Args:
+            path: It ends in .weave, .rle, .mc, .cells, .txt, .csv, .npy, .png, .gif, .tif, .asc or .rule.
+            scale: Pixels for each cell of a picture.
+        """
+        self._run.save(_arguments.path("path", path), _scale(scale))
+
+    def film(
+        self, path: FilePath, generations: int, *, stride: int = 1, fps: float = 20, scale: float | None = None
+    ) -> None:
+        """Steps some generations, and writes them as a GIF.
+
+        Args:
+            path: It ends in .gif.
+            generations: How many to step.
+            stride: Generations from one frame to the next.
+            fps: Frames a second.
+            scale: Pixels for each cell.
+        """
+        self._run.film(
+            _arguments.path("path", path),
+            _arguments.whole("generations", generations),
+            _arguments.whole("stride", stride, 1),
+            _arguments.number("fps", fps, 0.01, 50),
+            _scale(scale),
+        )
+
+    def copy(self) -> World:
+        """Another world with the same present and the same future."""
+        other = object.__new__(type(self))
+        other._run = self._run.copy()
+        return other
+
+    def __copy__(self) -> World:
+        return self.copy()
+
+    def __deepcopy__(self, memo: dict[int, object]) -> World:
+        return self.copy()
+
+    def __getstate__(self) -> tuple[bytes, str]:
+        return self._run.to_weave(), self.show
+
+    def __setstate__(self, state: tuple[bytes, str]) -> None:
+        weave, shown = state
+        self._run = _native.Run.from_weave(weave)
+        self.show = shown
+
+    def __repr__(self) -> str:
+        width, height = self.size
+        return f"<World of {self._run.title()}: {width} x {height}, {self.edges} edges, generation {self.generation}>"
+
+    def _repr_png_(self) -> bytes:
+        return self._run.png()
+
+    def _check_size(self, name: str, array: _arrays.Array) -> None:
+        if self.edges != "infinite":
+            array.check_size(name, *self.size)
+
+
+class Layers(Mapping[str, NDArray[Any]]):
+    """A world's layers. Each comes out as a copy, of float32 or of int64; to change one, assign a whole array."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._run = world._run
+        self._dtypes = {name: np.float32 if is_real else np.int64 for name, is_real in self._run.layers()}
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        number = self._run.find_layer(_arguments.text("a layer's name", name))
+        if number is None:
+            raise refusal("the cells are not a layer", "read them as world.cells")
+        width, height = self._world.size
+        return np.frombuffer(self._run.read_layer(number)).reshape(height, width).astype(self._dtypes[name])
+
+    def __setitem__(self, name: str, values: ArrayLike) -> None:
+        array = _arrays.values(f"layers[{name!r}]", values)
+        self._world._check_size(f"layers[{name!r}]", array)
+        self._run.write_layer(_arguments.text("a layer's name", name), array)
+
+    # A mapping's own versions of these two wait for a KeyError.
+    def __contains__(self, name: object) -> bool:
+        return name in self._dtypes
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self[name] if name in self else default  # noqa: SIM401
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._dtypes)
+
+    def __len__(self) -> int:
+        return len(self._dtypes)
+
+    def __repr__(self) -> str:
+        return f"<Layers {list(self)}>"
+
+
+def open(path: FilePath, ruleset: FilePath | Ruleset | None = None, **settings: Any) -> World:
+    """Reads a saved run, a pattern, a board or a raster of states, in any format that the program does.
+
+    A ruleset and the other arguments of `World` beat what the file says.
+    """
+    return World(ruleset, cells=_arguments.path("path", path), **settings)
+
+
+def _scale(scale: float | None) -> float | None:
+    return None if scale is None else _arguments.number("scale", scale, 1e-17, 512)
