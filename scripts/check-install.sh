@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the committed code in each of the ways that users do, and runs each program from an empty folder.
+# Installs the committed code in each of the ways that users do, and runs each from an empty folder.
 # It takes some minutes, and leaves the last program in target/install-check/bin.
 set -eu
 project=$(cd "$(dirname "$0")/.." && pwd)
@@ -35,7 +35,7 @@ install --git "file://$work/clone" --no-default-features --root "$work/server" c
 try "$work/server" "has no window"
 
 echo "== from the packaged crates"
-(cd "$work/clone" && cargo package --workspace --locked --no-verify --target-dir "$work/packages")
+(cd "$work/clone" && cargo package --workspace --exclude cellweave-python --locked --no-verify --target-dir "$work/packages")
 mkdir "$work/crates"
 for crate in "$work"/packages/package/*.crate; do tar -xzf "$crate" -C "$work/crates"; done
 {
@@ -51,4 +51,20 @@ try "$work/packaged" "no display"
 echo "== from git"
 install --git "file://$work/clone" --root "$CARGO_TARGET_DIR" cellweave
 try "$CARGO_TARGET_DIR" "no display"
-echo "All three work."
+
+echo "== the wheel, from git"
+rm -rf "$CARGO_TARGET_DIR"/release/.fingerprint/cellweave-*
+python3 -m venv "$work/python"
+"$work/python/bin/pip" install -q "git+file://$work/clone"
+cd "$(mktemp -d "$work/empty.XXXX")"
+HOME=$PWD XDG_CONFIG_HOME=$PWD "$work/python/bin/python" - <<'PYTHON'
+from importlib.resources import files
+
+import cellweave
+
+assert all(files(cellweave).joinpath(name).is_file() for name in ["py.typed", "_native.pyi"])
+cellweave.World("terrain", map="earth").step(100).save("earth.tif")
+life = cellweave.Ruleset([lambda n, s: n == 3 or (s == 1 and n == 2)])
+assert cellweave.World(life, edges="infinite", place="acorn@0,0").step(5206).population == 633
+PYTHON
+echo "All four work."
