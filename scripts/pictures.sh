@@ -103,3 +103,14 @@ keep finds
 "$cellweave" run --example climate -n 6 -o saved.weave >/dev/null
 screenshot key Tab g
 keep ball -crop 680x640+300+40
+
+# The README's picture, from those above.
+set --
+for tile in "lava:Sums of neighbours" "reef:Five states, with spaceships" "langtons-loops:Langton's loops" \
+    "langtons-ant:Neighbours by place" "falling-sand:Blocks" "gray-scott:Real numbers" "lenia:Wide kernels" \
+    "example-wildfire:Real maps"; do
+    convert "$pictures/${tile%%:*}.png" -resize 320x200^ -gravity center -extent 320x200 "tile-${tile%%:*}.png"
+    set -- "$@" -label "${tile#*:}" "tile-${tile%%:*}.png"
+done
+montage -font DejaVu-Sans -pointsize 17 -fill '#e6e8ee' -background '#14161c' "$@" -tile 4x2 -geometry +6+8 raw.png
+convert raw.png -strip -depth 8 "PNG24:$pictures/range.png"
