@@ -1,16 +1,26 @@
 //! Recorded input, replayed against the editor with no window.
 
 mod building;
+mod combinations;
 
 use crate::{Button, Chord, Command, DesktopCommand, Editor, Effect, Keymap, Request, Status, Symmetry, Tab, actions};
 use cellweave_engine::{Edges, Progress, Rect, Size};
-use cellweave_scene::{Assets, Config, Flags, Workspace};
-use proptest::prelude::*;
+use cellweave_scene::{Assets, Config, Flags, Scene, Workspace};
 use std::time::Duration;
 
 const BLANK: &str = "#{ max_state: 3, conditions: [|n, s| s] }";
 const NOISY: &str = "const P = param(\"p\", 0.1, 0.0, 1.0);
     #{ max_state: 2, start_rule: |x, y| random(0, 2), conditions: [|n, s| (n + s) % 3, |n, s| if chance(P) { 1 } else { s }] }";
+
+/// All that a future depends on.
+fn state_of(scene: &Scene) -> String {
+    let world = &scene.world;
+    let organisms = scene.colony.as_ref().map(|colony| colony.record());
+    let read = |layer| world.field(layer).read(scene.home()).cells;
+    let layers: Vec<Vec<f64>> = (0..world.rule().layers().len()).map(read).collect();
+    let settings = (world.generation(), world.seed(), world.edges(), world.rule().fingerprint(), scene.extent());
+    format!("{:x} {settings:?} {organisms:?} {layers:?} {:?}", world.digest(), world.ground().zones)
+}
 
 /// An editor, and an owner that does at once whatever it is asked.
 struct Rig {
@@ -24,13 +34,17 @@ struct Rig {
 
 impl Rig {
     fn new(ruleset: &str, (width, height): (usize, usize), edges: Edges) -> Self {
+        Self::with(ruleset, Flags { size: Some(Size::new(width, height)), edges: Some(edges), ..Flags::default() })
+    }
+
+    /// The ruleset is a script, a rule file or a rule string.
+    fn with(ruleset: &str, flags: Flags) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let config = folder.path().join("config.toml");
         std::fs::write(folder.path().join("rule.rhai"), ruleset).unwrap();
-        let name = if ruleset.contains("#{") { "rule.rhai" } else { ruleset };
+        let name = if ruleset.contains(['#', '@']) { "rule.rhai" } else { ruleset };
         std::fs::write(&config, format!("ruleset = '{name}'\npaused = true\nupdate_ms = 100")).unwrap();
-        let size = Some(Size::new(width, height));
-        let flags = Flags { config: Some(config), size, edges: Some(edges), ..Flags::default() };
+        let flags = Flags { config: Some(config), ..flags };
         let workspace = Workspace::find(Assets::default().into(), &flags, &mut Vec::new()).unwrap();
         let description = workspace.describe(&flags, &mut Vec::new()).unwrap();
         let scene = workspace.build(&description, &Progress::default(), &mut Vec::new()).unwrap();
@@ -101,14 +115,8 @@ impl Rig {
         (0..grid.height).map(row).collect::<Vec<_>>().join(" ")
     }
 
-    /// All that a future depends on.
     fn state(&self) -> String {
-        let scene = &self.editor.scene();
-        let world = &self.editor.scene().world;
-        let organisms = scene.colony.as_ref().map(|colony| colony.record());
-        let rest =
-            (world.generation(), world.seed(), world.edges(), world.rule().fingerprint(), scene.extent(), organisms);
-        format!("{:x} {rest:?}", world.digest())
+        state_of(self.editor.scene())
     }
 
     fn run_for(&mut self, milliseconds: u64) {
@@ -368,73 +376,6 @@ fn keys_are_rebound_and_checked() {
     for action in actions() {
         let commands = action.keys.split(' ').map(|key| defaults.request(&Chord::parse(key).unwrap()));
         assert!(commands.into_iter().all(|command| command == Some(action.request.clone())), "{}", action.name);
-    }
-}
-
-fn any_command() -> impl Strategy<Value = Command> {
-    let for_the_editor =
-        |action: crate::Action| if let Request::Editor(command) = action.request { Some(command) } else { None };
-    let named: Vec<Command> =
-        actions().into_iter().filter_map(for_the_editor).chain([Command::Paste("bo$2o!".into())]).collect();
-    let edges = prop::sample::select(Edges::NAMED.map(|named| named.1).to_vec());
-    prop_oneof![
-        12 => prop::sample::select(named),
-        6 => (-50.0..850.0, -50.0..650.0).prop_map(|at| Command::Point(Some(at))),
-        5 => prop::sample::select(vec![Button::Left, Button::Left, Button::Right, Button::Middle]).prop_map(Command::Press),
-        3 => prop::sample::select(vec![Command::Release, Command::Step, Command::Undo, Command::StepBack]),
-        1 => (0..6u64).prop_map(Command::Scrub),
-        1 => (0.0..1.0).prop_map(|p| Command::Param("p".into(), p)),
-        1 => ((1..20usize, 1..20usize), edges).prop_map(|((width, height), edges)| Command::Reshape(Size::new(width, height), edges)),
-        1 => prop::sample::select(vec!["B3/S23", "B2/S34H", "345/2/4"]).prop_map(|rule| Command::Ruleset(rule.into())),
-    ]
-}
-
-proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 150, rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default()
-    })]
-
-    #[test]
-    fn undoing_any_commands_restores_the_world(commands in prop::collection::vec(any_command(), 1..60)) {
-        let mut rig = Rig::new(NOISY, (12, 10), Edges::Torus);
-        let first = rig.state();
-        let undos = "ctrl+z ".repeat(2 * commands.len());
-        for command in commands {
-            rig.apply(command);
-            rig.run_for(40);
-            rig.editor.draw(Vec::new());
-        }
-        let last = rig.replay("up i").state();
-        prop_assert_eq!(rig.replay(&undos).replay("ctrl+z").state(), first);
-        prop_assert_eq!(rig.replay(&undos.replace('z', "y")).replay("ctrl+y").state(), last);
-    }
-
-    #[test]
-    fn stepping_back_gives_the_very_board_that_was_there(edits in prop::collection::vec(0..12u8, 1..40)) {
-        let mut rig = Rig::new(NOISY, (12, 10), Edges::Torus);
-        let mut boards = Vec::new();
-        for (i, edit) in edits.into_iter().enumerate() {
-            match edit {
-                0 => _ = rig.replay(&format!("b {},3 click", i % 12)),
-                1 => _ = rig.replay(&format!("o {},5 click", i % 12)),
-                2 => rig.apply(Command::Param("p".into(), i as f64 / 50.0)),
-                3 => _ = rig.replay("i ctrl+z"),
-                _ => {}
-            }
-            boards.push(rig.state());
-            rig.replay("/").run_for(105 + 5 * (i as u64 % 2));
-            rig.replay("/").run_for(10);
-            if rig.editor.scene().world.generation() < boards.len() as u64 {
-                rig.replay("space");
-            }
-        }
-        let head = rig.state();
-        let generation = boards.len() as u64;
-        for board in boards.iter().rev() {
-            prop_assert_eq!(&rig.replay("backspace").state(), board);
-        }
-        rig.apply(Command::Scrub(generation));
-        prop_assert_eq!(rig.state(), head);
     }
 }
 
