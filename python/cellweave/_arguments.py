@@ -22,6 +22,8 @@ def wrong(name: str, value: object, wanted: str) -> Error:
 
 def as_whole(value: Any) -> int | None:
     """Any kind of number that is whole, as `True` and `1e6` are."""
+    if isinstance(value, np.ndarray) and value.ndim == 0:
+        value = value.item()
     if isinstance(value, (int, Integral, np.bool_)):
         return int(value)
     if isinstance(value, Real) and float(value).is_integer():
@@ -37,6 +39,8 @@ def whole(name: str, value: object, low: int = 0, high: int = LARGEST) -> int:
 
 
 def number(name: str, value: object, low: float = -math.inf, high: float = math.inf) -> float:
+    if isinstance(value, np.ndarray) and value.ndim == 0:
+        value = value.item()
     if isinstance(value, (Real, np.bool_)) and math.isfinite(value) and low <= float(value) <= high:
         return float(value)
     raise wrong(name, value, "a number" if low == -math.inf else f"a number from {low:g} to {high:g}")

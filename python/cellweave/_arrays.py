@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ._arguments import is_path
 from ._error import refusal
 
 
@@ -26,6 +27,8 @@ class Array:
 
 
 def states(name: str, given: object, max_state: int) -> Array:
+    if np.ma.is_masked(given):
+        raise refusal(f"{name} has masked values, and every cell needs a state", "give array.filled(0)")
     board = _board(name, given)
     is_state = (board >= 0) & (board <= max_state)
     if board.dtype.kind == "f":
@@ -49,6 +52,8 @@ def _packed(board: NDArray[Any]) -> Array:
 
 def _board(name: str, given: object) -> NDArray[Any]:
     """Two dimensions of plain numbers, with NaN where a masked array has none."""
+    if is_path(given):
+        raise refusal(f"{name} takes an array here", "give a file to World(), when the world is made")
     try:
         board = np.asarray(given)
     except ValueError as error:

@@ -2,6 +2,7 @@
 
 from contextvars import ContextVar
 from functools import lru_cache
+from numbers import Integral
 from typing import NamedTuple
 
 from . import _arguments
@@ -46,6 +47,7 @@ class Probe:
 
     def __init__(self, max_state: int) -> None:
         self.max_state = max_state
+        self.questions_asked = 0
         self.begin({}, ())
 
     def begin(self, answers: dict[Question, int], results: tuple[int, ...]) -> None:
@@ -57,6 +59,7 @@ class Probe:
         self.unknown: Question | None = None
 
     def ask(self, question: Question) -> int:
+        self.questions_asked += 1
         answer = self.answers.get(question)
         if answer is None:
             self.unknown = question
@@ -117,5 +120,7 @@ def chance(p: float) -> bool:
 
 def random(low: int, high: int) -> int:
     """In a condition: an integer from `low` to `high`, both included. Each call is a fresh draw."""
+    if not isinstance(low, Integral) or not isinstance(high, Integral):
+        raise refusal("random() draws an integer between two integers", "for a probability, call chance(p)")
     low = _arguments.whole("the low end", low, -_arguments.LARGEST)
     return _probe("random").draw(Draw(None, low, _arguments.whole("the high end", high, low)))

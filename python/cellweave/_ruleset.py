@@ -43,7 +43,7 @@ class Ruleset:
         radius: int = 1,
         *,
         name: str = "python",
-        colours: Sequence[str] | None = None,
+        colours: Sequence[str | Sequence[int]] | None = None,
     ) -> None:
         wanted = "a list of functions, such as [lambda n, s: n == 3]"
         functions = _arguments.items("conditions", conditions, wanted)
@@ -57,7 +57,7 @@ class Ruleset:
             keys["radius"] = _arguments.whole("radius", radius, 1, MAX_OFFSET)
         if colours is not None:
             stops = _arguments.items("colours", colours, "a list of CSS colours")
-            keys["colours"] = [_arguments.text("a colour", stop) for stop in stops]
+            keys["colours"] = [_colour(stop) for stop in stops]
 
         # This also has the keys checked, as any script's are.
         offsets = _native.neighbours(_script.ruleset_map(keys, "|n, s| s"))
@@ -78,6 +78,13 @@ def _matrix(given: object) -> list[list[int]]:
     wanted = "a name, or rows of integers"
     rows = [_arguments.items("neighbourhood", row, wanted) for row in _arguments.items("neighbourhood", given, wanted)]
     return [[_arguments.whole("a multiplier", entry, -MAX_MULTIPLIER, MAX_MULTIPLIER) for entry in row] for row in rows]
+
+
+def _colour(given: object) -> str | list[int]:
+    if isinstance(given, str):
+        return given
+    parts = _arguments.items("a colour", given, "a CSS colour, or [r, g, b]", length=3)
+    return [_arguments.whole("a part of a colour", part, 0, 255) for part in parts]
 
 
 def _multiplier(shape: str | list[list[int]], offset: Offset) -> int:

@@ -1,9 +1,11 @@
 """What a world is built from, as the native part reads it."""
 
+import os
 from dataclasses import dataclass
 
 from . import _arguments, _arrays
 from ._arrays import Array
+from ._error import refusal
 from ._ruleset import Ruleset
 
 MAX_SIDE = 2**32 - 1
@@ -32,7 +34,10 @@ def ruleset(given: object) -> str | Ruleset | None:
         return given
     if not _arguments.is_path(given):
         raise _arguments.wrong("ruleset", given, "a name, a path, a rule string, or cellweave.Ruleset([function])")
-    return _arguments.path("ruleset", given)
+    text = _arguments.path("ruleset", given)
+    if os.path.splitext(text)[1].lower() not in ("", ".rhai", ".rule") and os.path.isfile(text):
+        raise refusal(f"{text} is not a ruleset's file, which ends in .rhai or .rule", "read it with cellweave.open")
+    return text
 
 
 def size(given: object) -> tuple[int, int]:

@@ -22,8 +22,8 @@ Condition = Callable[[int, int], Any]
 
 MAX_ENTRIES = 2**20
 MAX_CALLS = 2**21
-# So many entries of each block are worked out twice, to notice a function that does not depend on its inputs alone.
-REPEATED_ENTRIES = 64
+# About so many calls are made again, to notice a function that does not depend on its inputs alone.
+REPEATED_CALLS = 2**14
 WRITE_IT_IN_RHAI = "write it as a Rhai script, which needs no table, and give World its path"
 
 
@@ -43,6 +43,11 @@ class Block:
 
     digits: Digits
     entries: list[Outcome]
+
+
+class _Trial(NamedTuple):
+    outcome: Outcome
+    questions_asked: int
 
 
 class _NeedsDigit(Exception):
@@ -89,15 +94,30 @@ class Tabulator:
 
     def _fill(self, s: int, centre: int | None, digits: Digits) -> Block:
         entries: list[Outcome] = [0] * table_size(digits)
-        for number, index in enumerate(self._stencil.possible_indices(digits, centre)):
+        indices = self._stencil.possible_indices(digits, centre)
+        repeats = REPEATED_CALLS // (self._stencil.max_state + 1)
+        for number, index in enumerate(indices):
             answers = {digit.question: digit.low + index // digit.stride % digit.size for digit in digits}
-            entries[index] = self._outcome(s, answers, ())
-            if number < REPEATED_ENTRIES and self._outcome(s, answers, ()) != entries[index]:
-                raise refusal(
-                    f"{self._label} gives different results at the same inputs, {_inputs_in_words(s, answers)}",
-                    "make it depend on its inputs alone, and draw with cellweave.chance or cellweave.random",
-                )
+            first = self._trial(s, answers)
+            entries[index] = first.outcome
+            if number < repeats:
+                self._repeat(s, answers, first, calls=max(repeats // len(indices), 1))
         return Block(digits, entries)
+
+    def _trial(self, s: int, answers: dict[Question, int]) -> _Trial:
+        self._probe.questions_asked = 0
+        outcome = self._outcome(s, answers, ())
+        return _Trial(outcome, self._probe.questions_asked)
+
+    def _repeat(self, s: int, answers: dict[Question, int], first: _Trial, calls: int) -> None:
+        """A function that draws by itself gives other results, and one with a cache asks less."""
+        end = self._calls + calls
+        while self._calls < end:
+            if self._trial(s, answers) != first:
+                raise refusal(
+                    f"{self._label} does not do the same each time at {_inputs_in_words(s, answers)}",
+                    "draw with cellweave.chance or cellweave.random, and cache nothing that calls those, count or at",
+                )
 
     def _outcome(self, s: int, answers: dict[Question, int], results: tuple[int, ...]) -> Outcome:
         """What follows once the first draws have had these results."""

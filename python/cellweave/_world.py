@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,6 +14,7 @@ from ._error import refusal
 from ._ruleset import MAX_STATE, Ruleset
 
 
+@final
 class World:
     """Cells that evolve under a ruleset.
 
@@ -171,19 +172,20 @@ class World:
         x, y, _, _ = self._run.extent()
         return x, y
 
-    def save(self, path: FilePath, *, scale: float | None = None) -> None:
+    def save(self, path: FilePath, *, scale: float | None = None, water_as_nodata: bool = False) -> None:
         """Writes the format that the extension names, atomically. A `.weave` holds the whole run.
 
         Args:
             path: It ends in .weave, .rle, .mc, .cells, .txt, .csv, .npy, .png, .gif, .tif, .asc or .rule.
             scale: Pixels for each cell of a picture.
+            water_as_nodata: Writes the map's water as missing values in .tif, .asc, .npy and .csv.
         """
-        self._run.save(_arguments.path("path", path), _scale(scale))
+        self._run.save(_arguments.path("path", path), _scale(scale), bool(water_as_nodata))
 
     def film(
         self, path: FilePath, generations: int, *, stride: int = 1, fps: float = 20, scale: float | None = None
     ) -> None:
-        """Steps some generations, and writes them as a GIF.
+        """Steps some generations, and writes them as a GIF. After Ctrl+C it holds those that were reached.
 
         Args:
             path: It ends in .gif.
@@ -202,7 +204,7 @@ class World:
 
     def copy(self) -> World:
         """Another world with the same present and the same future."""
-        other = object.__new__(type(self))
+        other = object.__new__(World)
         other._run = self._run.copy()
         return other
 

@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import pickle
 import signal
+import sys
 import threading
 from pathlib import Path
 
@@ -30,6 +31,32 @@ def test_other_threads_run_meanwhile_and_ctrl_c_stops_at_a_whole_generation():
         world.step(FOREVER)
     assert world.generation > 0
     assert_array_equal(world.cells, start.step(world.generation).cells)
+
+
+@pytest.fixture
+def alarm():
+    def set_off(handler):
+        signal.signal(signal.SIGALRM, lambda *_: handler())
+        signal.setitimer(signal.ITIMER_REAL, 0.3)
+
+    yield set_off
+    signal.signal(signal.SIGALRM, signal.SIG_DFL)
+
+
+def test_a_signal_handler_that_uses_the_world_is_refused_and_does_not_hang(alarm):
+    world = World("forest-fire")
+    alarm(lambda: world.generation)
+    with pytest.raises(Error, match="signal handler"):
+        world.step(FOREVER)
+
+
+def test_a_film_that_is_interrupted_keeps_its_frames(alarm):
+    world = World("forest-fire")
+    alarm(sys.exit)
+    with pytest.raises(SystemExit):
+        world.film("fire.gif", 100_000)
+    World("forest-fire").film("whole.gif", world.generation)
+    assert Path("fire.gif").read_bytes() == Path("whole.gif").read_bytes()
 
 
 def test_threads_take_turns_with_one_world():

@@ -1,5 +1,6 @@
 """Python functions step as they read, and draw as the same script does."""
 
+import functools
 import itertools
 import random as python_random
 from pathlib import Path
@@ -45,7 +46,7 @@ def test_a_random_rule_steps_as_numpy_works_it_out(seed):
     ("keys", "conditions", "rhai"),
     [
         ({"max_state": 4, "neighbourhood": "von_neumann"}, [lambda n, s: (n + s) % 5], "|n, s| (n + s) % 5"),
-        ({"neighbourhood": "hex"}, [lambda n, s: n == 2], "|n, s| n == 2"),
+        ({"neighbourhood": "hex"}, [lambda n, s: np.where(n == 2, 1, 0)], "|n, s| n == 2"),
         ({"neighbourhood": "circle", "radius": 6}, [lambda n, s: n % 3 == 0], "|n, s| n % 3 == 0"),
         ({"max_state": 15}, [lambda n, s: s + (count(s + 1) > 0)], "|n, s| if count(s + 1) > 0 { s + 1 } else { s }"),
         ({"max_state": 2}, [lambda n, s: chance(n / 10)], "|n, s| chance(n / 10.0)"),
@@ -130,7 +131,9 @@ def forever(n, s):
         ([forever], {}, "returns None|Rhai"),
         ([lambda n, s: random(0, 10**9)], {}, "(?s)draws.*Rhai"),
         ([lambda n, s: n / 2], {}, "n = 1, s = 0: it returns 0.5"),
-        ([lambda n, s: python_random.random() < 0.5], {"max_state": 9}, "cellweave.chance"),
+        ([lambda n, s: python_random.random() < 0.01], {}, "cellweave.chance"),
+        ([functools.cache(lambda n, s: count(2) > 0)], {"max_state": 2}, "cache"),
+        ([lambda n, s: random(0.0, 1.0) < 0.3], {}, "chance"),
         ([lambda n: n], {}, "TypeError"),
         ([lambda n, s: at(501, 0)], {}, "dx cannot be 501"),
         (lambda n, s: s, {}, "a list of functions"),

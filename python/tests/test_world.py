@@ -98,7 +98,7 @@ def test_arrays_come_out_as_copies():
         (BOARD + 1, "3"),
         (-BOARD, "is -1, which is not a state"),
         (BOARD / 2, r"cells\[0, 0\] is 0.5"),
-        (np.ma.masked_equal(BOARD, 1), "is nan"),
+        (np.ma.masked_equal(BOARD, 1), "masked"),
         (BOARD * 1j, "not plain numbers"),
         ([[1], [1, 0]], "equally long"),
     ],

@@ -158,3 +158,18 @@ fn crops_and_places_go_around_the_earth() {
     assert_eq!(folder.board("-r life --map pacific.asc --place dot.rle@10W,0N"), [[0, 0, 0, 1]]);
     assert_eq!(folder.board("-r life --map greenwich.asc --crop 90,-45,-90,45 --place dot.rle@170W,0N"), [[0, 1]]);
 }
+
+#[test]
+fn rasters_in_two_coordinate_systems_are_refused() {
+    if !have(&GDAL) {
+        return;
+    }
+    let folder = Folder::new();
+    folder.write("in.asc", "ncols 2\nnrows 2\nxllcorner 500000\nyllcorner 4000000\ncellsize 10\n1 2\n3 0\n");
+    for zone in [10, 11] {
+        folder.tool("gdal_translate", &format!("-a_srs EPSG:326{zone} in.asc {zone}.tif"));
+    }
+    folder.ok("run -r wildfire --layer fuel=10.tif --layer height=in.asc");
+    let refusal = folder.refused("run -r wildfire --layer fuel=10.tif --layer height=11.tif");
+    assert_has(&refusal, &["EPSG:32610", "EPSG:32611", "gdalwarp"]);
+}

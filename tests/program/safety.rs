@@ -160,3 +160,13 @@ mod on_linux {
         assert!(written.contains("p [2J") && !written.contains('\x1b'), "{written}");
     }
 }
+
+#[test]
+fn saved_params_are_not_dropped_in_silence() {
+    let folder = Folder::new();
+    folder.ok("run -r forest-fire --set growth=0.05 -o run.rle");
+    assert_has(&folder.notes("run run.rle -r forest-fire"), &["`growth` are not used"]);
+    for words in ["run run.rle", "run run.rle -r forest-fire --set growth=0.02"] {
+        assert_eq!(text(&folder.output(words).stderr), "", "{words}");
+    }
+}

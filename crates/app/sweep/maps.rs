@@ -35,6 +35,9 @@ pub struct Maps(Vec<(ProbabilityMap, Output)>);
 impl Maps {
     /// `first` is the first run's scene, and `states` the most that any run has.
     pub fn create(flags: &MapFlags, plan: &Plan, first: &Scene, states: usize) -> Result<Self> {
+        if flags.water_as_nodata && first.map.is_none() {
+            crate::console::note(Note::new("--water-as-nodata has no effect, since there is no map"));
+        }
         let create =
             |&(state, ref path): &(u8, PathBuf)| {
                 let rect = first.world.rect().filter(|_| !plan.varies_size()).ok_or_else(|| {

@@ -1,6 +1,6 @@
 //! Steps a scene, and writes what it does as a GIF.
 
-use cellweave_diagnostic::{Error, Note, Result};
+use cellweave_diagnostic::{Error, Kind, Note, Result};
 use cellweave_engine::Progress;
 use cellweave_picture::Medium;
 use cellweave_scene::{Film, Format, Output, Scene};
@@ -16,7 +16,7 @@ pub struct Shot {
 
 impl Shot {
     pub fn take(&self, scene: &mut Scene, progress: &Progress, notes: &mut Vec<Note>) -> Result<()> {
-        if Format::of(&self.path)? != Format::Gif {
+        if Format::of(&self.path) != Ok(Format::Gif) {
             return Err(Error::new("a film is a GIF").cure("end its name in .gif").in_file(self.path.display()));
         }
         Film::check_length(self.generations, self.stride)?;
@@ -29,10 +29,15 @@ impl Shot {
             // If the trial fails, the run itself will, and says why.
             self.step(trial, progress, visit).ok();
         });
+        progress.check()?;
         let view = scene.view_of(frame, self.scale, Medium::Animated);
         let mut film = Film::begin(output.file, view, self.fps, self.stride)?;
-        self.step(scene, progress, |scene| film.add_if_due(scene))?;
-        film.finish(scene, notes)
+        let stepped = self.step(scene, progress, |scene| film.add_if_due(scene));
+        // The world cannot go back for them, so the frames that it has reached are kept unless the file has failed.
+        if !stepped.as_ref().is_err_and(|error| error.kind() == Kind::Io) {
+            film.finish(scene, notes)?;
+        }
+        stepped
     }
 
     /// `visit` gets the scene at the start, and after each stride.

@@ -3,9 +3,9 @@
 use crate::errors::exception;
 use crate::film::Shot;
 use crate::settings::{Array, Settings, assets};
-use crate::work::work;
+use crate::work::{refuse_a_signal_handler, work};
 use cellweave_diagnostic::{Note, Result};
-use cellweave_engine::{CELLS, Param, ParamValues, Progress, Rect};
+use cellweave_engine::{CELLS, LayerInfo, Param, ParamValues, Progress, Rect};
 use cellweave_picture::{Medium, write_png};
 use cellweave_scene::{Colouring, Config, Flags, Library, OpenedFile, Originals, Output, Revision, Scene};
 use cellweave_scene::{Workspace, write_weave};
@@ -13,7 +13,7 @@ use pyo3::prelude::*;
 use pyo3::sync::MutexExt;
 use pyo3::types::PyByteArray;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// A picture for a notebook is at most this many pixels on a side.
 const NOTEBOOK_SIDE: f64 = 1024.0;
@@ -26,8 +26,11 @@ pub struct Run {
 }
 
 impl Run {
-    fn scene(&self, py: Python) -> MutexGuard<'_, Scene> {
-        self.scene.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner)
+    /// For what takes no time.
+    fn with<T>(&self, py: Python, task: impl FnOnce(&mut Scene) -> T) -> PyResult<T> {
+        refuse_a_signal_handler()?;
+        let mut scene = self.scene.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner);
+        Ok(task(&mut scene))
     }
 
     /// For whatever looks at the cells, which may take long or use several threads.
@@ -76,8 +79,8 @@ impl Run {
         })
     }
 
-    fn copy(&self, py: Python) -> Self {
-        Self { scene: self.scene(py).clone().into(), originals: self.originals.clone() }
+    fn copy(&self, py: Python) -> PyResult<Self> {
+        self.with(py, |scene| Self { scene: scene.clone().into(), originals: self.originals.clone() })
     }
 
     fn step(&self, py: Python, generations: u64) -> PyResult<()> {
@@ -120,10 +123,13 @@ impl Run {
         self.work(py, |scene, _, notes| scene.replace_layer(name, &values.raster(), notes))
     }
 
-    fn save(&self, py: Python, path: PathBuf, scale: Option<f64>) -> PyResult<()> {
+    fn save(&self, py: Python, path: PathBuf, scale: Option<f64>, hides_water: bool) -> PyResult<()> {
         self.work(py, |scene, _, notes| {
             self.originals.check_world_output(&path)?;
-            let output = Output::create(&path)?;
+            let output = Output { hides_water, ..Output::create(&path)? };
+            if hides_water && scene.map.is_none() {
+                notes.push(Note::new("water_as_nodata has no effect, since there is no map"));
+            }
             output.format.check(scene, scale).map_err(|error| error.in_file(path.display()))?;
             output.write_whole(scene, scale, notes)
         })
@@ -165,50 +171,50 @@ impl Run {
         self.work(py, |scene, _, _| Ok(scene.world.population()))
     }
 
-    fn generation(&self, py: Python) -> u64 {
-        self.scene(py).world.generation()
+    fn generation(&self, py: Python) -> PyResult<u64> {
+        self.with(py, |scene| scene.world.generation())
     }
 
-    fn seed(&self, py: Python) -> u64 {
-        self.scene(py).world.seed()
+    fn seed(&self, py: Python) -> PyResult<u64> {
+        self.with(py, |scene| scene.world.seed())
     }
 
-    fn set_seed(&self, py: Python, seed: u64) {
-        let world = &mut self.scene(py).world;
-        world.resume(seed, world.generation());
+    fn set_seed(&self, py: Python, seed: u64) -> PyResult<()> {
+        self.with(py, |scene| scene.world.resume(seed, scene.world.generation()))
     }
 
-    fn edges(&self, py: Python) -> &'static str {
-        self.scene(py).world.edges().name()
+    fn edges(&self, py: Python) -> PyResult<&'static str> {
+        self.with(py, |scene| scene.world.edges().name())
     }
 
-    fn title(&self, py: Python) -> String {
-        self.scene(py).ruleset.title()
+    fn title(&self, py: Python) -> PyResult<String> {
+        self.with(py, |scene| scene.ruleset.title())
     }
 
-    fn max_state(&self, py: Python) -> u8 {
-        self.scene(py).ruleset.rule.max_state()
+    fn max_state(&self, py: Python) -> PyResult<u8> {
+        self.with(py, |scene| scene.ruleset.rule.max_state())
     }
 
-    fn params(&self, py: Python) -> ParamValues {
-        self.scene(py).ruleset.values()
+    fn params(&self, py: Python) -> PyResult<ParamValues> {
+        self.with(py, |scene| scene.ruleset.values())
     }
 
     /// Each one's name, and whether it holds real numbers.
-    fn layers(&self, py: Python) -> Vec<(String, bool)> {
-        self.scene(py).ruleset.rule.layers().iter().map(|info| (info.name.clone(), info.range.is_real())).collect()
+    fn layers(&self, py: Python) -> PyResult<Vec<(String, bool)>> {
+        let describe = |info: &LayerInfo| (info.name.clone(), info.range.is_real());
+        self.with(py, |scene| scene.ruleset.rule.layers().iter().map(describe).collect())
     }
 
     /// The number of the layer of this name, or `None` for the cells.
     fn find_layer(&self, py: Python, name: &str) -> PyResult<Option<usize>> {
-        self.scene(py).ruleset.rule.layer_named(name).map_err(exception)
+        self.with(py, |scene| scene.ruleset.rule.layer_named(name))?.map_err(exception)
     }
 
-    fn shown(&self, py: Python) -> String {
-        self.scene(py).shown_layer().map_or(CELLS, |info| &info.name).into()
+    fn shown(&self, py: Python) -> PyResult<String> {
+        self.with(py, |scene| scene.shown_layer().map_or(CELLS, |info| &info.name).into())
     }
 
-    fn show(&self, py: Python, layer: Option<usize>) {
-        self.scene(py).show(layer);
+    fn show(&self, py: Python, layer: Option<usize>) -> PyResult<()> {
+        self.with(py, |scene| scene.show(layer))
     }
 }

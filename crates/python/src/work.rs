@@ -5,7 +5,7 @@ use cellweave_diagnostic::{Error, Note, Result};
 use cellweave_engine::Progress;
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
@@ -21,10 +21,21 @@ thread_local! {
     /// Rayon's global pool would hang after a fork, which is how `multiprocessing` starts its workers. And with one
     /// pool for all of Python's threads, a quick call would queue behind long ones.
     static POOL: RefCell<Option<OwnPool>> = const { RefCell::new(None) };
+    static IS_IN_A_SIGNAL_HANDLER: Cell<bool> = const { Cell::new(false) };
+}
+
+/// A handler runs in the middle of some work, which it would wait for without end.
+pub fn refuse_a_signal_handler() -> PyResult<()> {
+    if !IS_IN_A_SIGNAL_HANDLER.get() {
+        return Ok(());
+    }
+    let error = Error::new("a signal handler cannot use a world while one is at work");
+    Err(errors::exception(error.cure("raise an exception in the handler, and use the world where that is caught")))
 }
 
 /// Raises what Python's signal handlers have raised meanwhile, or else the task's error. Its notes become warnings.
 pub fn work<T: Send>(py: Python, task: impl FnOnce(&Progress, &mut Vec<Note>) -> Result<T> + Send) -> PyResult<T> {
+    refuse_a_signal_handler()?;
     let pool = pool().map_err(errors::exception)?;
     let progress = Progress::default();
     let mut notes = Vec::new();
@@ -45,12 +56,19 @@ fn wait<T>(finished: &Receiver<Result<T>>) -> PyResult<Result<T>> {
     loop {
         match finished.recv_timeout(TICK) {
             Ok(result) => return Ok(result),
-            // An interpreter that is shutting down has no signals to give.
-            Err(RecvTimeoutError::Timeout) => Python::try_attach(|py| py.check_signals()).unwrap_or(Ok(()))?,
+            Err(RecvTimeoutError::Timeout) => handle_signals()?,
             // The task has panicked, which its scope passes on.
             Err(RecvTimeoutError::Disconnected) => return Ok(Err(Error::cancelled())),
         }
     }
+}
+
+fn handle_signals() -> PyResult<()> {
+    IS_IN_A_SIGNAL_HANDLER.set(true);
+    let handled = Python::try_attach(|py| py.check_signals());
+    IS_IN_A_SIGNAL_HANDLER.set(false);
+    // An interpreter that is shutting down has no signals to give.
+    handled.unwrap_or(Ok(()))
 }
 
 fn pool() -> Result<Arc<ThreadPool>> {

@@ -111,10 +111,19 @@ impl Agreement {
             "put them on one grid, as with gdalwarp -te WEST SOUTH EAST NORTH -ts WIDTH HEIGHT IN OUT.tif";
         let (first_size, first) = self.size.get_or_insert((size, label.into()));
         if *first_size != size {
-            return Err(Error::new(format!("{label} has {size} cells, but {first} has {first_size}")).cure(CURE));
+            let is_transposed = Size::new(size.height, size.width) == *first_size;
+            let cure = if is_transposed { "transpose one: an array's shape is (height, width)" } else { CURE };
+            return Err(Error::new(format!("{label} has {size} cells, but {first} has {first_size}")).cure(cure));
         }
         let Some(place) = place.and_then(|place| place.if_placed(size)) else { return Ok(()) };
         let (first_place, first) = self.place.get_or_insert((place.clone(), label.into()));
+        if let Some((ours, theirs)) =
+            place.epsg_code().zip(first_place.epsg_code()).filter(|(ours, theirs)| ours != theirs)
+        {
+            let error =
+                Error::new(format!("{label} is in the coordinate system EPSG:{ours}, but {first} in EPSG:{theirs}"));
+            return Err(error.cure(format!("put them in one, as with gdalwarp -t_srs EPSG:{theirs} IN OUT.tif")));
+        }
         if !first_place.agrees_with(place, size) {
             let [ours, theirs] = [place, first_place].map(|place| place.extent(size));
             return Err(Error::new(format!("{label} lies at {ours}, but {first} at {theirs}")).cure(CURE));
@@ -151,7 +160,7 @@ fn field_of(
     if let Some(index) = values.iter().position(|&value| !value.is_nan() && !range.holds(value)) {
         let value = values[index];
         let cure = if !range.is_real() && value.fract() != 0.0 {
-            "write the range with decimal points, for a layer of floats"
+            "that range has whole numbers only: round the values, or write it with decimal points, for floats"
         } else {
             "widen the layer's range; or if that value means \"missing\", make it the file's nodata"
         };

@@ -1,10 +1,12 @@
 //! Puts back what a saved run holds beside its cells: its generation, its layers and its zones.
 
 use crate::description::{Description, Namer};
+use crate::opened::OpenedFile;
+use crate::ruleset::LoadedRuleset;
 use crate::scene::Scene;
 use crate::setup::Setup;
 use cellweave_diagnostic::{Note, Result};
-use cellweave_engine::Role;
+use cellweave_engine::{Param, Role};
 use std::sync::Arc;
 
 impl Scene {
@@ -25,6 +27,7 @@ impl Scene {
         let mut scene = Self::empty(setup, description.style.clone())?;
         scene.world.resume(description.seed, file.map_or(0, |file| file.pattern.generation));
         let Some(file) = file else { return Ok(scene) };
+        notes.extend(lost_params(file, description, &scene.ruleset));
         let rule = scene.ruleset.rule.clone();
         let Some(saved) = saved_layers else {
             let mut lacking = rule.layers().iter().filter(|info| !scene.given.layers.contains_key(&info.name));
@@ -47,4 +50,16 @@ impl Scene {
 
         Ok(scene)
     }
+}
+
+/// Naming a ruleset takes it afresh, even the one that the run was saved with.
+fn lost_params(file: &OpenedFile, description: &Description, ruleset: &LoadedRuleset) -> Option<Note> {
+    let saved = file.saved.as_ref().filter(|saved| saved.name == ruleset.source.name)?;
+    let is_lost = |param: &&Param| {
+        !description.params.contains_key(&param.name)
+            && saved.params.get(&param.name).is_some_and(|&value| value != param.value)
+    };
+    let names: Vec<String> = ruleset.params.iter().filter(is_lost).map(|param| format!("`{}`", param.name)).collect();
+    let text = format!("the saved values of {} are not used; to keep them, name no ruleset", names.join(", "));
+    (!names.is_empty()).then(|| Note::new(text).in_file(&file.label))
 }

@@ -15,6 +15,8 @@ const MODEL_TYPE: u16 = 1024;
 const PROJECTED: u16 = 1;
 const GEOGRAPHIC: u16 = 2;
 const USER_DEFINED: u16 = 32767;
+const GEOGRAPHIC_CODE: u16 = 2048;
+const PROJECTED_CODE: u16 = 3072;
 const PROJECTION_CITATION: u16 = 3073;
 const IN_KEY_TEXT: u16 = 34737;
 /// How ArcGIS and GDAL put a coordinate system's well-known text into a citation.
@@ -158,6 +160,16 @@ impl Georeference {
         let model = [MODEL_TYPE, 0, 1, USER_DEFINED];
         let citation = [PROJECTION_CITATION, IN_KEY_TEXT, self.key_text.len() as u16, 0];
         self.keys = [directory, model, citation].concat();
+    }
+
+    /// The number of its coordinate system in the EPSG registry, if it is known so.
+    pub fn epsg_code(&self) -> Option<u16> {
+        let key = match self.key(MODEL_TYPE)? {
+            PROJECTED => PROJECTED_CODE,
+            GEOGRAPHIC => GEOGRAPHIC_CODE,
+            _ => return None,
+        };
+        self.key(key).filter(|code| (1..USER_DEFINED).contains(code))
     }
 
     pub fn has_a_system(&self) -> bool {
