@@ -52,6 +52,8 @@ pub struct Arguments {
 struct Report {
     soups: u64,
     unsettled: u64,
+    hopeless: bool,
+    random: f64,
     seed: u64,
     params: BTreeMap<String, Value>,
     seconds: f64,
@@ -105,6 +107,8 @@ pub fn run(arguments: Arguments, assets: Arc<Assets>) -> Result<()> {
     let report = Report {
         soups: census.soups,
         unsettled: census.unsettled,
+        hopeless: census.is_hopeless,
+        random,
         seed,
         params: params_of(&scene.ruleset),
         seconds,
@@ -140,7 +144,10 @@ fn print_table(census: &Census, scene: &Scene, seconds: f64) -> Result<()> {
         let cells = object.cells.population();
         let code = match &object.apgcode {
             Some(apgcode) => apgcode.clone(),
-            None => clip(Specimen::new(object, scene)?.rle().lines().last().unwrap_or_default()),
+            None => {
+                let rle = Specimen::new(object, scene)?.rle();
+                clip(&String::from_iter(rle.lines().filter(|line| !line.starts_with(['#', 'x']))))
+            }
         };
         let name = object_name(object, &scene.ruleset.rule).unwrap_or_default();
         let line = format!("{count:>9} {share:>6.2}% {cells:>5}  {:<38} {code}  {name}", object.in_words());

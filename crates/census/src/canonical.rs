@@ -20,9 +20,10 @@ pub fn object_of(observer: &Observer, cycle: &Cycle) -> Object {
     let is_faithful = |writing: &&Writing| writing.is_faithful(observer, cycle);
 
     // The fewest cells, as the field counts an object's population, and lying flat.
+    writings.sort_by(|one, other| one.cells.cmp(&other.cells));
     writings.sort_by_cached_key(|writing| {
         let bounds = writing.cells.bounds().unwrap_or_default();
-        (writing.cells.population(), bounds.height, bounds.width, writing.cells.clone())
+        (writing.cells.population(), bounds.height, bounds.width)
     });
     let plainest = writings.iter().find(is_faithful).expect("the first phase as it lies is faithful");
     let mut object = Object {

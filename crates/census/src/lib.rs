@@ -1,7 +1,7 @@
 //! Internal to cellweave: what patterns are, and what soups leave behind.
 //!
-//! Nothing here knows anything of a rule but how far it reaches. All else, its symmetries too, is found by running
-//! cells by themselves on the infinite plane.
+//! A rule is asked only for its outline, such as its reach and its lattice. What it does, its symmetries too, is found
+//! by running cells by themselves on the infinite plane.
 //!
 //! ```text
 //! soup ─settle─▶ ash ─grouping─▶ cycles that never meet ─parting─▶ cycles that need no other ─canonical─▶ Objects

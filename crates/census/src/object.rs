@@ -2,6 +2,7 @@
 
 use crate::apgcode;
 use cellweave_engine::{Lattice, Point, Sparse};
+use std::hash::{Hash, Hasher};
 
 /// Two are equal if they are the same object, in whatever phase and orientation each was found.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,6 +15,15 @@ pub struct Object {
     pub lattice: Lattice,
     /// Under a rule of two states, unless it would be very long.
     pub apgcode: Option<String>,
+}
+
+impl Eq for Object {}
+
+/// Under one rule all else follows from the cells.
+impl Hash for Object {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.cells.hash(state);
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

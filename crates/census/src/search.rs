@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub const SOUP: Size = Size::new(16, 16);
 /// If none of the first so many soups settles, the rule is given up.
@@ -47,7 +47,7 @@ impl Soups {
 
 #[derive(Clone)]
 pub struct Find {
-    pub object: Object,
+    pub object: Arc<Object>,
     pub count: u64,
     /// The seed of the first soup that left it, and that soup's number.
     pub seed: u64,
@@ -79,7 +79,7 @@ struct Tally {
     soups: u64,
     unsettled: u64,
     is_hopeless: bool,
-    finds: FxHashMap<Sparse, Find>,
+    finds: FxHashMap<Arc<Object>, Find>,
 }
 
 impl Search {
@@ -110,7 +110,8 @@ impl Search {
             return Ok(false);
         }
         let ashes = (0..PROBES).into_par_iter().map(|soup| self.ash(soup, &mut self.observer.clone(), progress));
-        Ok(ashes.filter_map(Result::transpose).find_any(|_| true).transpose()?.is_none())
+        let settled_or_failed = ashes.find_any(|ash| !matches!(ash, Ok(None)));
+        Ok(settled_or_failed.transpose()?.is_none())
     }
 
     fn work(&self, progress: &Progress) -> Result<()> {
@@ -149,9 +150,8 @@ impl Search {
     pub fn census(&self) -> Census {
         let tally = self.tally();
         let mut finds: Vec<Find> = tally.finds.values().cloned().collect();
-        finds.sort_by_cached_key(|find| {
-            (Reverse(find.count), find.object.cells.population(), find.object.cells.clone())
-        });
+        let rank = |find: &Find| (Reverse(find.count), find.object.cells.population());
+        finds.sort_by(|one, other| rank(one).cmp(&rank(other)).then_with(|| one.object.cells.cmp(&other.object.cells)));
         Census { soups: tally.soups, unsettled: tally.unsettled, is_hopeless: tally.is_hopeless, finds }
     }
 }
@@ -160,8 +160,8 @@ impl Tally {
     fn add(&mut self, ash: Option<Vec<Object>>, soup: u64, seed: u64) {
         self.soups += 1;
         self.unsettled += u64::from(ash.is_none());
-        for object in ash.into_iter().flatten() {
-            let find = self.finds.entry(object.cells.clone()).or_insert(Find { object, count: 0, seed, soup });
+        for object in ash.into_iter().flatten().map(Arc::new) {
+            let find = self.finds.entry(object.clone()).or_insert(Find { object, count: 0, seed, soup });
             find.count += 1;
             if soup < find.soup {
                 find.soup = soup;

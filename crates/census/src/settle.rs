@@ -77,7 +77,7 @@ impl Observer {
         Ok(Fate::StillActive { after: MAX_GENERATIONS })
     }
 
-    /// For cells that settle into these objects: the first generation from which their population repeats.
+    /// For cells that settle into these objects: the first generation after 0 from which their population repeats.
     pub fn lifespan(&self, cells: &Sparse, objects: &[Object], within: u64) -> Result<u64> {
         let common_period = |common: u64, object: &Object| {
             let multiple = common / greatest_common_divisor(common, object.period) * object.period;

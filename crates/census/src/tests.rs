@@ -19,7 +19,12 @@ fn rule(text: &str) -> Rule {
 
 fn cells(text: &str) -> Sparse {
     let Content::Loose(pattern) = rle::read(text).unwrap().content else { panic!("it is RLE") };
-    Sparse::from_grid(&pattern.to_grid(pattern.bounds().unwrap()))
+    let bounds = pattern.bounds().unwrap();
+    let mut cells = Vec::new();
+    pattern.for_each_row(|x, y, states| {
+        cells.extend(cellweave_engine::LiveCell::in_row(x - bounds.x, y - bounds.y, states))
+    });
+    Sparse::from_iter(cells)
 }
 
 fn names(objects: &[Object]) -> BTreeMap<&'static str, usize> {
@@ -126,7 +131,7 @@ fn each_find_does_what_is_said_of_it_and_the_parts_add_up() {
         assert!(!whole.finds.is_empty(), "{text}");
         let parts = [census(0, 2), census(1, 2)];
         for find in &whole.finds {
-            let Object { period, displacement: (dx, dy), cells, .. } = &find.object;
+            let Object { period, displacement: (dx, dy), cells, .. } = &*find.object;
             let mut world = Observer::new(&rule).unwrap().world_of(cells);
             world.use_kernel(cellweave_engine::KernelName::Reference).unwrap();
             world.step(*period).unwrap();

@@ -6,7 +6,7 @@ use crate::history::Change;
 use crate::notices::{Notices, Topic};
 use cellweave_diagnostic::Result;
 use cellweave_organisms::{Colony, NamedPolicy, Settings};
-use cellweave_scene::{Scene, ScriptOrigin, Setup};
+use cellweave_scene::{Scene, Setup};
 use std::sync::Arc;
 
 /// Whether a setup is the one that the scene has.
@@ -23,12 +23,11 @@ pub fn move_cells(document: &mut Document, setup: Setup, offers_start: bool, not
     let old = document.scene().ruleset.clone();
     let new = setup.ruleset.clone();
     let is_same_ruleset = new.source.is_same_ruleset(&old.source);
-    let is_a_draft = matches!(new.source.origin(), Some(ScriptOrigin::Draft(_)));
     let has_other_text = new.source.text().is_none() || new.source.text() != old.source.text();
     let comes_from_the_disk = has_other_text && new.source.path().is_some() && new.source != *old.source.base();
     let change = match has_same_world(document.scene(), &setup) {
         true if new.source == old.source => Change::Params,
-        true if is_a_draft => Change::Script,
+        true if new.source.is_a_draft() => Change::Script,
         _ => Change::Edit,
     };
     let mut notes = Vec::new();

@@ -50,7 +50,10 @@ fn first_token(text: &str) -> Option<(TokenKind, usize)> {
         '0'..='9' => {
             let whole = end_of_word(0);
             let fraction = text[whole..].strip_prefix('.').filter(|rest| rest.starts_with(char::is_numeric));
-            (TokenKind::Number, if fraction.is_some() { end_of_word(whole + 1) } else { whole })
+            let end = if fraction.is_some() { end_of_word(whole + 1) } else { whole };
+            let has_signed_exponent =
+                !text.starts_with("0x") && text[..end].ends_with('e') && text[end..].starts_with(['+', '-']);
+            (TokenKind::Number, if has_signed_exponent { end_of_word(end + 1) } else { end })
         }
         first if is_in_a_word(first) => {
             let (word, rest) = text.split_at(end_of_word(0));

@@ -41,8 +41,13 @@ impl Stamp {
 
     pub fn from_shelf(cells: Sparse) -> Self {
         let bounds = cells.bounds().unwrap_or_default();
-        let grid = cells.to_grid(Rect::new(0, 0, bounds.right(), bounds.bottom()));
-        Self { piece: Piece::States(grid), source: StampSource::Shelf(cells) }
+        let rect = Rect::new(0, 0, bounds.right(), bounds.bottom());
+        let piece = if rect.area() <= MAX_AREA {
+            Piece::States(cells.to_grid(rect))
+        } else {
+            Piece::Listed(cells.clone(), rect.size())
+        };
+        Self { piece, source: StampSource::Shelf(cells) }
     }
 
     /// A pattern that cannot be pasted into this scene is offered as a world of its own.

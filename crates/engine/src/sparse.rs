@@ -32,10 +32,6 @@ impl FromIterator<LiveCell> for Sparse {
 }
 
 impl Sparse {
-    pub fn from_grid(grid: &Grid) -> Self {
-        (0..grid.height).flat_map(|y| LiveCell::in_row(0, y as i64, grid.row(y))).collect()
-    }
-
     /// `rect` must hold all the cells.
     pub fn to_grid(&self, rect: Rect) -> Grid {
         let mut grid = Grid::new(rect.width as usize, rect.height as usize);

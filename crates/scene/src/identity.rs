@@ -35,7 +35,7 @@ pub fn object_name(object: &Object, rule: &Rule) -> Option<&'static str> {
 }
 
 /// As in "glider: c/4 diagonal spaceship, period 4 (xq4_153)".
-pub fn object_in_words(object: &Object, rule: &Rule) -> String {
+pub(crate) fn object_in_words(object: &Object, rule: &Rule) -> String {
     let name = object_name(object, rule).map(|name| format!("{name}: ")).unwrap_or_default();
     let code = object.apgcode.as_deref().map(|code| format!(" ({})", cellweave_diagnostic::clip(code)));
     format!("{name}{}{}", object.in_words(), code.unwrap_or_default())
@@ -75,12 +75,13 @@ impl Identity {
             return Ok(Self::of_words("there are no live cells"));
         }
         let rule = scene.world.rule();
+        let setting = if scene.world.rect().is_some() { "on the infinite plane: " } else { "" };
         if let Some(objects) = observer.objects(cells) {
             let whole = observer.whole(cells);
             let words = match (&whole, objects.len()) {
                 (Some(whole), 1) => object_in_words(whole, rule),
                 (Some(whole), count) => format!("{}, made of {count} objects", object_in_words(whole, rule)),
-                (None, count) => format!("{count} objects that never meet"),
+                (None, count) => format!("{setting}{count} objects that never meet"),
             };
             return Ok(Self { words, whole, parts: counted(objects) });
         }
@@ -98,7 +99,6 @@ impl Identity {
             Fate::Explodes => ("grows by thousands of cells without settling".into(), Vec::new()),
             Fate::StillActive { after } => (format!("has not settled after {after} generations"), Vec::new()),
         };
-        let setting = if scene.world.rect().is_some() { "on the infinite plane: " } else { "" };
         Ok(Self { words: format!("{setting}{words}"), whole: None, parts: counted(objects) })
     }
 
@@ -145,7 +145,8 @@ fn lifted(scene: &Scene, selection: Option<Rect>) -> Option<(Observer, Sparse)> 
     let mut alone = observer.world_of(&cells);
     let phase = world.generation() % observer.clock();
     alone.resume(0, phase);
-    alone.step(phase.next_multiple_of(observer.clock()) - phase).ok()?;
+    let until_it_comes_round = phase.next_multiple_of(observer.clock()) - phase;
+    alone.step(until_it_comes_round).ok()?;
     let (shape, _) = observer.shape_of(&alone.live_cells(Rect::PLANE, MAX_CELLS)?);
     Some((observer, shape))
 }

@@ -63,7 +63,7 @@ pub use difference::Difference;
 pub use film::Film;
 pub use flags::{Flags, MapSource, Purpose, Start};
 pub use given::Given;
-pub use identity::{Counted, Identity, object_in_words, object_name};
+pub use identity::{Counted, Identity, object_name};
 pub use library::{FIRST_SCRIPT, Library, RULESET_EXTENSIONS, write_script};
 pub use named_rule::GOLLYS_FOLDERS;
 pub use opened::OpenedFile;

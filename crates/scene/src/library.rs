@@ -140,6 +140,16 @@ impl Library {
         Err(Error::new(format!("there is no ruleset `{}`", clip(text))).cure(cure))
     }
 
+    /// A script as it is now: in its file, or in one that has come to stand in for a built-in script. It is `None`
+    /// for what cannot be read afresh.
+    pub fn reread(&self, source: &Source) -> Option<Result<Source>> {
+        match source.origin()? {
+            ScriptOrigin::File(path) => Some(Source::from_file(path)),
+            ScriptOrigin::BuiltIn => Some(self.named(&source.name)),
+            ScriptOrigin::Saved | ScriptOrigin::Pattern(_) | ScriptOrigin::Draft(_) => None,
+        }
+    }
+
     /// The listed one of this name, or else of another spelling of it.
     pub(crate) fn spelt_like(&self, text: &str) -> Result<Option<Source>> {
         let names = self.names();

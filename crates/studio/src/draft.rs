@@ -8,7 +8,7 @@ use crate::saving::shown;
 use crate::scripts;
 use cellweave_diagnostic::{Error, Result};
 use cellweave_editor::{Command, Editor, Notices, Tab, Topic};
-use cellweave_scene::{AtomicFile, Library, Revision, RulesetChoice, ScriptOrigin, Source, write_script};
+use cellweave_scene::{AtomicFile, Library, Revision, RulesetChoice, Source, write_script};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -149,6 +149,11 @@ impl Draft {
     /// Changes the text as typing would, and runs it at once.
     pub fn rewrite(&mut self, text: &str) {
         self.replace_text(text);
+        self.run_now();
+    }
+
+    pub fn run_now(&mut self) {
+        self.is_recovered = false;
         self.due = Some(Instant::now());
     }
 
@@ -158,7 +163,9 @@ impl Draft {
 
     /// What is to be run, once the typing has paused.
     pub fn take_due(&mut self) -> Option<Source> {
-        self.due.filter(|&due| due <= Instant::now())?;
+        if self.wait() != Some(Duration::ZERO) {
+            return None;
+        }
         self.keep();
         self.asked = Some(self.base.edited(&self.text));
         self.asked.clone()
@@ -200,32 +207,34 @@ impl Draft {
             return;
         }
         self.keep();
-        let is_same_file = running.base().path().is_some() && self.base.path().is_some();
-        if *running.base() != self.base && !(is_same_file && running.is_same_ruleset(&self.base)) {
+        let both_have_files = running.base().path().is_some() && self.base.path().is_some();
+        let is_this_script = *running.base() == self.base || (both_have_files && running.is_same_ruleset(&self.base));
+        // The file of a conflict may run while the page still shows the draft.
+        let is_the_rival = self.rival.as_ref() == Some(&running);
+        if !is_this_script {
             self.begin(&running, &mut editor.notices);
-        } else if self.rival.as_ref() != Some(&running) && running.text() != Some(&self.text) {
+        } else if !is_the_rival && running.text() != Some(&self.text) {
             self.replace_text(running.text().unwrap_or_default());
+            // A variant is an edit that nobody has typed.
+            if running.is_a_draft() {
+                self.store.put(&self.base, Some(self.text.clone()));
+            }
         }
         self.seen = running;
     }
 
-    /// The script as it is on the disk now, if that is no longer the base.
-    fn changed_file(&self, library: &Library) -> Option<Source> {
-        let on_disk = match self.base.origin()? {
-            ScriptOrigin::File(path) => Source::from_file(path),
-            ScriptOrigin::BuiltIn => library.named(&self.base.name),
-            _ => return None,
-        };
-        on_disk.ok().filter(|on_disk| *on_disk != self.base && on_disk.text().is_some())
-    }
-
     /// A file that has changed takes the place of the text only if nothing would be lost.
     pub fn look_at_the_file(&mut self, library: &Library, notices: &mut Notices) {
-        let Some(on_disk) = self.changed_file(library) else { return };
-        if !self.is_edited() || on_disk.text() == Some(&self.text) {
+        let Some(Ok(on_disk)) = library.reread(&self.base) else { return };
+        if on_disk == self.base || on_disk.text().is_none() {
+            // A change that has been taken back is no conflict.
+            self.rival.take_if(|rival| *rival != self.base);
+        } else if !self.is_edited() || on_disk.text() == Some(&self.text) {
             self.adopt(on_disk);
             // Anything but a draft is the reloader's to take up.
-            self.due.take_if(|_| *self.seen.base() == self.seen);
+            if !self.seen.is_a_draft() {
+                self.due = None;
+            }
         } else if self.rival.as_ref() != Some(&on_disk) {
             let text = format!("{} has changed on the disk, and you have a draft of it", on_disk.label());
             notices.offer(Topic::Ruleset, text, "Choose one", Command::Tab(Tab::Script));
@@ -235,7 +244,10 @@ impl Draft {
 
     /// Goes on from a script that is safe in its file.
     fn adopt(&mut self, saved: Source) {
-        self.store.put(&self.base, None);
+        // After an undo the page shows the base, and the draft that is stored has not been given up.
+        if self.is_edited() {
+            self.store.put(&self.base, None);
+        }
         if saved.text() != Some(&self.text) {
             self.replace_text(saved.text().unwrap_or_default());
         }
@@ -266,7 +278,10 @@ impl Draft {
             return Err(error.cure("choose a scripted ruleset, or begin one with New script"));
         }
         let path = match self.file() {
-            Some(path) => AtomicFile::write_whole(path, self.text.as_bytes()).map(|()| path.into())?,
+            Some(path) => {
+                AtomicFile::write_whole(path, self.text.as_bytes())?;
+                path.into()
+            }
             None => scripts::write_new(library, &self.base.name, self.base.extension(), &self.text)?,
         };
         self.saved_to(path, notices)

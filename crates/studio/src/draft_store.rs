@@ -25,10 +25,15 @@ impl DraftStore {
         Self { folder: autosaves.map(|folder| folder.join("drafts")), jobs: Vec::new() }
     }
 
-    /// Scripts of one name are told apart by their files, or with none by their texts.
+    /// Scripts of one name are told apart by their files, or with none by their texts. One that is made up goes by its
+    /// name alone, since an autosave brings it back with its latest text that ran.
     fn path_of(&self, base: &Source) -> Option<PathBuf> {
         let file = base.path().map(|path| path.canonicalize().unwrap_or(path.into()));
-        let identity = file.as_ref().map_or(base.text()?.as_bytes(), |path| path.as_os_str().as_encoded_bytes());
+        let identity = match &file {
+            Some(path) => path.as_os_str().as_encoded_bytes(),
+            None if base.is_unfiled() => base.name.as_bytes(),
+            None => base.text()?.as_bytes(),
+        };
         let name = format!("{}-{:08x}.{}", file_name(&base.name), crc32fast::hash(identity), base.extension());
         Some(self.folder.as_ref()?.join(name))
     }

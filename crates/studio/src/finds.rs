@@ -14,6 +14,8 @@ use std::time::{Duration, Instant};
 
 /// A search that is forgotten ends after so many.
 const SOUPS: u64 = 200_000;
+/// It also ends once its finds have so many cells, as under a rule where no two soups leave the same.
+const MAX_CELLS_FOUND: usize = 1 << 21;
 /// The searches of so many rules are kept, for when the user comes back to one.
 const MAX_SEARCHES: usize = 8;
 /// Of each kind of object, the shelf has at most so many.
@@ -82,6 +84,13 @@ impl Finds {
         self.searching.take_if(|progress| progress.check().is_err());
         self.refreshed = Instant::now();
         let census = self.search().map(|search| search.census()).unwrap_or_default();
+        let cells_found: usize = census.finds.iter().map(|find| find.object.cells.population()).sum();
+        if let Some(progress) = self.searching.take_if(|_| cells_found > MAX_CELLS_FOUND) {
+            progress.cancel();
+            editor
+                .notices
+                .tell(format!("The search ends with {} kinds of object, all that it keeps", census.finds.len()));
+        }
         self.view = FindsView {
             is_searching: self.searching.is_some(),
             soups: census.soups,
@@ -158,7 +167,7 @@ fn shelf(finds: &[Find]) -> Arc<[Counted]> {
         ranked
             .into_iter()
             .take(MAX_OF_A_KIND)
-            .map(|(_, find)| Counted { object: find.object.clone(), count: find.count })
+            .map(|(_, find)| Counted { object: Object::clone(&find.object), count: find.count })
     };
     [Kind::Spaceship, Kind::Oscillator, Kind::StillLife].into_iter().flat_map(of_kind).collect()
 }

@@ -32,5 +32,5 @@ pub use finds::FindsView;
 pub use miniature::Picture;
 pub use outbox::{Frame, Prompt};
 pub use studio::{Closer, Studio};
-pub use wander::Tile;
+pub use wander::{Tile, VARIANTS};
 pub use worker::Opening;

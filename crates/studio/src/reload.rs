@@ -6,7 +6,7 @@ use crate::loading::LoadJob;
 use cellweave_diagnostic::{Error, Result};
 use cellweave_editor::{Editor, Topic};
 use cellweave_engine::Param;
-use cellweave_scene::{Config, Description, Difference, Flags, FreshStart, Revision, Scene, ScriptOrigin};
+use cellweave_scene::{Config, Description, Difference, Flags, FreshStart, Revision, Scene};
 use cellweave_scene::{DEFAULT_BOUNDS, RulesetChoice, Source, Start, Wishes, Workspace};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -177,13 +177,9 @@ impl Reloader {
         }
     }
 
-    /// The script's file if it no longer holds this text, or a file that has come to stand in for a built-in script.
+    /// What to read the script afresh by, if it has changed.
     fn changed_script(&self, running: &Source) -> Option<String> {
-        let on_disk = match running.origin()? {
-            ScriptOrigin::File(path) => Source::from_file(path),
-            ScriptOrigin::BuiltIn => self.workspace.library.named(&running.name),
-            ScriptOrigin::Saved | ScriptOrigin::Pattern(_) | ScriptOrigin::Draft(_) => return None,
-        };
+        let on_disk = self.workspace.library.reread(running)?;
         if on_disk.is_ok_and(|on_disk| on_disk == *running) { None } else { running.reference() }
     }
 

@@ -47,6 +47,10 @@ fn a_vast_selection_with_few_cells_is_turned_nudged_copied_and_pasted() {
     assert_eq!(cells(rig.replay("ctrl+a z left shift+a")), turned);
     assert_eq!(cells(rig.replay("ctrl+x")), []);
     assert_eq!(cells(rig.replay("ctrl+v 0,0 click")), turned);
+    let found = rig.editor.scene().world.live_cells(Rect::PLANE, 9).unwrap();
+    let Rect { x, y, .. } = found.bounds().unwrap();
+    rig.replay("c").apply(Command::Hold(found.mapped(|place| (place.0 - x, place.1 - y))));
+    assert_eq!(cells(rig.replay("0,0 click")), turned, "as a stamp from the shelf");
 }
 
 #[test]

@@ -106,6 +106,44 @@ fn a_draft_is_kept_through_another_ruleset_and_through_closing() {
 }
 
 #[test]
+fn a_conflict_ends_when_the_file_is_as_it_was() {
+    let mut desk = Desk::new(&on_the_ramp());
+    desk.type_in(FULL);
+    desk.runs_text(FULL);
+    desk.write("ramp.rhai", format!("// from outside\n{RAMP}"));
+    desk.script_is(Standing::InConflict, FULL);
+    desk.write("ramp.rhai", RAMP);
+    desk.script_is(Standing::Edited, FULL);
+}
+
+#[test]
+fn a_draft_that_is_undone_outlasts_a_change_to_its_file() {
+    let autosaves = tempfile::tempdir().unwrap();
+    let mut desk = Desk::with_autosaves(&on_the_ramp(), Some(autosaves.path()));
+    desk.type_in(FULL);
+    desk.runs_text(FULL);
+    desk.studio.edit(Command::Undo);
+    desk.script_is(Standing::Unchanged, RAMP);
+    let outside = format!("// from outside\n{RAMP}");
+    desk.write("ramp.rhai", &outside);
+    desk.script_is(Standing::Unchanged, &outside);
+    assert_eq!(desk.studio.close(), []);
+    assert_eq!(Vec::from_iter(files_in(&autosaves.path().join("drafts")).iter().flat_map(fs::read_to_string)), [FULL]);
+}
+
+#[test]
+fn a_surprise_that_runs_at_the_end_is_offered_at_the_next_start() {
+    let autosaves = tempfile::tempdir().unwrap();
+    let mut desk = Desk::with_autosaves("paused = true", Some(autosaves.path()));
+    desk.studio.ask(StudioCommand::Wander(WanderCommand::Surprise));
+    let text = desk.shows("a script", |frame| frame.script.text.clone());
+    assert_eq!(desk.studio.close(), []);
+    let mut desk = Desk::with_autosaves("paused = true", Some(autosaves.path()));
+    desk.studio.ask(StudioCommand::Restore);
+    desk.runs_text(&text);
+}
+
+#[test]
 fn a_variant_is_taken_and_undone() {
     let script = "#{ max_state: 3, start_rule: |x, y| random(0, 3), conditions: [|n, s| (n + 2 * s + 1) % 4] }";
     for ruleset in ["B3/S23", "R2,C0,M1,S7..12,B7..9,NM", "ramp.rhai", "plain.rhai"] {

@@ -121,7 +121,7 @@ fn a_swapped_ruleset_gets_its_start_unless_the_board_is_the_users() {
     let status = desk.runs("full");
     assert_eq!((status.now.generation, &status.now.census[..]), (0, &[0, 4, 0, 0][..]));
 
-    desk.write("full.rhai", RAMP);
+    desk.write("full.rhai", format!("// edited\n{RAMP}"));
     assert_eq!(desk.is_told("Reloaded").now.census, [0, 4, 0, 0], "an edit keeps the cells");
 
     desk.paint();

@@ -13,7 +13,8 @@ use std::sync::Arc;
 const DENSITY: f64 = 0.4;
 /// One family gets so many tries, so that those which are seldom lively come as often as the others.
 const TRIES: usize = 60;
-const MAX_FAMILIES: usize = 20;
+/// How often a family is drawn before it gives up.
+const ROUNDS: usize = 20;
 
 /// Each with its place on the colour wheel.
 const HUES: [(&str, f32); 9] = [
@@ -68,7 +69,7 @@ fn invent(random: &mut Random, progress: &Progress) -> Result<Source> {
     let (colour, hue) = HUES[random.index(HUES.len())];
     let title = format!("{colour} {}", THINGS[random.index(THINGS.len())]);
     let families: [fn(&mut Random, f32) -> Sketch; 3] = [random_generations, sums, three_ages];
-    for _ in 0..MAX_FAMILIES {
+    for _ in 0..ROUNDS {
         let family = families[random.index(families.len())];
         for _ in 0..TRIES {
             progress.check()?;

@@ -5,7 +5,7 @@ mod mutation;
 mod vigour;
 
 pub use invention::{SurpriseJob, recounted, script_of_counts};
-pub use mutation::{MutateJob, Variant};
+pub use mutation::{MutateJob, VARIANTS, Variant};
 
 use crate::jobs::Report;
 use crate::miniature::Picture;
@@ -45,7 +45,8 @@ fn ended() -> Arc<Progress> {
 
 /// Gives the progress of a job that takes the place of the latest.
 fn restart(latest: &mut Arc<Progress>) -> Arc<Progress> {
-    std::mem::take(latest).cancel();
+    latest.cancel();
+    *latest = Arc::default();
     latest.clone()
 }
 

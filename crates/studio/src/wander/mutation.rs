@@ -13,7 +13,9 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-const VARIANTS: usize = 8;
+pub const VARIANTS: usize = 8;
+/// That a variant of a Generations rule has another number of states, and not another count.
+const CHANCE_OF_OTHER_STATES: f64 = 0.1;
 const TRIES: usize = 80;
 /// For so many tries, a variant whose world dies out is passed over.
 const CHOOSY_TRIES: usize = 30;
@@ -148,7 +150,8 @@ fn other_value(param: &Param, random: &mut Random) -> f64 {
     let goes_up = value == low || (value < high && random.chance(0.5));
     let distance = if integer { distance.ceil() } else { distance };
     let other = if goes_up { value + distance } else { value - distance };
-    if integer { other } else { three_digits(other) }.clamp(low, high)
+    let rounded = if integer { other } else { three_digits(other) };
+    rounded.clamp(low, high)
 }
 
 fn three_digits(value: f64) -> f64 {
@@ -158,11 +161,13 @@ fn three_digits(value: f64) -> f64 {
 /// Birth with no neighbours or with one is left as it is, since either fills any world.
 fn other_counts(mut counts: Totalistic, random: &mut Random) -> Totalistic {
     let most = counts.birth.len() as i64 - 1;
-    match random.index(9) {
-        0 if counts.states > 2 && (counts.states == 256 || random.chance(0.5)) => counts.states -= 1,
-        0 => counts.states += 1,
-        1..=4 => counts.birth[random.between(2, most) as usize] ^= true,
-        _ => counts.survival[random.between(0, most) as usize] ^= true,
+    if random.chance(CHANCE_OF_OTHER_STATES) {
+        let gets_fewer = counts.states > 2 && (counts.states == 256 || random.chance(0.5));
+        counts.states = if gets_fewer { counts.states - 1 } else { counts.states + 1 };
+    } else if random.chance(0.5) {
+        counts.birth[random.between(2, most) as usize] ^= true;
+    } else {
+        counts.survival[random.between(0, most) as usize] ^= true;
     }
     counts
 }
@@ -172,7 +177,7 @@ fn other_number(text: &str, numbers: Vec<Range<usize>>, random: &mut Random) -> 
     let values = numbers.into_iter().filter_map(|bytes| Some((text[bytes.clone()].parse::<f64>().ok()?, bytes)));
     let values: Vec<_> = values.collect();
     let (value, bytes) = values.get(random.index(values.len().max(1)))?.clone();
-    let integer = !text[bytes.clone()].contains('.');
+    let integer = !text[bytes.clone()].contains(['.', 'e']);
     let param = Param { name: String::new(), default: value, value, low: 0.0, high: 2.0 * value + 1.0, integer };
     let other = other_value(&param, random);
     Some((bytes, if integer { other.to_string() } else { format!("{other:?}") }))

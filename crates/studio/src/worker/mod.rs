@@ -341,11 +341,21 @@ impl Worker {
         }
         self.draft.follow(&mut self.editor);
         if let Some(source) = self.draft.take_due() {
+            self.keep_a_made_up_rule();
             self.reloader.ask_for_edit(source, &mut self.editor);
         }
         self.finds.tend(&mut self.editor);
         self.wanderer.tend(&mut self.editor);
         self.carry_out_effects();
+    }
+
+    /// Nothing but the board's autosave can bring such a rule back. Those that are only passed through are let go, since
+    /// they would crowd out other boards.
+    fn keep_a_made_up_rule(&mut self) {
+        let scene = self.editor.scene();
+        if scene.ruleset.source.is_unfiled() && scene.provenance.file.is_none() {
+            self.editor.mark_edited();
+        }
     }
 
     fn autosave_now(&mut self) {
@@ -401,6 +411,7 @@ impl Worker {
         self.wanderer.stop();
         self.finds.stop();
         self.draft.keep();
+        self.keep_a_made_up_rule();
         self.editor.apply(Command::Release);
         self.carry_out_effects();
         self.autosave_now();

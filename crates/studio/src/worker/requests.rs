@@ -77,7 +77,7 @@ impl Worker {
         let ruleset = editor.scene().ruleset.clone();
         match command {
             ScriptCommand::Type { edition, text } => draft.type_over(edition, &text),
-            ScriptCommand::Run => draft.rewrite(&draft.text().to_owned()),
+            ScriptCommand::Run => draft.run_now(),
             ScriptCommand::Save => _ = draft.save(library, &mut editor.notices)?,
             ScriptCommand::SaveAs(name) => _ = draft.save_as(&name, library, &mut editor.notices)?,
             ScriptCommand::Overwrite => _ = draft.overwrite(library, &mut editor.notices)?,

@@ -27,7 +27,7 @@ pub fn show(context: &Context, page: &mut Page, frame: &Frame, room: Rect, textu
         }
         ui.horizontal(|ui| {
             page.button(ui, "Others", WanderCommand::Mutate);
-            if !frame.is_mutating && frame.variants.len() < 9 {
+            if !frame.is_mutating && frame.variants.len() <= cellweave_studio::VARIANTS {
                 ui.weak("No more were found.");
             }
         });

@@ -78,7 +78,9 @@ impl TextBox {
         if let Some(example) = example {
             self.insert(ui.ctx(), example);
         }
-        if example.is_some() || std::mem::replace(&mut self.calls, calls) != calls {
+        let is_called = self.calls != calls;
+        self.calls = calls;
+        if example.is_some() || is_called {
             ui.memory_mut(|memory| memory.request_focus(id));
         }
         let mut lay_out = |ui: &Ui, text: &dyn TextBuffer, width: f32| {
