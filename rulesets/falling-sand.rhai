@@ -22,6 +22,7 @@ fn flow(left, right) { if left <= WATER && right <= WATER { [right, left] } else
     colours: ["#12151f", "#ffb13b", "#3d8fe0", "#e8c071", "#4fb35c", "#e8431f", "#6f7584"],
     brush: SAND,
     size: [200, 132],
+    edges: "dead",
     speed: 5,
     start_rule: |x, y| {
         let across = 200 * x / width();

@@ -3,7 +3,7 @@
 use crate::history::{Change, History, Lineage, Origin, Snapshot};
 use crate::timeline::{Replay, Timeline};
 use cellweave_diagnostic::{Note, Result};
-use cellweave_engine::{Edges, Field, Rect, Role, Stop};
+use cellweave_engine::{Edges, Field, LayerInfo, Rect, Role, Stop};
 use cellweave_picture::{Style, Tiling, Trail};
 use cellweave_scene::{Provenance, Scene};
 use std::ops::RangeInclusive;
@@ -155,17 +155,32 @@ impl Document {
 
     /// A constant layer is the ground that the rest stands on, so it is cleared only while it is shown.
     pub fn clear(&mut self) {
+        let rule = self.scene.ruleset.rule.clone();
+        let cleared = |(layer, info): (usize, &LayerInfo)| {
+            let blank = || Arc::new(Field::blank(info.range, self.scene.size));
+            if self.scene.shown() == Some(layer) {
+                return Some((layer, blank()));
+            }
+            (info.role == Role::Stepped).then(|| (layer, self.even_start_of(&info.name).unwrap_or_else(blank)))
+        };
+        let fields: Vec<_> = rule.layers().iter().enumerate().filter_map(cleared).collect();
         let scene = self.change(Change::Edit);
         scene.world.clear();
-        for (layer, info) in scene.ruleset.clone().rule.layers().iter().enumerate() {
-            if info.role == Role::Stepped || scene.shown() == Some(layer) {
-                scene.world.lay_field(layer, Field::blank(info.range, scene.size).into(), (0, 0));
-            }
+        for (layer, field) in fields {
+            scene.world.lay_field(layer, field, (0, 0));
         }
         scene.trail = Trail::default();
         scene.world.resume(scene.world.seed(), 0);
         scene.provenance = Provenance { handmade: scene.has_organisms(), ..Provenance::default() };
         self.origin.generation = 0;
+    }
+
+    /// A layer as it began, if that was the same everywhere: such as the food without which nothing painted can grow.
+    fn even_start_of(&self, name: &str) -> Option<Arc<Field>> {
+        let start = self.origin.scene.as_deref().unwrap_or(&self.scene);
+        let field = start.world.field(start.ruleset.rule.layer_named(name).ok()??);
+        let figures = field.figures();
+        (figures.min == figures.max && field.size() == self.scene.size).then(|| field.clone())
     }
 
     /// It is no step to undo.

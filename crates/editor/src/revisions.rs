@@ -4,7 +4,7 @@ use crate::command::Command;
 use crate::document::Document;
 use crate::history::Change;
 use crate::notices::{Notices, Topic};
-use cellweave_diagnostic::Result;
+use cellweave_diagnostic::{Error, Result};
 use cellweave_organisms::{Colony, NamedPolicy, Settings};
 use cellweave_scene::{Scene, Setup};
 use std::sync::Arc;
@@ -32,6 +32,9 @@ pub fn move_cells(document: &mut Document, setup: Setup, offers_start: bool, not
     };
     let mut notes = Vec::new();
     let scene = document.scene().moved_to(setup, &mut notes)?;
+    if new.source.is_a_draft() && document.scene().provenance.handmade {
+        check_for_losses(document.scene(), &scene)?;
+    }
     document.move_on(change, scene);
     if !is_same_ruleset {
         notices.forget(Topic::Ruleset);
@@ -44,6 +47,21 @@ pub fn move_cells(document: &mut Document, setup: Setup, offers_start: bool, not
     }
     notices.tell_all(notes);
     Ok(())
+}
+
+/// A number that is half typed, as 16 on the way to 160, must not crop or clamp what the user has laid.
+fn check_for_losses(old: &Scene, new: &Scene) -> Result<()> {
+    let max_state = new.ruleset.rule.max_state();
+    let has_higher_states = old.world.census().iter().skip(usize::from(max_state) + 1).any(|&count| count > 0);
+    let crops_a_layer = old.ruleset.rule.has_layers() && !new.home().encloses(old.home());
+    let cause = if has_higher_states {
+        format!("some of your cells are in states above {max_state}")
+    } else if crops_a_layer || new.world.population() < old.world.population() {
+        "its world has no place for some of your cells".into()
+    } else {
+        return Ok(());
+    };
+    Err(Error::new(cause).cure("save the script to run it all the same"))
 }
 
 /// Takes a new start, in the colours and with the kind of organisms that are here.

@@ -4,7 +4,7 @@
 
 use crate::flags::MapSource;
 use crate::ruleset::LoadedRuleset;
-use crate::wishes::Wishes;
+use crate::wishes::{DEFAULT_BOUNDS, Wishes};
 use cellweave_engine::{Edges, Size};
 
 #[derive(Default)]
@@ -29,6 +29,10 @@ impl Stage {
             }
             ("wireworld", Some("WireWorld")) => {
                 Self { world: Wishes { size: Some(Size::new(70, 44)), edges: None }, ..Self::default() }
+            }
+            // It needs room for its highway, even after a small board.
+            ("langtons-ant", Some("Langton's ant")) => {
+                Self { world: Wishes { size: Some(DEFAULT_BOUNDS.size), edges: None }, ..Self::default() }
             }
             _ => Self::default(),
         }

@@ -5,7 +5,7 @@ use cellweave_diagnostic::{Note, Result};
 use cellweave_editor::{Editor, Notices};
 use cellweave_engine::KernelName;
 use cellweave_picture::{View, write_png};
-use cellweave_scene::{AtomicFile, Config, Format, Originals, Output, Scene};
+use cellweave_scene::{AtomicFile, Config, Format, GOLLYS_FOLDERS, Originals, Output, Scene};
 use std::path::{Path, PathBuf};
 
 /// A tree with more live cells than this is proposed as a macrocell file.
@@ -58,9 +58,9 @@ impl Target {
     /// Where it was last saved, else the file that it came from, else a new name.
     pub fn proposal(&self, editor: &Editor) -> PathBuf {
         let scene = editor.scene();
-        match (self.path(editor), &scene.provenance.file) {
+        match (self.path(editor), scene.provenance.file.as_deref().map(out_of_gollys_folder)) {
             (Some(path), _) => path.into(),
-            (None, Some(file)) if Format::of(file).is_ok() => file.clone(),
+            (None, Some(file)) if Format::of(file).is_ok() => file.into(),
             (None, Some(file)) => file.with_extension(usual_extension(scene)),
             (None, None) => free_path(scene, usual_extension(scene)),
         }
@@ -90,6 +90,13 @@ impl SaveJob {
         Originals::of_scene(scene, config).check_world_output(&path)?;
         Ok(Self { path, board: editor.board_number(), scene: scene.clone(), view: editor.picture_view() })
     }
+}
+
+/// What was installed with Golly is not the user's to replace, so only its name is kept.
+fn out_of_gollys_folder(file: &Path) -> &Path {
+    let is_gollys =
+        GOLLYS_FOLDERS.iter().flat_map(|rules| Path::new(rules).parent()).any(|golly| file.starts_with(golly));
+    file.file_name().filter(|_| is_gollys).map_or(file, Path::new)
 }
 
 fn usual_extension(scene: &Scene) -> &'static str {

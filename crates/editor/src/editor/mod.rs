@@ -21,7 +21,7 @@ use cellweave_engine::{Branch, Inputs, Rect, Sparse, Stop};
 use cellweave_formats::suffix::Bounds;
 use cellweave_organisms::NamedPolicy;
 use cellweave_picture::{Pixel, Subject, View};
-use cellweave_scene::{DEFAULT_BOUNDS, Difference, LoadedRuleset, Revision, Scene, WindowSettings};
+use cellweave_scene::{DEFAULT_BOUNDS, Difference, LoadedRuleset, Revision, Scene, WindowSettings, Wishes};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -72,7 +72,7 @@ impl Editor {
             options: Options { panel: true, ..Options::default() },
             keymap: Keymap::new(settings)?.into(),
             pending: None,
-            usual_world: scene.chosen_world().unwrap_or(DEFAULT_BOUNDS),
+            usual_world: lasting_world(&scene).unwrap_or(DEFAULT_BOUNDS),
             effects: Vec::new(),
             is_touched: true,
             document: Document::new(scene),
@@ -158,7 +158,7 @@ impl Editor {
             self.player.scale_interval(1.0, scene.world.rect().is_some());
             self.camera.fit(scene);
         }
-        self.usual_world = scene.chosen_world().unwrap_or(self.usual_world);
+        self.usual_world = lasting_world(scene).unwrap_or(self.usual_world);
         if old_board != self.board_number() {
             self.counts = Counts::new(scene, self.document.versions().scene);
             self.camera.keep_fitted(scene);
@@ -353,4 +353,10 @@ impl Editor {
         subject.marks.extend(self.tools.preview(&self.document, &self.camera));
         cellweave_picture::draw_over(older, &subject, self.camera.view())
     }
+}
+
+/// What of a scene's world goes on to the next ruleset. The plane that a pattern has brought goes with the pattern.
+fn lasting_world(scene: &Scene) -> Wishes {
+    let is_the_patterns = scene.world.rect().is_none() && scene.provenance.file.is_some();
+    if is_the_patterns { Wishes::default() } else { scene.chosen_world() }
 }

@@ -245,6 +245,18 @@ fn layers_are_kept_by_name_through_a_reload_and_a_resize() {
 }
 
 #[test]
+fn clearing_gives_a_hidden_layer_its_start_if_that_was_even() {
+    let script = "#{ show: \"v\", layers: #{
+        u: #{ start_rule: |x, y| 5, conditions: [|n, u| u - 1] },
+        v: #{ start_rule: |x, y| 5, conditions: [|n, v| v] },
+        w: #{ start_rule: |x, y| x, conditions: [|n, w| w] },
+    } }";
+    let mut rig = Rig::new(script, (2, 1), Edges::Dead);
+    rig.replay("space space c");
+    assert_eq!(["u", "v", "w"].map(|name| rig.layer(name)), ["55", "00", "00"]);
+}
+
+#[test]
 fn chance_tools_keep_to_their_place_and_share() {
     let share = |input: &str, rect: Rect| {
         let mut rig = Rig::new(BLANK, (100, 100), Edges::Dead);

@@ -106,6 +106,19 @@ fn a_draft_is_kept_through_another_ruleset_and_through_closing() {
 }
 
 #[test]
+fn a_half_typed_number_does_not_take_painted_cells_but_a_saved_one_does() {
+    let mut desk = Desk::new(&on_the_ramp());
+    desk.paint();
+    let fewer_states = "#{ max_state: 1, conditions: [|n, s| s] }";
+    desk.type_in(fewer_states);
+    let mistake = desk.shows("the refusal", |frame| frame.script.mistake.clone());
+    assert!(mistake.cause().contains("above 1"));
+    assert_eq!(desk.runs("ramp").now.census, [0, 1, 1, 2]);
+    desk.script(ScriptCommand::Save);
+    desk.runs_text(fewer_states);
+}
+
+#[test]
 fn a_conflict_ends_when_the_file_is_as_it_was() {
     let mut desk = Desk::new(&on_the_ramp());
     desk.type_in(FULL);

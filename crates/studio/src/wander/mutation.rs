@@ -104,7 +104,9 @@ fn mutation(ruleset: &LoadedRuleset, random: &mut Random) -> Option<Mutation> {
         return Some(other_params(ruleset, random));
     }
     if let Some(counts) = Totalistic::of(&ruleset.rule) {
-        let counts = other_counts(counts, random);
+        // Another number of states would cost it its script.
+        let keeps_states = recounted(ruleset, &counts).text().is_some();
+        let counts = other_counts(counts, keeps_states, random);
         return Some(Mutation {
             label: counts.to_string(),
             source: recounted(ruleset, &counts),
@@ -159,9 +161,9 @@ fn three_digits(value: f64) -> f64 {
 }
 
 /// Birth with no neighbours or with one is left as it is, since either fills any world.
-fn other_counts(mut counts: Totalistic, random: &mut Random) -> Totalistic {
+fn other_counts(mut counts: Totalistic, keeps_states: bool, random: &mut Random) -> Totalistic {
     let most = counts.birth.len() as i64 - 1;
-    if random.chance(CHANCE_OF_OTHER_STATES) {
+    if !keeps_states && random.chance(CHANCE_OF_OTHER_STATES) {
         let gets_fewer = counts.states > 2 && (counts.states == 256 || random.chance(0.5));
         counts.states = if gets_fewer { counts.states - 1 } else { counts.states + 1 };
     } else if random.chance(0.5) {

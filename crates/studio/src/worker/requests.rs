@@ -12,7 +12,7 @@ use cellweave_diagnostic::Result;
 use cellweave_editor::script_text::with_defaults;
 use cellweave_editor::{Command, FindCommand, ScriptCommand, StudioCommand, Topic, WanderCommand};
 use cellweave_formats::rule_string::Totalistic;
-use cellweave_scene::{FIRST_SCRIPT, RULESET_EXTENSIONS, RulesetChoice};
+use cellweave_scene::{FIRST_SCRIPT, RULESET_EXTENSIONS, RulesetChoice, Source};
 
 impl Worker {
     pub(super) fn carry_out(&mut self, command: StudioCommand) -> Result<()> {
@@ -88,8 +88,7 @@ impl Worker {
                 editor.run_on_the_cells(script_of_counts(&counts, editor.scene().look.stops.clone()));
             }
             ScriptCommand::New => {
-                let path = scripts::write_new(library, "my-rule", "rhai", FIRST_SCRIPT)?;
-                editor.apply(Command::Ruleset(path.to_string_lossy().into()));
+                editor.choose_ruleset(RulesetChoice::Given(Source::unfiled("my-rule", FIRST_SCRIPT)));
                 editor.apply(Command::EditScript);
             }
             ScriptCommand::EditOutside => {

@@ -10,9 +10,6 @@ use egui::{Label, RichText, Slider, SliderClamping, Ui};
 pub fn show(ui: &mut Ui, page: &mut Page, totalistic: Option<&Totalistic>) {
     let ruleset = &page.status.ruleset;
     ui.add(Label::new(RichText::new(ruleset.title()).heading()).truncate());
-    if !ruleset.info.about.is_empty() {
-        ui.weak(&ruleset.info.about);
-    }
     ui.horizontal_wrapped(|ui| {
         page.button(ui, "Mutate…", WanderCommand::Mutate);
         page.button(ui, "Surprise me", WanderCommand::Surprise);
@@ -22,6 +19,10 @@ pub fn show(ui: &mut Ui, page: &mut Page, totalistic: Option<&Totalistic>) {
     });
     if let Some(rule) = totalistic {
         counts::show(ui, page, rule);
+    }
+    // Below the check boxes, which must not move when a click takes this away.
+    if !ruleset.info.about.is_empty() {
+        ui.weak(&ruleset.info.about);
     }
     if !ruleset.params.is_empty() {
         heading(ui, "Params");

@@ -57,7 +57,22 @@ impl TextBox {
             self.text = text.into();
             self.edition = script.edition;
         }
-        self.label.clone_from(&script.label);
+        if self.label != script.label {
+            self.turn_to(context, &script.label);
+        }
+    }
+
+    /// The keys stay here, or what is typed next would be taken for commands.
+    fn turn_to(&mut self, context: &Context, label: &str) {
+        let has_the_keys = context.memory(|memory| memory.has_focus(self.id()));
+        self.label = label.into();
+        if has_the_keys {
+            context.memory_mut(|memory| memory.request_focus(self.id()));
+        }
+        if self.state(context).cursor.char_range().is_none() {
+            // Left alone, it would be at the end, which may be out of sight.
+            self.put_cursor(context, 0);
+        }
     }
 
     fn state(&self, context: &Context) -> TextEditState {
@@ -110,8 +125,12 @@ impl TextBox {
 
     fn put_in(&mut self, context: &Context, place: usize, text: &str) {
         let end = place + self.text.insert_text(text, place);
+        self.put_cursor(context, end);
+    }
+
+    fn put_cursor(&self, context: &Context, place: usize) {
         let mut state = self.state(context);
-        state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(end))));
+        state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(place))));
         state.store(context, self.id());
     }
 
