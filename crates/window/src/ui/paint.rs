@@ -25,12 +25,9 @@ pub fn show(ui: &mut Ui, page: &mut Page) {
     heading(ui, "Brush");
     brush(ui, page);
     stamps(ui, page);
-    ui.horizontal(|ui| {
-        for mode in PasteMode::ALL {
-            page.choice(ui, page.status.brush.paste_mode == mode, &format!("{mode:?}"), Command::PasteMode(mode));
-        }
-        ui.label("Paste as");
-    });
+    if page.status.shown.is_none() {
+        ui.horizontal(|ui| paste_modes(ui, page));
+    }
     match page.status.selection {
         Some(rect) => heading(ui, &format!("Selection, {}", rect.size())),
         None => heading(ui, "Whole world"),
@@ -141,4 +138,11 @@ fn palette(ui: &mut Ui, page: &mut Page) {
         }
     });
     row(ui, page, status.brush.state);
+}
+
+fn paste_modes(ui: &mut Ui, page: &mut Page) {
+    for mode in PasteMode::ALL {
+        page.choice(ui, page.status.brush.paste_mode == mode, &format!("{mode:?}"), Command::PasteMode(mode));
+    }
+    ui.label("Paste as");
 }

@@ -12,8 +12,12 @@ const COOL: Color32 = Color32::from_rgb(0x6c, 0xc3, 0xf0);
 /// With more live states than this, each line is of several.
 const MAX_LINES: usize = 6;
 
-fn plot(name: &str, height: f32) -> Plot<'static> {
-    let plot = Plot::new(name).height(height).include_y(0.0).show_grid(false);
+/// The axis of time spans at least so many generations.
+const LEAST_SPAN: f64 = 10.0;
+
+fn plot(page: &Page, name: &str, height: f32) -> Plot<'static> {
+    let first = page.status.samples.first().map_or(0.0, |sample| sample.generation as f64);
+    let plot = Plot::new(name).height(height).include_y(0.0).include_x(first + LEAST_SPAN).show_grid(false);
     let plot = plot.x_grid_spacer(round_marks).y_grid_spacer(round_marks).y_axis_min_width(36.0);
     let plot = plot.x_axis_formatter(|mark, _| abridged(mark.value)).y_axis_formatter(|mark, _| abridged(mark.value));
     plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false).allow_axis_zoom_drag(false)
@@ -60,7 +64,7 @@ pub fn counts(ui: &mut Ui, page: &Page) {
         let colour = page.colour(band[band.len() / 2]);
         colour.lerp_to_gamma(Color32::WHITE, (0.45 - colour.intensity()).max(0.0))
     };
-    plot("counts", 170.0).show(ui, |plot| {
+    plot(page, "counts", 170.0).show(ui, |plot| {
         for band in bands.clone() {
             let cells = |sample: &Sample| band.iter().map(|&state| sample.census[usize::from(state)] as f64).sum();
             plot.line(line(page, &name(band), colour(band), |sample| Some(cells(sample))));
@@ -83,15 +87,15 @@ pub fn layer_means(ui: &mut Ui, page: &Page) {
     for (layer, info) in page.status.ruleset.rule.layers().iter().enumerate() {
         heading(ui, &format!("Mean of {}", info.name));
         let mean = |sample: &Sample| Some(sample.layers[layer].mean).filter(|mean| mean.is_finite());
-        plot(&format!("mean {layer}"), 84.0).show(ui, |plot| plot.line(line(page, &info.name, COOL, mean)));
+        plot(page, &format!("mean {layer}"), 84.0).show(ui, |plot| plot.line(line(page, &info.name, COOL, mean)));
     }
 }
 
 pub fn organisms(ui: &mut Ui, page: &Page) {
-    plot("organisms", 100.0).show(ui, |plot| {
+    plot(page, "organisms", 100.0).show(ui, |plot| {
         plot.line(line(page, "organisms", ACCENT, |sample| Some(sample.organisms.as_ref()?.count as f64)));
     });
-    plot("levels", 130.0).legend(Legend::default().position(Corner::LeftBottom)).show(ui, |plot| {
+    plot(page, "levels", 130.0).legend(Legend::default().position(Corner::LeftBottom)).show(ui, |plot| {
         plot.line(line(page, "mean material", ACCENT, |sample| Some(sample.organisms.as_ref()?.mean_material)));
         plot.line(line(page, "mean abstract", COOL, |sample| Some(sample.organisms.as_ref()?.mean_abstract)));
     });

@@ -78,7 +78,7 @@ fn timeline(ui: &mut Ui, page: &mut Page) {
     let font = FontId::proportional(12.0);
     let in_full = format!("Rewind: generations {} to {}", count(first), count(last));
     let fits = painter.layout_no_wrap(in_full.clone(), font.clone(), QUIET).size().x < track.width() - 10.0;
-    let caption = if fits { in_full } else { "Rewind".into() };
+    let caption = if fits && first < last { in_full } else { "Rewind".into() };
     painter.text(strip.center() - vec2(0.0, 1.0), Align2::CENTER_CENTER, caption, font, QUIET);
     if first == last {
         return;
