@@ -21,6 +21,8 @@ HILLS = np.random.default_rng(0).normal(500, 100, (30, 40))
 def test_other_threads_run_meanwhile_and_ctrl_c_stops_at_a_whole_generation():
     world = World("forest-fire", size=(256, 256))
     start = world.copy()
+    # A job in a shell's background begins with this signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
     def step_another_and_interrupt():
         World("life").step(10)
