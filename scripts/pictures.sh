@@ -101,7 +101,7 @@ keep script
 screenshot key ctrl+f sleep 8
 keep finds
 "$cellweave" run --example climate -n 6 -o saved.weave >/dev/null
-screenshot key Tab g
+screenshot key Tab
 keep ball -crop 680x640+300+40
 
 # The README's picture, from those above.
