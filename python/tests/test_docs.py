@@ -14,7 +14,7 @@ def test_the_manuals_examples_run(project):
     checks = "    assert probability[50, 30] == 1 and len(np.unique(probability)) > 10\n"
     Path("manual.py").write_text("".join(blocks) + checks)
     subprocess.run([sys.executable, "manual.py"], check=True, timeout=300)
-    assert all(Path(name).exists() for name in ["fire.weave", "spots.gif", "quilt.png"])
+    assert all(Path(name).exists() for name in ["fire.weave", "coral.gif", "quilt.png"])
 
 
 def test_the_docstrings_examples_run():
