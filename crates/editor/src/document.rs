@@ -1,6 +1,7 @@
 //! The scene with its past. Every change of it goes through here, so that it can be undone, replayed and saved.
 
 use crate::history::{Change, History, Lineage, Origin, Snapshot};
+use crate::piece::Floating;
 use crate::timeline::{Replay, Timeline};
 use cellweave_diagnostic::{Note, Result};
 use cellweave_engine::{Edges, Field, LayerInfo, Rect, Role, Stop};
@@ -37,7 +38,8 @@ impl Geometry {
 
 pub struct Document {
     scene: Scene,
-    pub selection: Option<Rect>,
+    selection: Option<Rect>,
+    pub floating: Option<Floating>,
     versions: Versions,
     lineage: Lineage,
     origin: Origin,
@@ -56,6 +58,7 @@ impl Document {
             origin: Origin { generation: scene.world.generation(), scene: None },
             scene,
             selection: None,
+            floating: None,
             versions: Versions::default(),
             lineage: Lineage::default(),
             history: History::default(),
@@ -68,6 +71,15 @@ impl Document {
 
     pub fn scene(&self) -> &Scene {
         &self.scene
+    }
+
+    pub fn selection(&self) -> Option<Rect> {
+        self.selection
+    }
+
+    pub fn select(&mut self, selection: Option<Rect>) {
+        self.selection = selection;
+        self.floating = None;
     }
 
     pub fn versions(&self) -> Versions {
@@ -151,6 +163,7 @@ impl Document {
     fn note_change(&mut self) {
         self.versions.scene += 1;
         self.in_the_past = false;
+        self.floating = None;
     }
 
     /// A constant layer is the ground that the rest stands on, so it is cleared only while it is shown.
@@ -186,6 +199,7 @@ impl Document {
     /// It is no step to undo.
     pub fn show(&mut self, layer: Option<usize>) {
         self.scene.show(layer);
+        self.floating = None;
         self.versions.scene += 1;
     }
 

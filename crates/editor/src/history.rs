@@ -12,6 +12,7 @@ const MAX_STEPS: usize = 1000;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Change {
     Edit,
+    Nudge,
     Run,
     Scrub,
     Params,

@@ -14,6 +14,14 @@ pub enum Piece {
     Values(Grid<f64>),
 }
 
+/// A piece that has just been moved or turned. It floats until anything else changes the scene or the selection.
+pub struct Floating {
+    pub piece: Piece,
+    pub rect: Rect,
+    /// The scene without it.
+    pub beneath: Scene,
+}
+
 /// What becomes of the cells under a piece.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum PasteMode {

@@ -2,11 +2,12 @@
 
 use crate::command::Command;
 use crate::document::Document;
+use crate::history::Change;
 use crate::ink;
 use crate::notices::{Notices, Topic};
-use crate::piece::{PasteMode, Piece};
+use crate::piece::{Floating, PasteMode, Piece};
 use cellweave_diagnostic::{Error, Result};
-use cellweave_engine::{Point, Random, Rect, Turn, lay_soup};
+use cellweave_engine::{Random, Rect, Turn, lay_soup};
 use cellweave_picture::Shading;
 use cellweave_scene::{MAX_AREA, copy_text};
 
@@ -18,14 +19,6 @@ pub struct Selection<'a> {
     pub notices: &'a mut Notices,
 }
 
-/// The nudges that have followed each other so far.
-pub struct Nudge {
-    offset: Point,
-    /// The scene's version and the selection after the last of them.
-    version: u64,
-    selection: Option<Rect>,
-}
-
 impl Selection<'_> {
     /// What some work gave, or else the user is told why there is nothing.
     fn unless_refused<T>(&mut self, result: Result<T>) -> Option<T> {
@@ -34,7 +27,7 @@ impl Selection<'_> {
 
     /// A layer has a value in every cell, so it cannot be handled as a list.
     fn rect(&mut self) -> Option<Rect> {
-        let Some(rect) = self.document.selection else {
+        let Some(rect) = self.document.selection() else {
             self.notices.tell("Nothing is selected");
             return None;
         };
@@ -53,19 +46,18 @@ impl Selection<'_> {
 
     /// For work that touches every cell, dead or alive.
     fn rect_or_world(&mut self) -> Option<Rect> {
-        let rect = match self.document.selection {
+        let rect = match self.document.selection() {
             Some(rect) => self.if_small(rect),
             None => Some(self.document.scene().home()),
         };
         rect.filter(|_| ink::can_paint(self.document.scene(), self.notices))
     }
 
-    /// Takes the selected cells out of the world.
-    pub fn lift(&mut self) -> Option<(Piece, Rect)> {
+    pub fn delete(&mut self) -> Option<()> {
         let rect = self.rect_to_paint()?;
         let piece = self.unless_refused(Piece::of_scene(self.document.scene(), rect))?;
         piece.erase_from(self.document.paint(), rect);
-        Some((piece, rect))
+        Some(())
     }
 
     /// Lays loose cells, as part of the change that has begun, and selects them.
@@ -75,35 +67,48 @@ impl Selection<'_> {
             let text = format!("{lost} cells fell where nothing can live");
             self.notices.offer(Topic::Passing, text, "Undo", Command::Undo);
         }
-        self.document.selection = self.document.within_world(rect);
+        self.document.select(self.document.within_world(rect));
     }
 
-    /// Nudges in a row are one move from where they began, so that the cells leave unharmed what they pass over.
-    pub fn nudge(&mut self, (dx, dy): Point, earlier: Option<Nudge>) -> Option<Nudge> {
-        let selection = self.document.selection;
-        let version = self.document.versions().scene;
-        let earlier = earlier.filter(|nudge| (nudge.version, nudge.selection) == (version, selection));
-        if self.document.within_world(selection?.moved(dx, dy)).is_none() {
-            return earlier;
+    /// Takes up the selected cells to move them. Those that still float come up alone, and give back what they covered.
+    pub fn pick_up(&mut self, change: Change) -> Option<(Piece, Rect)> {
+        let rect = self.rect_to_paint()?;
+        if let Some(floating) = self.document.floating.take() {
+            self.document.checkpoint(change);
+            *self.document.paint_more() = floating.beneath;
+            return Some((floating.piece, floating.rect));
         }
-        let mut offset = (dx, dy);
-        if let Some(Nudge { offset: (x, y), .. }) = earlier {
-            self.document.take_back();
-            offset = (x + dx, y + dy);
-        }
-        let (piece, rect) = self.lift()?;
-        self.put_down(&piece, rect.moved(offset.0, offset.1), PasteMode::Or);
-        Some(Nudge { offset, version: self.document.versions().scene, selection: self.document.selection })
+        let piece = self.unless_refused(Piece::of_scene(self.document.scene(), rect))?;
+        self.document.end_step();
+        self.document.checkpoint(change);
+        piece.erase_from(self.document.paint_more(), rect);
+        Some((piece, rect))
+    }
+
+    /// Ends a move that `pick_up` began.
+    pub fn float(&mut self, piece: Piece, rect: Rect) {
+        let beneath = self.document.scene().clone();
+        self.put_down(&piece, rect, PasteMode::Or);
+        self.document.floating = Some(Floating { piece, rect, beneath });
+    }
+
+    /// The selection never leaves the world whole.
+    pub fn nudge(&mut self, dx: i64, dy: i64) -> Option<()> {
+        let goal = self.document.selection()?.moved(dx, dy);
+        self.document.within_world(goal)?;
+        let (piece, rect) = self.pick_up(Change::Nudge)?;
+        self.float(piece, rect.moved(dx, dy));
+        Some(())
     }
 
     /// About its middle.
     pub fn turn(&mut self, turn: Turn) {
-        let Some((piece, rect)) = self.lift() else { return };
+        let Some((piece, rect)) = self.pick_up(Change::Edit) else { return };
         let piece = piece.turned(turn);
         let size = piece.size();
         let x = rect.x + (rect.width - size.width as i64) / 2;
         let y = rect.y + (rect.height - size.height as i64) / 2;
-        self.put_down(&piece, size.at(x, y), PasteMode::Or);
+        self.float(piece, size.at(x, y));
     }
 
     /// To the box around what is in it.
@@ -121,7 +126,7 @@ impl Selection<'_> {
             }
         };
         match content {
-            Some(content) => self.document.selection = Some(content),
+            Some(content) => self.document.select(Some(content)),
             None => self.notices.tell("The selection is empty"),
         }
         Some(())
@@ -152,7 +157,7 @@ impl Selection<'_> {
 
     pub fn cut(&mut self) -> Option<String> {
         let text = self.copy()?;
-        self.lift();
+        self.delete();
         Some(text)
     }
 
@@ -179,7 +184,7 @@ impl Selection<'_> {
             return self.rewrite(|_| if random.chance(density) { low + (high - low) * random.unit() } else { blank });
         }
         let Some(rect) = self.rect_or_world() else { return };
-        let scene = if self.document.selection.is_some() {
+        let scene = if self.document.selection().is_some() {
             self.document.paint()
         } else {
             self.document.clear();

@@ -5,10 +5,11 @@ use crate::camera::Camera;
 use crate::command::Button;
 use crate::document::Document;
 use crate::figures::{self, MAX_STROKE, Surface};
+use crate::history::Change;
 use crate::ink;
 use crate::notices::Notices;
-use crate::piece::{PasteMode, Piece};
-use crate::selection::{Nudge, Selection};
+use crate::piece::Piece;
+use crate::selection::Selection;
 use crate::stamp::{Stamp, StampSource};
 use cellweave_diagnostic::Result;
 use cellweave_engine::{Point, Random, Rect, Sparse, Stream, World};
@@ -23,7 +24,6 @@ pub struct Tools {
     pub stamp: Option<Stamp>,
     /// The objects that have been found under the present rule.
     pub shelf: Vec<Sparse>,
-    pub nudge: Option<Nudge>,
     drag: Option<Drag>,
     /// For the first organisms in a world.
     pub policy: NamedPolicy,
@@ -79,7 +79,7 @@ impl Canvas<'_> {
 
 impl Tools {
     pub fn new(brush: Brush, policy: NamedPolicy) -> Self {
-        Self { brush, stamp: None, shelf: Vec::new(), nudge: None, drag: None, policy, draws: 0 }
+        Self { brush, stamp: None, shelf: Vec::new(), drag: None, policy, draws: 0 }
     }
 
     pub fn is_dragging(&self) -> bool {
@@ -135,7 +135,7 @@ impl Tools {
         let is_blank = ink::likeness(scene, ink::blank(scene));
         let toggles_off = self.brush.tool == Tool::Toggle && !is_blank(ink::at(scene, cell));
         let ink = if erases || toggles_off { ink::blank(scene) } else { self.brush.ink(scene) };
-        let is_selected = canvas.document.selection.is_some_and(|rect| rect.contains(x, y));
+        let is_selected = canvas.document.selection().is_some_and(|rect| rect.contains(x, y));
         Ok(match self.brush.tool {
             Tool::Line | Tool::Rectangle => Some(Drag::Figure { ink, from: cell, to: cell }),
             Tool::Fill => {
@@ -143,10 +143,10 @@ impl Tools {
                 None
             }
             Tool::Select if erases => {
-                canvas.document.selection = None;
+                canvas.document.select(None);
                 None
             }
-            Tool::Select if is_selected => match canvas.selection().lift() {
+            Tool::Select if is_selected => match canvas.selection().pick_up(Change::Edit) {
                 Some((piece, rect)) => Some(Drag::Move { piece, held: (x - rect.x, y - rect.y) }),
                 None => Some(Drag::Select { from: cell }),
             },
@@ -175,9 +175,9 @@ impl Tools {
             Some(Drag::Figure { ref mut to, .. }) => *to = cell,
             Some(Drag::Pick) => self.pick(cell, canvas.document.scene()),
             Some(Drag::Organisms) => self.drop_organism(cell, canvas.document),
-            Some(Drag::Select { from }) => canvas.document.selection = canvas.surface().rectangle(from, cell),
+            Some(Drag::Select { from }) => canvas.document.select(canvas.surface().rectangle(from, cell)),
             Some(Drag::Move { ref piece, held: (held_x, held_y) }) => {
-                canvas.document.selection = Some(piece.size().at(x - held_x, y - held_y));
+                canvas.document.select(Some(piece.size().at(x - held_x, y - held_y)));
             }
             _ => {}
         }
@@ -192,14 +192,14 @@ impl Tools {
     }
 
     pub fn release(&mut self, canvas: &mut Canvas) {
-        match (self.drag.take(), canvas.document.selection) {
+        match (self.drag.take(), canvas.document.selection()) {
             (Some(Drag::Figure { ink, from, to }), _) => {
                 canvas.document.paint();
                 self.paint(from, to, ink, canvas);
             }
-            (Some(Drag::Move { piece, .. }), Some(rect)) => canvas.selection().put_down(&piece, rect, PasteMode::Or),
+            (Some(Drag::Move { piece, .. }), Some(rect)) => canvas.selection().float(piece, rect),
             // A click selects nothing.
-            (Some(Drag::Select { .. }), Some(rect)) if rect.area() == 1 => canvas.document.selection = None,
+            (Some(Drag::Select { .. }), Some(rect)) if rect.area() == 1 => canvas.document.select(None),
             _ => {}
         }
     }
@@ -208,7 +208,7 @@ impl Tools {
     pub fn cancel_drag(&mut self, document: &mut Document) {
         match self.drag.take() {
             Some(Drag::Paint { .. } | Drag::Move { .. } | Drag::Organisms) => document.take_back(),
-            Some(Drag::Select { .. }) => document.selection = None,
+            Some(Drag::Select { .. }) => document.select(None),
             Some(Drag::Figure { .. } | Drag::Pan | Drag::Pick) | None => {}
         }
     }
@@ -217,7 +217,7 @@ impl Tools {
         canvas.document.paint();
         let rect = stamp.rect_around(cell, canvas.document.scene());
         canvas.selection().put_down(&stamp.piece, rect, self.brush.paste_mode);
-        canvas.document.selection = None;
+        canvas.document.select(None);
         if stamp.source != StampSource::Clipboard {
             self.stamp = Some(stamp);
         }
@@ -288,7 +288,7 @@ impl Tools {
             let cells = surface.covered(&self.brush, from, to).unwrap_or_default();
             let colour = ink::colours(scene)(ink);
             surface.mirrored(&self.brush, &cells).into_iter().map(|(x, y)| Mark { x, y, colour }).collect()
-        } else if let (Some(Drag::Move { piece, .. }), Some(rect)) = (&self.drag, document.selection) {
+        } else if let (Some(Drag::Move { piece, .. }), Some(rect)) = (&self.drag, document.selection()) {
             marks_of(scene, piece, rect, visible)
         } else if let (Some(stamp), Some(cell)) = (&self.stamp, camera.pointed()) {
             marks_of(scene, &stamp.piece, stamp.rect_around(cell, scene), visible)

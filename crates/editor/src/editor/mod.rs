@@ -88,7 +88,7 @@ impl Editor {
     }
 
     pub fn selection(&self) -> Option<Rect> {
-        self.document.selection
+        self.document.selection()
     }
 
     pub fn versions(&self) -> Versions {
@@ -328,7 +328,7 @@ impl Editor {
             follows: self.camera.follows(),
             brush: self.tools.brush,
             options: self.options,
-            selection: self.document.selection,
+            selection: self.document.selection(),
             stamp: self.tools.stamp.as_ref().map(|stamp| stamp.source.clone()),
             probe: self.inspector.probe().cloned(),
             chart: self.inspector.chart().cloned(),

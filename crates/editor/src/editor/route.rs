@@ -29,8 +29,8 @@ impl Editor {
 
             Command::Resize(size) => camera.resize(size, document.scene()),
             Command::Zoom(factor) => camera.zoom(factor, &document.scene().world),
-            Command::Arrow(dx, dy) if document.selection.is_none() => camera.look_towards(dx, dy),
-            Command::Arrow(dx, dy) => tools.nudge = Selection { document, notices }.nudge((dx, dy), tools.nudge.take()),
+            Command::Arrow(dx, dy) if document.selection().is_none() => camera.look_towards(dx, dy),
+            Command::Arrow(dx, dy) => drop(Selection { document, notices }.nudge(dx, dy)),
             Command::Fit => camera.fit(document.scene()),
             Command::Follow => camera.toggle_follow(),
             Command::Ball => camera.toggle_ball(document.scene(), notices),
@@ -84,7 +84,7 @@ impl Editor {
                 Selection { document, notices }.sprinkle(ink, random);
             }
             Command::Invert => Selection { document, notices }.invert(),
-            Command::SelectAll => document.selection = Some(document.scene().extent()),
+            Command::SelectAll => document.select(Some(document.scene().extent())),
             Command::Shrink => _ = Selection { document, notices }.shrink(),
             Command::ClearOutside => _ = Selection { document, notices }.clear_outside(),
             Command::PasteMode(mode) => tools.brush.paste_mode = mode,
@@ -100,7 +100,7 @@ impl Editor {
                 let text = Selection { document, notices }.cut();
                 self.effects.push(Effect::Copied(text));
             }
-            Command::Delete => drop(Selection { document, notices }.lift()),
+            Command::Delete => drop(Selection { document, notices }.delete()),
             Command::Turn(turn) => match &mut tools.stamp {
                 Some(stamp) => stamp.piece = stamp.piece.turned(turn),
                 None => Selection { document, notices }.turn(turn),
@@ -159,8 +159,8 @@ impl Editor {
             self.player.pause();
         } else if self.tools.stamp.is_some() {
             self.tools.stamp = None;
-        } else if self.document.selection.is_some() {
-            self.document.selection = None;
+        } else if self.document.selection().is_some() {
+            self.document.select(None);
         } else {
             self.notices.clear();
         }

@@ -2,7 +2,7 @@
 
 use super::{BLANK, NOISY, Rig};
 use crate::{Command, PasteMode};
-use cellweave_engine::{Edges, Rect};
+use cellweave_engine::{Edges, Rect, Turn};
 
 #[test]
 fn a_nudged_selection_leaves_what_it_passes_over_and_is_undone_at_once() {
@@ -13,6 +13,25 @@ fn a_nudged_selection_leaves_what_it_passes_over_and_is_undone_at_once() {
     assert_eq!(rig.replay("ctrl+z").board(), "3.2.. .....");
     let view = rig.replay("escape").status().view;
     assert_ne!(rig.replay("right").status().view, view, "with no selection the keys pan");
+}
+
+#[test]
+fn a_selection_that_is_dragged_nudged_and_turned_gives_back_what_it_covered() {
+    let mut rig = Rig::new(BLANK, (6, 1), Edges::Dead);
+    rig.replay("0,0 click , 3,0 click s 0,0 down 1,0 up 0,0 down 2,0 up");
+    assert_eq!(rig.board(), "..32..");
+    rig.apply(Command::Turn(Turn::FLIP_X));
+    assert_eq!(rig.board(), "...3..");
+    assert_eq!(rig.replay("right").board(), "...23.");
+    assert_eq!(rig.replay("3,0 down 0,0 up").board(), ".3.2..");
+    assert_eq!(rig.replay("ctrl+z ctrl+z").board(), "...3..", "each kind of move is undone by itself");
+}
+
+#[test]
+fn cells_that_are_selected_anew_move_together() {
+    let mut rig = Rig::new(BLANK, (6, 1), Edges::Dead);
+    rig.replay("0,0 click , 2,0 click s 0,0 down 1,0 up right escape 1,0 down 2,0 up right");
+    assert_eq!(rig.board(), "..32..");
 }
 
 #[test]
