@@ -2,27 +2,24 @@
 
 use crate::raster::{MAX_CELLS, Raster};
 use crate::sheet::{Samples, Sheet};
-use cellweave_diagnostic::{Error, Result};
+use cellweave_diagnostic::{Error, Result, clip};
 use cellweave_engine::{Size, memory};
-use npyz::{DType, NpyFile, Order, TypeChar};
 use std::fs::File;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Seek, Write};
 
 pub(crate) const SIGNATURE: &[u8] = b"\x93NUMPY";
 /// With room for any shape, so that a header can be written again when the number of frames is known.
 const HEADER_BYTES: usize = 128;
 
 pub(crate) fn read(bytes: &[u8]) -> Result<Raster> {
-    let damaged =
-        |error: io::Error| Error::new(format!("the .npy is damaged: {error}")).cure("save it again with numpy.save");
-    let (header, data) = split(bytes).ok_or_else(|| damaged(io::ErrorKind::UnexpectedEof.into()))?;
-    let header = in_python_3(header);
-    let file = NpyFile::new(header.chain(data)).map_err(damaged)?;
-    let (height, width) = match *file.shape() {
+    let (header, data) = split(bytes).ok_or_else(|| damaged("it ends within its header"))?;
+    let Header { descr, is_by_columns, shape } = Header::parse(&String::from_utf8_lossy(header))?;
+    let (height, width) = match shape[..] {
         [width] => (1, width),
         [height, width] | [1, height, width] | [height, width, 1] => (height, width),
         _ => {
-            let error = Error::new(format!("the array has the shape {:?}, which is no board's", file.shape()));
+            let error =
+                Error::new(format!("the array has the shape {}, which is no board's", clip(&format!("{shape:?}"))));
             return Err(error.cure("save one of shape (height, width), such as frames[-1]"));
         }
     };
@@ -35,68 +32,105 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Raster> {
     }
     let size = Size::new(width as usize, height as usize);
     memory::check(2 * cells * size_of::<f64>() as u128, format_args!("{size} values"))?;
-    let order = file.order();
-    let mut values = numbers(file, data)?.map_err(damaged)?;
-    if order == Order::Fortran {
+    let mut values = numbers(&descr, data, cells as usize)?;
+    if is_by_columns {
         values = (0..values.len()).map(|i| values[i % size.width * size.height + i / size.width]).collect();
     }
     Ok(Raster::unplaced(size, values))
 }
 
-/// A file's header, with the signature, and its data.
+fn damaged(how: &str) -> Error {
+    Error::new(format!("the .npy is damaged: {how}")).cure("save it again with numpy.save")
+}
+
+/// The text of a file's header, and its data.
 fn split(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
-    let (length_bytes, length) = match *bytes.get(SIGNATURE.len()..)? {
-        [1, _, low, high, ..] => (2, u16::from_le_bytes([low, high]).into()),
-        [_, _, a, b, c, d, ..] => (4, u32::from_le_bytes([a, b, c, d])),
-        _ => return None,
-    };
-    bytes.split_at_checked((SIGNATURE.len() + 2 + length_bytes).checked_add(length as usize)?)
+    match *bytes.get(SIGNATURE.len()..)? {
+        [1, _, low, high, ref rest @ ..] => rest.split_at_checked(u16::from_le_bytes([low, high]).into()),
+        [_, _, a, b, c, d, ref rest @ ..] => rest.split_at_checked(u32::from_le_bytes([a, b, c, d]) as usize),
+        _ => None,
+    }
 }
 
-/// Python 2 wrote `3L` for a long integer, and `u'shape'` for text.
-fn in_python_3(header: &[u8]) -> Vec<u8> {
-    let mut header = header.to_vec();
-    for at in SIGNATURE.len() + 4..header.len() - 1 {
-        match header[at..at + 2] {
-            [b'0'..=b'9', b'L'] => header[at + 1] = b' ',
-            [b'u', b'\''] => header[at] = b' ',
-            _ => {}
-        }
-    }
-    header
+struct Header {
+    /// The type of the values, as in `<f8`.
+    descr: String,
+    is_by_columns: bool,
+    shape: Vec<u64>,
 }
 
-fn numbers(file: NpyFile<impl Read>, data: &[u8]) -> Result<io::Result<Vec<f64>>> {
-    fn all<T: npyz::Deserialize>(file: NpyFile<impl Read>, widen: fn(T) -> f64) -> io::Result<Vec<f64>> {
-        file.data().map_err(io::Error::other)?.map(|item| item.map(widen)).collect()
+impl Header {
+    /// It is a dictionary of three keys, as Python prints it. Python 2 wrote `3L` for a long integer, and `u'shape'`
+    /// for text.
+    fn parse(text: &str) -> Result<Self> {
+        let text = text.replace('"', "'");
+        let after = |key: &str| {
+            let (_, rest) = text.split_once(&format!("'{key}'"))?;
+            Some(rest.trim_start().strip_prefix(':')?.trim_start())
+        };
+        let descr = after("descr").and_then(|rest| match rest.trim_start_matches('u').strip_prefix('\'') {
+            Some(quoted) => quoted.split('\'').next(),
+            None => rest.starts_with('[').then_some("records"),
+        });
+        let is_by_columns = after("fortran_order").and_then(|rest| match rest.split([',', '}', ' ']).next()? {
+            "True" => Some(true),
+            "False" => Some(false),
+            _ => None,
+        });
+        let shape = after("shape").and_then(|rest| {
+            let (sides, _) = rest.strip_prefix(['(', '['])?.split_once([')', ']'])?;
+            sides.trim_end().split_terminator(',').map(|side| side.trim().trim_end_matches('L').parse().ok()).collect()
+        });
+        Ok(Self {
+            descr: descr.ok_or_else(|| damaged("its header gives no type"))?.into(),
+            is_by_columns: is_by_columns.ok_or_else(|| damaged("its header gives no order"))?,
+            shape: shape.ok_or_else(|| damaged("its header gives no shape"))?,
+        })
     }
-    let dtype = file.dtype();
-    let kind = if let DType::Plain(plain) = &dtype { Some((plain.type_char(), plain.size_field())) } else { None };
-    Ok(match kind {
+}
+
+/// The values of an array, as they lie in the file.
+struct Values<'a> {
+    data: &'a [u8],
+    count: usize,
+    is_big_endian: bool,
+}
+
+impl Values<'_> {
+    fn read<const BYTES: usize>(self, from_le_bytes: impl Fn([u8; BYTES]) -> f64) -> Result<Vec<f64>> {
+        let (items, _) = self.data.as_chunks();
+        let items = items.get(..self.count).ok_or_else(|| damaged("it ends before its last value"))?;
+        let number = |mut bytes: [u8; BYTES]| {
+            if self.is_big_endian {
+                bytes.reverse();
+            }
+            from_le_bytes(bytes)
+        };
+        Ok(items.iter().copied().map(number).collect())
+    }
+}
+
+fn numbers(descr: &str, data: &[u8], count: usize) -> Result<Vec<f64>> {
+    let values = Values { data, count, is_big_endian: descr.starts_with('>') };
+    match descr.strip_prefix(['<', '>', '|', '=']).unwrap_or(descr) {
         // To numpy any byte but 0 is true, and Pillow writes 255.
-        Some((TypeChar::Bool, 1)) => {
-            let bytes = data.get(..file.len() as usize).ok_or(io::ErrorKind::UnexpectedEof.into());
-            bytes.map(|bytes| bytes.iter().map(|&byte| f64::from(byte != 0)).collect())
-        }
-        Some((TypeChar::Uint, 1)) => all::<u8>(file, f64::from),
-        Some((TypeChar::Uint, 2)) => all::<u16>(file, f64::from),
-        Some((TypeChar::Uint, 4)) => all::<u32>(file, f64::from),
-        Some((TypeChar::Uint, 8)) => all::<u64>(file, |value| value as f64),
-        Some((TypeChar::Int, 1)) => all::<i8>(file, f64::from),
-        Some((TypeChar::Int, 2)) => all::<i16>(file, f64::from),
-        Some((TypeChar::Int, 4)) => all::<i32>(file, f64::from),
-        Some((TypeChar::Int, 8)) => all::<i64>(file, |value| value as f64),
-        Some((TypeChar::Float, 2)) => all::<npyz::half::f16>(file, f64::from),
-        Some((TypeChar::Float, 4)) => all::<f32>(file, f64::from),
-        Some((TypeChar::Float, 8)) => all::<f64>(file, f64::from),
+        "b1" => values.read(|[byte]| f64::from(byte != 0)),
+        "u1" => values.read(|bytes| u8::from_le_bytes(bytes).into()),
+        "u2" => values.read(|bytes| u16::from_le_bytes(bytes).into()),
+        "u4" => values.read(|bytes| u32::from_le_bytes(bytes).into()),
+        "u8" => values.read(|bytes| u64::from_le_bytes(bytes) as f64),
+        "i1" => values.read(|bytes| i8::from_le_bytes(bytes).into()),
+        "i2" => values.read(|bytes| i16::from_le_bytes(bytes).into()),
+        "i4" => values.read(|bytes| i32::from_le_bytes(bytes).into()),
+        "i8" => values.read(|bytes| i64::from_le_bytes(bytes) as f64),
+        "f2" => values.read(|bytes| half::f16::from_le_bytes(bytes).into()),
+        "f4" => values.read(|bytes| f32::from_le_bytes(bytes).into()),
+        "f8" => values.read(f64::from_le_bytes),
         _ => {
-            let error = Error::new(format!(
-                "the array holds {}, not plain numbers",
-                cellweave_diagnostic::clip(&dtype.descr())
-            ));
-            return Err(error.cure("convert it, as with array.astype(float)"));
+            let error = Error::new(format!("the array holds {}, not plain numbers", clip(descr)));
+            Err(error.cure("convert it, as with array.astype(float)"))
         }
-    })
+    }
 }
 
 /// numpy's integers have no missing value, so floats stand in for them.

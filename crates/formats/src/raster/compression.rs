@@ -2,6 +2,7 @@
 
 use super::chunks::REWRITE;
 use cellweave_diagnostic::{Error, Result};
+use ruzstd::decoding::StreamingDecoder;
 use std::io::{self, Read};
 use weezl::{BitOrder, LzwStatus};
 
@@ -44,7 +45,7 @@ impl Compression {
             Self::Lzw => lzw(packed, out),
             Self::Deflate => flate2::bufread::ZlibDecoder::new(packed).read_exact(out),
             Self::PackBits => pack_bits(packed, out),
-            Self::Zstandard => zstd::Decoder::with_buffer(packed)?.read_exact(out),
+            Self::Zstandard => StreamingDecoder::new(packed).map_err(io::Error::other)?.read_exact(out),
         }
     }
 }
