@@ -9,7 +9,7 @@ use crate::values::{count, probability, setting};
 use cellweave_census::{Census, Find, SOUP, Search, Soups};
 use cellweave_diagnostic::{Error, Note, Result, clip};
 use cellweave_engine::{Point, Progress};
-use cellweave_scene::{Assets, Flags, RulesetChoice, Scene, Specimen, object_name};
+use cellweave_scene::{Assets, Flags, ObjectExport, RulesetChoice, Scene, object_name};
 use serde::Serialize;
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -129,7 +129,7 @@ fn entry(Find { object, count, seed, .. }: &Find, scene: &Scene) -> Result<Entry
         displacement: object.displacement,
         population: object.cells.population(),
         apgcode: object.apgcode.clone(),
-        rle: Specimen::new(object, scene)?.rle(),
+        rle: ObjectExport::new(object, scene)?.rle(),
         soup_seed: *seed,
     })
 }
@@ -148,7 +148,7 @@ fn print_table(census: &Census, scene: &Scene, seconds: f64) -> Result<()> {
         let code = match &object.apgcode {
             Some(apgcode) => apgcode.clone(),
             None => {
-                let rle = Specimen::new(object, scene)?.rle();
+                let rle = ObjectExport::new(object, scene)?.rle();
                 clip(&String::from_iter(rle.lines().filter(|line| !line.starts_with(['#', 'x']))))
             }
         };

@@ -18,7 +18,7 @@ pub struct Arguments {
 #[cfg(feature = "window")]
 pub fn run(Arguments { output, world }: Arguments, assets: Arc<Assets>) -> Result<()> {
     use crate::{console, signals};
-    use cellweave_scene::{Flags, Originals, Output, user_folders};
+    use cellweave_scene::{Flags, InputFiles, Output, user_folders};
     use cellweave_studio::{Closer, Opening};
 
     let flags = Flags::from(world);
@@ -26,7 +26,7 @@ pub fn run(Arguments { output, world }: Arguments, assets: Arc<Assets>) -> Resul
     let mut notes = Vec::new();
     let description = workspace.describe(&flags, &mut notes)?;
     if let Some(path) = &output {
-        Originals::of_run(&description, &workspace.config).check_world_output(path)?;
+        InputFiles::of_run(&description, &workspace.config).check_world_output(path)?;
         Output::create(path)?;
     }
     let scene = console::watch("Preparing", |progress| workspace.build(&description, progress, &mut notes))?;

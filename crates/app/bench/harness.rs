@@ -6,7 +6,7 @@ use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{Edges, ParamValues, Progress, Size, World, lay_soup};
 use cellweave_picture::Style;
 use cellweave_scene::{Assets, Config, Flags, Library, LoadedRuleset, Output, Scene, Setup};
-use cellweave_scene::{Basis, Source, Workspace};
+use cellweave_scene::{Source, Workspace, WorldInputs};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
@@ -51,8 +51,13 @@ impl Bench {
     }
 
     pub fn soup(&self, ruleset: &str, side: usize, edges: Edges, density: f64) -> Result<Scene> {
-        let setup =
-            Setup::new(self.load(ruleset)?, Size::new(side, side), edges, Basis::default(), &Progress::default())?;
+        let setup = Setup::new(
+            self.load(ruleset)?,
+            Size::new(side, side),
+            edges,
+            WorldInputs::default(),
+            &Progress::default(),
+        )?;
         let mut scene = Scene::empty(setup, Style::default())?;
         let home = scene.home();
         if density > 0.0 {

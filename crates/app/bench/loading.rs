@@ -7,7 +7,7 @@ use cellweave_formats::raster::{self, Crop};
 use cellweave_formats::rule_file;
 use cellweave_picture::Style;
 use cellweave_scene::{
-    Basis, Config, Flags, GOLLYS_FOLDERS, LoadedRuleset, PlacedMap, Scene, Setup, Source, Start, write_rle,
+    Config, Flags, GOLLYS_FOLDERS, LoadedRuleset, PlacedMap, Scene, Setup, Source, Start, WorldInputs, write_rle,
 };
 use std::sync::Arc;
 use std::time::Instant;
@@ -68,8 +68,13 @@ fn terrain(bench: &Bench) -> Result<()> {
     let progress = Progress::default();
     let started = Instant::now();
     let size = map.map.size;
-    let setup =
-        Setup::new(bench.load("terrain")?, size, Edges::Dead, Basis { map: Some(map), ..Basis::default() }, &progress)?;
+    let setup = Setup::new(
+        bench.load("terrain")?,
+        size,
+        Edges::Dead,
+        WorldInputs { map: Some(map), ..WorldInputs::default() },
+        &progress,
+    )?;
     let mut scene = Scene::empty(setup, Style::default())?;
     scene.lay_start(&Start::default(), None, &progress, &mut Vec::new())?;
     let seconds = started.elapsed().as_secs_f64();

@@ -12,7 +12,7 @@ use crate::signals;
 use cellweave_diagnostic::{Error, Note, Result};
 use cellweave_engine::KernelName;
 use cellweave_formats::board::BoardFormat;
-use cellweave_scene::{Assets, Flags, Originals, Scene, Workspace, write_board};
+use cellweave_scene::{Assets, Flags, InputFiles, Scene, Workspace, write_board};
 use output_flags::OutputFlags;
 use outputs::Outputs;
 use report::Report;
@@ -49,7 +49,7 @@ fn run_in_pool(arguments: Arguments, assets: Arc<Assets>) -> Result<()> {
     let kernel = kernel.as_deref().map(KernelName::parse).transpose()?;
     let flags = world.into();
     let workspace = console::workspace(assets, &flags)?;
-    let (mut scene, originals) = prepare(&workspace, &flags, &wanted)?;
+    let (mut scene, input_files) = prepare(&workspace, &flags, &wanted)?;
     console::warn_of_traps(&scene.ruleset);
     if let Some(kernel) = kernel {
         scene.world.use_kernel(kernel)?;
@@ -57,7 +57,7 @@ fn run_in_pool(arguments: Arguments, assets: Arc<Assets>) -> Result<()> {
     span.check(&scene)?;
 
     signals::catch(|| {});
-    let mut outputs = Outputs::create(&wanted, originals, &scene, &span)?;
+    let mut outputs = Outputs::create(&wanted, input_files, &scene, &span)?;
     let stride = outputs.stride();
     let Ending { stable, time } =
         console::watch("Stepping", |progress| advance(&mut scene, &span, stride, progress, |scene| outputs.add(scene)));
@@ -84,12 +84,12 @@ fn run_in_pool(arguments: Arguments, assets: Arc<Assets>) -> Result<()> {
     }
 }
 
-fn prepare(workspace: &Workspace, flags: &Flags, wanted: &OutputFlags) -> Result<(Scene, Originals)> {
+fn prepare(workspace: &Workspace, flags: &Flags, wanted: &OutputFlags) -> Result<(Scene, InputFiles)> {
     console::noting(|notes| {
         let description = workspace.describe(flags, notes)?;
-        let originals = Originals::of_run(&description, &workspace.config);
-        wanted.spare(&originals)?;
-        Ok((console::watch("Preparing", |progress| workspace.build(&description, progress, notes))?, originals))
+        let input_files = InputFiles::of_run(&description, &workspace.config);
+        wanted.spare(&input_files)?;
+        Ok((console::watch("Preparing", |progress| workspace.build(&description, progress, notes))?, input_files))
     })
 }
 

@@ -4,7 +4,7 @@ use super::history::History;
 use crate::console;
 use crate::values::{Parsed, number};
 use cellweave_diagnostic::{Error, Note, Result};
-use cellweave_scene::{Format, Originals};
+use cellweave_scene::{Format, InputFiles};
 use std::path::{Path, PathBuf};
 
 /// An output with this in its name is written again and again.
@@ -107,9 +107,9 @@ impl OutputFlags {
     }
 
     /// Refuses to replace what the run is made from.
-    pub fn spare(&self, originals: &Originals) -> Result<()> {
-        self.stats.iter().chain(&self.history).try_for_each(|path| originals.check_table_output(path))?;
+    pub fn spare(&self, input_files: &InputFiles) -> Result<()> {
+        self.stats.iter().chain(&self.history).try_for_each(|path| input_files.check_table_output(path))?;
         self.stats.as_deref().map(Format::check_table_name).transpose()?;
-        self.paths().try_for_each(|path| originals.check_world_output(path))
+        self.paths().try_for_each(|path| input_files.check_world_output(path))
     }
 }

@@ -9,7 +9,7 @@ use crate::table::{Row, Table};
 use cellweave_diagnostic::{Error, Note, Result};
 use cellweave_engine::Rect;
 use cellweave_picture::Medium;
-use cellweave_scene::{AtomicFile, Film, Format, Originals, Output, Scene};
+use cellweave_scene::{AtomicFile, Film, Format, InputFiles, Output, Scene};
 use std::path::{Path, PathBuf};
 
 const DEFAULT_FPS: f64 = 20.0;
@@ -17,7 +17,7 @@ const MAX_FILES: u64 = 100_000;
 
 pub struct Outputs<'a> {
     flags: &'a OutputFlags,
-    originals: Originals,
+    input_files: InputFiles,
     stats: Option<Table<AtomicFile>>,
     history: Option<History>,
     /// The names of those that are written again and again.
@@ -60,7 +60,7 @@ fn film_frame(scene: &Scene, span: &Span, stride: u64) -> Result<Rect> {
 
 impl<'a> Outputs<'a> {
     /// Fails for whatever can be known not to work before the run.
-    pub fn create(flags: &'a OutputFlags, originals: Originals, scene: &Scene, span: &Span) -> Result<Self> {
+    pub fn create(flags: &'a OutputFlags, input_files: InputFiles, scene: &Scene, span: &Span) -> Result<Self> {
         let first_generation = scene.world.generation();
         let frames = (!span.until_stable).then(|| (span.generations() / flags.every()).saturating_add(1));
         let (series, singles): (Vec<&Path>, Vec<&Path>) = flags.paths().partition(|path| is_series(path));
@@ -71,7 +71,7 @@ impl<'a> Outputs<'a> {
             }
             let mut members =
                 (0..frames.unwrap_or(1)).map(|frame| member_of(name, first_generation + frame * flags.every()));
-            members.try_for_each(|path| originals.check_world_output(&path))?;
+            members.try_for_each(|path| input_files.check_world_output(&path))?;
             flags.create(&member_of(name, first_generation), scene)?;
         }
         if flags.water_as_nodata && scene.map.is_none() {
@@ -93,7 +93,7 @@ impl<'a> Outputs<'a> {
             // How large it is on the plane is known only after a trial run, so that counts as a late error.
             films.extend(gifs.into_iter().filter_map(|gif| begin(gif).map_err(console::report).ok()));
         }
-        Ok(Self { flags, originals, stats, history, series, films, stills, first_generation })
+        Ok(Self { flags, input_files, stats, history, series, films, stills, first_generation })
     }
 
     /// How many generations may pass from one call of `add` to the next.
@@ -136,7 +136,7 @@ impl<'a> Outputs<'a> {
             let error = Error::limit(format!("the files end at the limit of {MAX_FILES}"));
             return Err(error.cure("leave some out with --every").in_file(series.display()));
         }
-        self.originals.check_world_output(&path)?;
+        self.input_files.check_world_output(&path)?;
         let mut notes = Vec::new();
         self.flags.create(&path, scene)?.write_whole(scene, self.flags.scale, &mut notes)?;
         // What there is to say of one is true of all.

@@ -3,7 +3,7 @@
 use crate::notices::Notices;
 use cellweave_engine::{Edges, Point, Rect, Size, World};
 use cellweave_picture::{Ball, Tiling, Trail, View};
-use cellweave_scene::{Scene, Wishes};
+use cellweave_scene::{Scene, WorldOptions};
 
 /// A bounded world is never zoomed out to fewer pixels across than about this.
 const LEAST_PIXELS: f64 = 32.0;
@@ -135,7 +135,7 @@ impl Camera {
 
     /// A ruleset that is meant for a globe is seen as a ball, unless it has been given another world.
     pub fn show_as_meant(&mut self, scene: &Scene) {
-        if scene.ruleset.info.edges == Some(Edges::Globe) && scene.chosen_world() == Wishes::default() {
+        if scene.ruleset.info.edges == Some(Edges::Globe) && scene.chosen_world() == WorldOptions::default() {
             self.show_as_a_ball(scene);
         }
     }

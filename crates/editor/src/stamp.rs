@@ -7,7 +7,7 @@ use crate::piece::Piece;
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{Grid, LiveCell, Pattern, Point, Rect, Sparse};
 use cellweave_formats::raster::{self, Raster, Sidecars};
-use cellweave_scene::{Clipping, MAX_AREA, MAX_LISTED_CELLS, Scene, patterns};
+use cellweave_scene::{MAX_AREA, MAX_LISTED_CELLS, PastedPattern, Scene, patterns};
 
 pub struct Stamp {
     pub piece: Piece,
@@ -59,9 +59,9 @@ impl Stamp {
             let piece = Piece::Values(Grid { width: size.width, height: size.height, cells: values });
             return Ok(Some(Self { piece, source: StampSource::Clipboard }));
         }
-        let clipping = Clipping::parse(&text)?;
+        let pasted = PastedPattern::parse(&text)?;
         let open = StudioCommand::OpenText(text);
-        let Some(pattern) = clipping.cells() else {
+        let Some(pattern) = pasted.cells() else {
             notices.offer(Topic::Passing, "A macrocell pattern cannot be pasted", "Open it as a world", open);
             return Ok(None);
         };
@@ -70,7 +70,7 @@ impl Stamp {
         };
         let has_marks_to_lose =
             pattern.max_state() > 1 && scene.ruleset.rule.max_state() == 1 && rect.area() <= MAX_AREA;
-        if has_marks_to_lose && let Some(unmarked) = clipping.unmarked(rect) {
+        if has_marks_to_lose && let Some(unmarked) = pasted.unmarked(rect) {
             notices.offer(
                 Topic::Passing,
                 "The pattern has marks, for which this rule has no states",
@@ -83,11 +83,11 @@ impl Stamp {
             notices.offer(Topic::Passing, misfit, "Open it as a world", open);
             return Ok(None);
         }
-        let other_rule = clipping.other_rule(scene);
+        let other_rule = pasted.other_rule(scene);
         // State 1 of a rule with many may be all but invisible.
         let needs_dye = other_rule.is_some() && pattern.max_state() == 1;
         let dyed = pattern.with_states(|state| if needs_dye { brush.state } else { state });
-        let with_margins = Some(clipping.frame()).filter(|&frame| frame.encloses(rect) && fits(frame, scene));
+        let with_margins = Some(pasted.frame()).filter(|&frame| frame.encloses(rect) && fits(frame, scene));
         let rect = with_margins.filter(|frame| frame.area() <= MAX_AREA || rect.area() > MAX_AREA).unwrap_or(rect);
         let piece = if rect.area() <= MAX_AREA {
             Piece::of_pattern(dyed.to_grid(rect), scene, brush.value)

@@ -7,7 +7,7 @@ use crate::work::{refuse_a_signal_handler, work};
 use cellweave_diagnostic::{Note, Result};
 use cellweave_engine::{CELLS, LayerInfo, Param, ParamValues, Progress, Rect, memory};
 use cellweave_picture::{Medium, write_png};
-use cellweave_scene::{Colouring, Config, Flags, Library, OpenedFile, Originals, Output, Revision, Scene};
+use cellweave_scene::{Colouring, Config, Flags, InputFiles, Library, OpenedFile, Output, Revision, Scene};
 use cellweave_scene::{Workspace, write_weave};
 use pyo3::prelude::*;
 use pyo3::sync::MutexExt;
@@ -22,7 +22,7 @@ const NOTEBOOK_SIDE: f64 = 1024.0;
 pub struct Run {
     /// Python's threads take turns with it.
     scene: Mutex<Scene>,
-    originals: Arc<Originals>,
+    input_files: Arc<InputFiles>,
 }
 
 impl Run {
@@ -68,8 +68,8 @@ fn byte_array<'py>(py: Python<'py>, bytes: &[u8]) -> PyResult<Bound<'py, PyByteA
 impl Run {
     #[new]
     fn new(py: Python, settings: Settings) -> PyResult<Self> {
-        let (scene, originals) = work(py, |progress, notes| settings.build(progress, notes))?;
-        Ok(Self { scene: scene.into(), originals: originals.into() })
+        let (scene, input_files) = work(py, |progress, notes| settings.build(progress, notes))?;
+        Ok(Self { scene: scene.into(), input_files: input_files.into() })
     }
 
     #[staticmethod]
@@ -80,7 +80,7 @@ impl Run {
             let description = workspace.describe_with(&Flags::default(), Some(file.into()), notes)?;
             workspace.build(&description, progress, notes)
         })?;
-        Ok(Self { scene: scene.into(), originals: Arc::default() })
+        Ok(Self { scene: scene.into(), input_files: Arc::default() })
     }
 
     fn to_weave(&self, py: Python) -> PyResult<Vec<u8>> {
@@ -95,7 +95,7 @@ impl Run {
     fn copy(&self, py: Python) -> PyResult<Self> {
         self.work(py, |scene, _, _| {
             check_room_for_a_copy(scene)?;
-            Ok(Self { scene: scene.clone().into(), originals: self.originals.clone() })
+            Ok(Self { scene: scene.clone().into(), input_files: self.input_files.clone() })
         })
     }
 
@@ -147,7 +147,7 @@ impl Run {
 
     fn save(&self, py: Python, path: PathBuf, scale: Option<f64>, water_as_nodata: bool) -> PyResult<()> {
         self.work(py, |scene, _, notes| {
-            self.originals.check_world_output(&path)?;
+            self.input_files.check_world_output(&path)?;
             let output = Output { water_as_nodata, ..Output::create(&path)? };
             if water_as_nodata && scene.map.is_none() {
                 notes.push(Note::new("water_as_nodata has no effect, since there is no map"));
@@ -167,7 +167,7 @@ impl Run {
         scale: Option<f64>,
     ) -> PyResult<()> {
         self.work(py, |scene, progress, notes| {
-            self.originals.check_world_output(&path)?;
+            self.input_files.check_world_output(&path)?;
             Shot { path, generations, stride, fps, scale }.take(scene, progress, notes)
         })
     }

@@ -4,7 +4,7 @@ use cellweave_diagnostic::{Note, Result};
 use cellweave_engine::{Edges, Grid, ParamValues, Progress, Size, memory};
 use cellweave_formats::raster::Raster;
 use cellweave_scene::{
-    Assets, ConfigChoice, Flags, MapSource, Originals, RasterSource, RulesetChoice, Scene, Source, Start, Workspace,
+    Assets, ConfigChoice, Flags, InputFiles, MapSource, RasterSource, RulesetChoice, Scene, Source, Start, Workspace,
 };
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
@@ -87,7 +87,7 @@ impl From<Ruleset> for RulesetChoice {
     fn from(ruleset: Ruleset) -> Self {
         match ruleset {
             Ruleset::Named(text) => Self::Named(text),
-            Ruleset::Tabulated { name, script } => Self::Given(Source::unfiled(&name, &script)),
+            Ruleset::Tabulated { name, script } => Self::Source(Source::unfiled(&name, &script)),
         }
     }
 }
@@ -97,13 +97,13 @@ pub fn assets() -> Arc<Assets> {
 }
 
 impl Settings {
-    pub fn build(self, progress: &Progress, notes: &mut Vec<Note>) -> Result<(Scene, Originals)> {
+    pub fn build(self, progress: &Progress, notes: &mut Vec<Note>) -> Result<(Scene, InputFiles)> {
         let flags = self.into_flags()?;
         let workspace = Workspace::find(assets(), &flags, notes)?;
         let description = workspace.describe(&flags, notes)?;
         let scene = workspace.build(&description, progress, notes)?;
         notes.extend(scene.ruleset.report.traps.iter().map(Note::from));
-        Ok((scene, Originals::of_run(&description, &workspace.config)))
+        Ok((scene, InputFiles::of_run(&description, &workspace.config)))
     }
 
     fn into_flags(self) -> Result<Flags> {

@@ -3,8 +3,8 @@
 use crate::description::{Description, Fallback};
 use crate::placing;
 use crate::ruleset::LoadedRuleset;
-use crate::setup::Basis;
-use crate::wishes::{DEFAULT_BOUNDS, Wishes};
+use crate::setup::WorldInputs;
+use crate::world_options::{DEFAULT_BOUNDS, WorldOptions};
 use cellweave_diagnostic::{Error, Note, Result, Setting};
 use cellweave_engine::{Edges, Rule, Size};
 use cellweave_formats::PatternFile;
@@ -16,16 +16,16 @@ const MARGIN: u64 = 256;
 pub fn choose(
     description: &Description,
     ruleset: &LoadedRuleset,
-    basis: &Basis,
+    inputs: &WorldInputs,
     notes: &mut Vec<Note>,
 ) -> Result<Bounds> {
-    let wanted = description.world.or(Wishes::of(ruleset, basis.size().is_some())).unwrap_or(DEFAULT_BOUNDS);
-    let Some(size) = basis.size() else { return Ok(for_the_pattern(wanted, description, ruleset, notes)) };
-    if basis.given.size.is_some() && description.insists_on_size && size != wanted.size {
+    let wanted = description.world.or(WorldOptions::of(ruleset, inputs.size().is_some())).unwrap_or(DEFAULT_BOUNDS);
+    let Some(size) = inputs.size() else { return Ok(for_the_pattern(wanted, description, ruleset, notes)) };
+    if inputs.given.size.is_some() && description.insists_on_size && size != wanted.size {
         let cause = format!("the world cannot be {} cells, since its rasters have {size}", wanted.size);
         return Err(Error::new(cause).adjust(Setting::Crop, "leave out the size, or choose a part of them"));
     }
-    if basis.given.size.is_some() && wanted.edges == Edges::Infinite && !ruleset.rule.has_layers() {
+    if inputs.given.size.is_some() && wanted.edges == Edges::Infinite && !ruleset.rule.has_layers() {
         let error = Error::new("the world cannot be infinite: a raster has a border");
         return Err(error.adjust(Setting::Edges, "choose other edges, such as dead"));
     }

@@ -23,9 +23,9 @@ pub fn copy_text(scene: &Scene, rect: Rect) -> Result<String> {
 }
 
 /// A pattern that has come from the clipboard.
-pub struct Clipping(OpenedFile);
+pub struct PastedPattern(OpenedFile);
 
-impl Clipping {
+impl PastedPattern {
     /// What messages call it.
     pub const LABEL: &str = "the clipboard";
 

@@ -11,7 +11,7 @@ use crate::raster_source::RasterSource;
 use crate::ruleset::LoadedRuleset;
 use crate::saved::Saved;
 use crate::source::{RulesetChoice, Source};
-use crate::wishes::Wishes;
+use crate::world_options::WorldOptions;
 use cellweave_diagnostic::{Error, Note, Place, Result, Setting};
 use cellweave_engine::{Edges, Param, ParamValues};
 use cellweave_formats::Anchor;
@@ -30,7 +30,7 @@ const ORGANISMS: &str = "organisms.";
 #[derive(Clone)]
 pub struct Description {
     pub ruleset: Source,
-    pub(crate) named_by: Namer,
+    pub(crate) named_by: NamedBy,
     pub params: ParamValues,
     /// Those that the ruleset must have: the config's, with where each stands, and the flags'.
     configured_params: Vec<(String, Place)>,
@@ -38,7 +38,7 @@ pub struct Description {
     /// What a saved Rust ruleset must still hash to.
     pub(crate) fingerprint: Option<String>,
     /// A map gives the size in place of this.
-    pub world: Wishes,
+    pub world: WorldOptions,
     /// The size is from the flags, which no file may overrule in silence.
     pub(crate) insists_on_size: bool,
     /// Where there is a file, and no flag says anything of the world, nor the file of a bounded one.
@@ -73,7 +73,7 @@ pub(crate) enum Fallback {
 
 /// What has named the ruleset.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Namer {
+pub(crate) enum NamedBy {
     Flag,
     SavedRun,
     Header,
@@ -106,7 +106,7 @@ pub(crate) struct Resolver<'a> {
 /// A ruleset that has been chosen.
 struct Choice {
     source: Source,
-    named_by: Namer,
+    named_by: NamedBy,
     /// What the suffix after its name says, in a flag or the config.
     bounds: Option<Bounds>,
 }
@@ -145,14 +145,14 @@ impl Resolver<'_> {
         let map = self.map(notes)?;
         let choice = self.ruleset(notes)?;
         let asked_for = self.world_of_flags_and_file(&choice, &map)?;
-        let world = asked_for.or(choice.bounds.map(Wishes::from).unwrap_or_default()).or(config.world);
+        let world = asked_for.or(choice.bounds.map(WorldOptions::from).unwrap_or_default()).or(config.world);
         let layers = self.layers(&choice);
         let (mut params, configured_params) = self.params_before_flags(&choice);
         let mut set = flags.set.clone();
         set.retain(|name, _| !name.starts_with(ORGANISMS));
         params.extend(set.clone());
         // Other params make another rule.
-        let is_as_saved = choice.named_by == Namer::SavedRun && flags.set.is_empty();
+        let is_as_saved = choice.named_by == NamedBy::SavedRun && flags.set.is_empty();
         let style = saved.map_or(&config.style, |saved| &saved.colours);
         Ok(Description {
             ruleset: choice.source,
@@ -176,11 +176,13 @@ impl Resolver<'_> {
     }
 
     /// `asked_for` is what the flags and the file say of the world.
-    fn fallback(&self, asked_for: Wishes) -> Option<Fallback> {
+    fn fallback(&self, asked_for: WorldOptions) -> Option<Fallback> {
         self.file.as_ref()?;
         match asked_for {
-            Wishes { edges: Some(Edges::Infinite), .. } if self.flags.edges.is_none() => Some(Fallback::PlaneOrTorus),
-            _ if asked_for != Wishes::default() => None,
+            WorldOptions { edges: Some(Edges::Infinite), .. } if self.flags.edges.is_none() => {
+                Some(Fallback::PlaneOrTorus)
+            }
+            _ if asked_for != WorldOptions::default() => None,
             _ if self.flags.purpose == Purpose::OpenAlone => Some(Fallback::Plane),
             _ => Some(Fallback::Configured),
         }
@@ -192,9 +194,9 @@ impl Resolver<'_> {
 
     fn ruleset(&self, notes: &mut Vec<Note>) -> Result<Choice> {
         match &self.flags.ruleset {
-            Some(RulesetChoice::Named(text)) => return self.typed(text, Path::new(""), Namer::Flag),
-            Some(RulesetChoice::Given(source)) => {
-                return Ok(Choice { source: source.clone(), named_by: Namer::Flag, bounds: None });
+            Some(RulesetChoice::Named(text)) => return self.typed(text, Path::new(""), NamedBy::Flag),
+            Some(RulesetChoice::Source(source)) => {
+                return Ok(Choice { source: source.clone(), named_by: NamedBy::Flag, bounds: None });
             }
             None => {}
         }
@@ -204,16 +206,16 @@ impl Resolver<'_> {
             Ok(Choice { source, named_by, bounds: None })
         };
         if let Some(saved) = &file.saved {
-            return in_file(Wanted::Saved(saved), Namer::SavedRun);
+            return in_file(Wanted::Saved(saved), NamedBy::SavedRun);
         }
         if let Some(name) = file.rule_name() {
-            return in_file(Wanted::InFile { name, file }, Namer::Header);
+            return in_file(Wanted::InFile { name, file }, NamedBy::Header);
         }
         // Most files that name no rule are in formats that were made for Life.
         let choice = if self.config.ruleset.is_some() {
             self.configured()?
         } else {
-            in_file(Wanted::Named("life"), Namer::Config)?
+            in_file(Wanted::Named("life"), NamedBy::Config)?
         };
         let note = Note::new(format!("{} names no rule, so it runs under {}", file.label, choice.source.name));
         notes.push(note.adjust(Setting::Ruleset, "you can choose another"));
@@ -223,12 +225,12 @@ impl Resolver<'_> {
     fn configured(&self) -> Result<Choice> {
         let folder = self.config.folder();
         match &self.config.ruleset {
-            Some(text) => self.typed(&text.value, folder, Namer::Config).map_err(|error| error.placed(&text.place)),
-            None => self.typed(self.default_ruleset, folder, Namer::Config),
+            Some(text) => self.typed(&text.value, folder, NamedBy::Config).map_err(|error| error.placed(&text.place)),
+            None => self.typed(self.default_ruleset, folder, NamedBy::Config),
         }
     }
 
-    fn typed(&self, text: &str, folder: &Path, named_by: Namer) -> Result<Choice> {
+    fn typed(&self, text: &str, folder: &Path, named_by: NamedBy) -> Result<Choice> {
         let (text, bounds) = split_suffix(text)?;
         Ok(Choice { source: (self.find)(Wanted::Typed { text, folder })?, named_by, bounds })
     }
@@ -240,7 +242,8 @@ impl Resolver<'_> {
 
     fn layers(&self, choice: &Choice) -> BTreeMap<String, LayerSource> {
         let has_saved_layers = self.file.iter().flat_map(|file| &file.layers).any(|saved| !saved.layers.is_empty());
-        let is_meant_for_it = || matches!(choice.named_by, Namer::Flag | Namer::Config) && self.is_the_configs(choice);
+        let is_meant_for_it =
+            || matches!(choice.named_by, NamedBy::Flag | NamedBy::Config) && self.is_the_configs(choice);
         let configured =
             self.config.layers.iter().filter(|_| !has_saved_layers).map(|layer| (layer, is_meant_for_it()));
         let all = configured.chain(self.flags.layers.iter().map(|layer| (layer, true)));
@@ -252,13 +255,13 @@ impl Resolver<'_> {
     fn params_before_flags(&self, choice: &Choice) -> (ParamValues, Vec<(String, Place)>) {
         let mut values = ParamValues::new();
         let mut required = Vec::new();
-        if let Some(saved) = self.saved().filter(|_| choice.named_by == Namer::SavedRun) {
+        if let Some(saved) = self.saved().filter(|_| choice.named_by == NamedBy::SavedRun) {
             values.clone_from(&saved.params);
         } else if self.is_the_configs(choice) {
             for (name, param) in &self.config.params {
                 values.insert(name.clone(), param.value);
                 // Whoever wrote the config could not know which rule a file would name.
-                if choice.named_by != Namer::Header {
+                if choice.named_by != NamedBy::Header {
                     required.push((name.clone(), param.place.clone()));
                 }
             }
@@ -266,16 +269,16 @@ impl Resolver<'_> {
         (values, required)
     }
 
-    fn world_of_flags_and_file(&self, choice: &Choice, map: &MapChoice) -> Result<Wishes> {
+    fn world_of_flags_and_file(&self, choice: &Choice, map: &MapChoice) -> Result<WorldOptions> {
         let Self { flags, config, .. } = *self;
         if flags.size.is_some() && map.is_given() {
             let error = Error::new("a size cannot stand beside a map, which gives the world its own");
             return Err(error.adjust(Setting::Crop, "leave out the size, and choose a part of the map"));
         }
         let of_board = flags.start.board.as_ref().map(|board| board.size());
-        let mut in_flags = Wishes { size: flags.size.or(of_board), edges: flags.edges };
-        if choice.named_by == Namer::Flag {
-            in_flags = in_flags.or(choice.bounds.map(Wishes::from).unwrap_or_default());
+        let mut in_flags = WorldOptions { size: flags.size.or(of_board), edges: flags.edges };
+        if choice.named_by == NamedBy::Flag {
+            in_flags = in_flags.or(choice.bounds.map(WorldOptions::from).unwrap_or_default());
         }
         // With both given, a file whose own world is not supported can still be opened.
         let in_file = match &self.file {
@@ -284,7 +287,7 @@ impl Resolver<'_> {
                     in_flags.size.is_some() || map.is_given() || !flags.layers.is_empty() || !config.layers.is_empty();
                 world_of(file, is_sized).map_err(|error| error.in_file(&file.label))?
             }
-            _ => Wishes::default(),
+            _ => WorldOptions::default(),
         };
         Ok(in_flags.or(in_file))
     }
@@ -339,7 +342,7 @@ impl Resolver<'_> {
 
 /// What a file says of its world. `is_sized` says that a flag or a map gives the world a size, so that it is not meant
 /// to be infinite.
-fn world_of(file: &OpenedFile, is_sized: bool) -> Result<Wishes> {
+fn world_of(file: &OpenedFile, is_sized: bool) -> Result<WorldOptions> {
     let pattern = &file.pattern;
     let saved = file.saved.as_ref();
     let (_, suffix) = suffix::split(pattern.rule.as_deref().unwrap_or_default())?;
@@ -351,7 +354,7 @@ fn world_of(file: &OpenedFile, is_sized: bool) -> Result<Wishes> {
         None => (pattern.rule.is_some() && !is_sized).then_some(Edges::Infinite),
     };
     let board = (pattern.anchor == Anchor::Board).then_some(pattern.size);
-    Ok(Wishes { size: saved.map(Saved::size).or(bounds.map(|bounds| bounds.size)).or(board), edges })
+    Ok(WorldOptions { size: saved.map(Saved::size).or(bounds.map(|bounds| bounds.size)).or(board), edges })
 }
 
 impl MapChoice {

@@ -1,6 +1,6 @@
 //! Puts back what a saved run holds beside its cells: its generation, its layers and its zones.
 
-use crate::description::{Description, MapChoice, Namer};
+use crate::description::{Description, MapChoice, NamedBy};
 use crate::opened::OpenedFile;
 use crate::ruleset::LoadedRuleset;
 use crate::scene::Scene;
@@ -14,7 +14,7 @@ impl Scene {
     pub(crate) fn resumed(mut setup: Setup, description: &Description, notes: &mut Vec<Note>) -> Result<Self> {
         let file = description.file.as_deref();
         let saved_layers = file.and_then(|file| file.layers.as_ref());
-        let saved_run = file.and_then(|file| file.saved.as_ref()).filter(|_| description.named_by == Namer::SavedRun);
+        let saved_run = file.and_then(|file| file.saved.as_ref()).filter(|_| description.named_by == NamedBy::SavedRun);
         let has_saved_map = matches!(description.map, MapChoice::None | MapChoice::Saved { sea_level: None });
         let has_saved_params = saved_run.is_some_and(|saved| saved.params == description.params);
         let is_as_saved = has_saved_params && has_saved_map && description.layers.is_empty();

@@ -6,7 +6,7 @@ use crate::ruleset::LoadedRuleset;
 use crate::scene::Scene;
 use crate::setup::{PlacedMap, Setup};
 use crate::source::{Code, RulesetChoice, Source};
-use crate::wishes::{DEFAULT_BOUNDS, Wishes};
+use crate::world_options::{DEFAULT_BOUNDS, WorldOptions};
 use cellweave_diagnostic::{Note, Result};
 use cellweave_engine::{Edges, Param, ParamValues, Progress};
 use cellweave_formats::suffix::Bounds;
@@ -25,7 +25,7 @@ pub struct Revision {
     /// Those that an edited ruleset no longer allows are dropped.
     pub params: ParamValues,
     /// What this leaves open is the ruleset's to say, and after that as in `usual_world`.
-    pub world: Wishes,
+    pub world: WorldOptions,
     pub usual_world: Bounds,
     /// In place of the cells that are there.
     pub fresh: Option<FreshStart>,
@@ -69,7 +69,7 @@ impl Revision {
         }
     }
 
-    /// The same wishes, for the scene as it has become since.
+    /// The same request, for the scene as it has become since.
     pub fn rebased(self, scene: &Scene) -> Self {
         Self { base: scene.setup(), has_organisms: scene.colony.is_some(), ..self }
     }
@@ -78,47 +78,47 @@ impl Revision {
         let mut suffix = None;
         let source = match &self.ruleset {
             None => self.base.ruleset.source.clone(),
-            Some(RulesetChoice::Given(source)) => source.clone(),
+            Some(RulesetChoice::Source(source)) => source.clone(),
             Some(RulesetChoice::Named(text)) => {
                 let (text, bounds) = split_suffix(text)?;
-                suffix = bounds.map(Wishes::from);
+                suffix = bounds.map(WorldOptions::from);
                 library.find(Wanted::Typed { text, folder: Path::new("") })?
             }
         };
         let ruleset = self.load(source, progress, notes)?;
         // A rule string that is typed in the window is for trying on the cells that are there.
         let is_typed =
-            ruleset.source.code == Code::RuleString && !matches!(self.ruleset, Some(RulesetChoice::Given(_)));
+            ruleset.source.code == Code::RuleString && !matches!(self.ruleset, Some(RulesetChoice::Source(_)));
         let fresh = self.fresh.clone().filter(|fresh| !is_typed || fresh.only_if_untouched);
         let keeps_cells_after_all = fresh.is_none() && self.fresh.is_some();
-        let mut basis = self.base.basis.clone();
+        let mut inputs = self.base.inputs.clone();
         if let Some(fresh) = &fresh {
-            basis.seed = fresh.seed;
-            let leaves_the_map_open = basis.map.as_ref().map_or(basis.size().is_none(), |map| map.is_the_rulesets);
+            inputs.seed = fresh.seed;
+            let leaves_the_map_open = inputs.map.as_ref().map_or(inputs.size().is_none(), |map| map.is_the_rulesets);
             if leaves_the_map_open && self.world.size.is_none() && suffix.is_none() {
-                basis.map = PlacedMap::of_ruleset(&ruleset, &library.assets)?;
+                inputs.map = PlacedMap::of_ruleset(&ruleset, &library.assets)?;
             }
         }
         let own_world = if keeps_cells_after_all {
             Bounds { size: self.base.size, edges: self.base.edges }.into()
         } else {
-            Wishes::of(&ruleset, basis.size().is_some())
+            WorldOptions::of(&ruleset, inputs.size().is_some())
         };
         let Bounds { size, mut edges } = suffix.unwrap_or(self.world).or(own_world).unwrap_or(self.usual_world);
         if self.has_organisms {
             Colony::check_world(size, edges)?;
         }
-        let needs_a_border = ruleset.rule.need_for_a_border().is_some() || basis.map.is_some();
+        let needs_a_border = ruleset.rule.need_for_a_border().is_some() || inputs.map.is_some();
         if fresh.is_some() && edges == Edges::Infinite && needs_a_border {
             notes.push(Note::new(format!("{} needs a border, so the edges are dead now", ruleset.title())));
             edges = Edges::Dead;
         }
         // The base has the layers as they are now, not as they begin.
         let needs_first_values = fresh.is_some() && !ruleset.rule.layers().is_empty();
-        let setup = if self.base.is_for(&ruleset, size, edges, &basis) && !needs_first_values {
+        let setup = if self.base.is_for(&ruleset, size, edges, &inputs) && !needs_first_values {
             self.base.clone()
         } else {
-            Setup::new(ruleset, size, edges, basis, progress)?
+            Setup::new(ruleset, size, edges, inputs, progress)?
         };
         let Some(FreshStart { start, seed, only_if_untouched }) = fresh else {
             return Ok(Revised { setup, fresh: None, only_if_untouched: false });

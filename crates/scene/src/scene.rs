@@ -1,9 +1,9 @@
 //! A scene: a world with its ruleset, its look and its organisms. A copy of one is a complete snapshot.
 
-use crate::given::Given;
+use crate::input_layers::InputLayers;
 use crate::ruleset::LoadedRuleset;
-use crate::setup::{Basis, PlacedMap, Setup};
-use crate::wishes::Wishes;
+use crate::setup::{PlacedMap, Setup, WorldInputs};
+use crate::world_options::WorldOptions;
 use cellweave_diagnostic::{Error, Note, Result, clip, printable};
 use cellweave_engine::{
     CELLS, Edges, Field, Figures, Ground, LayerInfo, Point, Progress, Rect, Size, Sparse, Stop, World, memory,
@@ -27,7 +27,7 @@ pub struct Scene {
     /// The world's size; on the infinite plane, that of the part which a start fills.
     pub size: Size,
     pub map: Option<Arc<PlacedMap>>,
-    pub given: Arc<Given>,
+    pub given: Arc<InputLayers>,
     pub look: Arc<Look>,
     /// The layer that is drawn, painted and exported in place of the cells.
     shown: Option<usize>,
@@ -101,7 +101,7 @@ fn look(ruleset: &LoadedRuleset, style: Style) -> Arc<Look> {
 
 impl Scene {
     /// A scene with no live cells.
-    pub fn empty(Setup { ruleset, size, edges, basis, ground, .. }: Setup, style: Style) -> Result<Self> {
+    pub fn empty(Setup { ruleset, size, edges, inputs, ground, .. }: Setup, style: Style) -> Result<Self> {
         let world = World::empty(ruleset.rule.clone(), size, edges, ground)?;
         Ok(Self {
             look: look(&ruleset, style),
@@ -109,8 +109,8 @@ impl Scene {
             ruleset,
             world,
             size,
-            map: basis.map,
-            given: basis.given,
+            map: inputs.map,
+            given: inputs.given,
             trail: Trail::default(),
             colony: None,
             provenance: Provenance::default(),
@@ -119,7 +119,7 @@ impl Scene {
 
     /// The same on the infinite plane, where a start would fill a part of this size.
     pub fn empty_plane(ruleset: Arc<LoadedRuleset>, size: Size, style: Style) -> Result<Self> {
-        Self::empty(Setup::new(ruleset, size, Edges::Infinite, Basis::default(), &Progress::default())?, style)
+        Self::empty(Setup::new(ruleset, size, Edges::Infinite, WorldInputs::default(), &Progress::default())?, style)
     }
 
     /// With the layers as they are now.
@@ -128,14 +128,14 @@ impl Scene {
             ruleset: self.ruleset.clone(),
             size: self.size,
             edges: self.world.edges(),
-            basis: self.basis(),
+            inputs: self.inputs(),
             ground: Ground { seed: None, ..self.world.ground_with_layers() },
             first_cells: Arc::default(),
         }
     }
 
-    pub fn basis(&self) -> Basis {
-        Basis { map: self.map.clone(), given: self.given.clone(), seed: self.world.seed() }
+    pub fn inputs(&self) -> WorldInputs {
+        WorldInputs { map: self.map.clone(), given: self.given.clone(), seed: self.world.seed() }
     }
 
     pub fn shown(&self) -> Option<usize> {
@@ -173,13 +173,14 @@ impl Scene {
     }
 
     /// The world that its ruleset gets unasked.
-    pub fn own_world(&self) -> Wishes {
+    pub fn own_world(&self) -> WorldOptions {
         let of_own_map = self.map.as_ref().filter(|placed| placed.is_the_rulesets).map(|placed| placed.map.size);
-        Wishes { size: of_own_map, edges: None }.or(Wishes::of(&self.ruleset, self.basis().size().is_some()))
+        WorldOptions { size: of_own_map, edges: None }
+            .or(WorldOptions::of(&self.ruleset, self.inputs().size().is_some()))
     }
 
     /// The parts of its world that are not those.
-    pub fn chosen_world(&self) -> Wishes {
+    pub fn chosen_world(&self) -> WorldOptions {
         self.own_world().unmet_by(self.bounds())
     }
 

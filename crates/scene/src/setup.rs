@@ -2,7 +2,7 @@
 
 use crate::assets::Assets;
 use crate::flags::MapSource;
-use crate::given::Given;
+use crate::input_layers::InputLayers;
 use crate::raster_source::RasterSource;
 use crate::ruleset::{LoadedRuleset, WorldFacts};
 use crate::sidecars;
@@ -23,7 +23,7 @@ pub struct Setup {
     /// The world's; on the infinite plane, that of the part which a start fills.
     pub size: Size,
     pub edges: Edges,
-    pub basis: Basis,
+    pub inputs: WorldInputs,
     pub(crate) ground: Ground,
     /// What the start rule has given, if that is the same for every seed. Copies share it.
     pub(crate) first_cells: Arc<OnceLock<Vec<u8>>>,
@@ -31,9 +31,9 @@ pub struct Setup {
 
 /// What a world is laid on, beside its ruleset.
 #[derive(Clone, Default)]
-pub struct Basis {
+pub struct WorldInputs {
     pub map: Option<Arc<PlacedMap>>,
-    pub given: Arc<Given>,
+    pub given: Arc<InputLayers>,
     /// For the layers' start rules.
     pub seed: u64,
 }
@@ -83,7 +83,7 @@ impl PlacedMap {
     }
 }
 
-impl Basis {
+impl WorldInputs {
     /// The size that its files give a world, if they do.
     pub fn size(&self) -> Option<Size> {
         self.map.as_ref().map(|placed| placed.map.size).or(self.given.size)
@@ -110,21 +110,21 @@ impl Basis {
 }
 
 impl Setup {
-    /// Lays the ruleset's layers and its zones. The basis may give its own size in place of `size`.
+    /// Lays the ruleset's layers and its zones. The inputs may give their own size in place of `size`.
     pub fn new(
         ruleset: Arc<LoadedRuleset>,
         size: Size,
         edges: Edges,
-        basis: Basis,
+        inputs: WorldInputs,
         progress: &Progress,
     ) -> Result<Self> {
-        let size = basis.size().unwrap_or(size);
+        let size = inputs.size().unwrap_or(size);
         let is_one_row = size.height == 1 && edges != Edges::Infinite;
-        let ruleset = ruleset.fitted(WorldFacts { cell_size: basis.cell_size(), is_one_row }, progress)?;
-        let map = basis.map.as_ref().map(|placed| placed.map.clone());
-        let work = Groundwork { map, seed: basis.seed, given: basis.given.layers.clone() };
+        let ruleset = ruleset.fitted(WorldFacts { cell_size: inputs.cell_size(), is_one_row }, progress)?;
+        let map = inputs.map.as_ref().map(|placed| placed.map.clone());
+        let work = Groundwork { map, seed: inputs.seed, given: inputs.given.layers.clone() };
         let ground = lay_ground(&ruleset.rule, size, edges, work, &ruleset.laying(progress))?;
-        Ok(Self { ruleset, size, edges, basis, ground, first_cells: Arc::default() })
+        Ok(Self { ruleset, size, edges, inputs, ground, first_cells: Arc::default() })
     }
 
     /// Lays the start rule, which is called only once if it does not draw.
@@ -154,12 +154,12 @@ impl Setup {
     }
 
     /// Whether `new` would make the same again from these.
-    pub fn is_for(&self, ruleset: &LoadedRuleset, size: Size, edges: Edges, basis: &Basis) -> bool {
+    pub fn is_for(&self, ruleset: &LoadedRuleset, size: Size, edges: Edges, inputs: &WorldInputs) -> bool {
         (&self.ruleset.source, &self.ruleset.chosen) == (&ruleset.source, &ruleset.chosen)
-            && self.basis.map.as_ref().map(Arc::as_ptr) == basis.map.as_ref().map(Arc::as_ptr)
-            && Arc::ptr_eq(&self.basis.given, &basis.given)
-            && self.ground.seed.is_none_or(|seed| seed == basis.seed)
-            && self.size == basis.size().unwrap_or(size)
+            && self.inputs.map.as_ref().map(Arc::as_ptr) == inputs.map.as_ref().map(Arc::as_ptr)
+            && Arc::ptr_eq(&self.inputs.given, &inputs.given)
+            && self.ground.seed.is_none_or(|seed| seed == inputs.seed)
+            && self.size == inputs.size().unwrap_or(size)
             && self.edges == edges
     }
 }

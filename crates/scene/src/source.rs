@@ -44,14 +44,14 @@ pub enum ScriptOrigin {
 pub enum RulesetChoice {
     /// A name, a path or a rule string, to be read afresh.
     Named(String),
-    Given(Source),
+    Source(Source),
 }
 
 impl RulesetChoice {
     pub fn name(&self) -> &str {
         match self {
             Self::Named(name) => name,
-            Self::Given(source) => &source.name,
+            Self::Source(source) => &source.name,
         }
     }
 }

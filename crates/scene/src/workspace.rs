@@ -3,16 +3,16 @@
 use crate::assets::Assets;
 use crate::bounds;
 use crate::config::Config;
-use crate::description::{self, Description, MapChoice, Namer, Resolver};
+use crate::description::{self, Description, MapChoice, NamedBy, Resolver};
 use crate::flags::{Flags, MapSource, Start};
-use crate::given::{self, Given};
 use crate::input;
+use crate::input_layers::{self, InputLayers};
 use crate::library::Library;
+use crate::lru::Lru;
 use crate::opened::OpenedFile;
-use crate::recent::Recent;
 use crate::ruleset::{LoadedRuleset, WorldFacts};
 use crate::scene::Scene;
-use crate::setup::{Basis, PlacedMap, Setup};
+use crate::setup::{PlacedMap, Setup, WorldInputs};
 use crate::source::Source;
 use cellweave_diagnostic::{Error, Note, Result, Setting};
 use cellweave_engine::{CellSize, LayerInfo, Map, ParamValues, Progress};
@@ -30,11 +30,11 @@ pub struct Workspace {
 /// What has been built lately, for a sweep, which asks for the same again with each seed.
 #[derive(Default)]
 pub struct Cache {
-    rulesets: Recent<(Source, ParamValues), Arc<LoadedRuleset>>,
-    cell_sizes: Recent<(), Option<CellSize>>,
-    maps: Recent<MapChoice, Arc<PlacedMap>>,
-    given: Recent<Vec<LayerInfo>, Arc<Given>>,
-    setups: Recent<(), Setup>,
+    rulesets: Lru<(Source, ParamValues), Arc<LoadedRuleset>>,
+    cell_sizes: Lru<(), Option<CellSize>>,
+    maps: Lru<MapChoice, Arc<PlacedMap>>,
+    given: Lru<Vec<LayerInfo>, Arc<InputLayers>>,
+    setups: Lru<(), Setup>,
 }
 
 impl Workspace {
@@ -88,22 +88,22 @@ impl Workspace {
         let file = cropped.as_ref().or(whole_file);
         let given_map = description.map.is_given().then(|| self.map(&description.map, description, cache, notes));
         let given_map = given_map.transpose()?.flatten();
-        let find_cell_size = || Ok(given::cell_size(description, file, given_map.as_deref()));
+        let find_cell_size = || Ok(input_layers::cell_size(description, file, given_map.as_deref()));
         let cell_size = cache.cell_sizes.find_or((), |(), _| true, find_cell_size)?;
         let ruleset = ruleset(description, cell_size, cache, progress)?;
         let map = self.map(&description.map_for(&ruleset), description, cache, notes)?;
         let layers = ruleset.rule.layers();
-        let read = || Given::read(description, file, map.as_deref(), &ruleset.rule, notes).map(Arc::new);
+        let read = || InputLayers::read(description, file, map.as_deref(), &ruleset.rule, notes).map(Arc::new);
         let given = cache.given.find_or(layers.to_vec(), |known, _| known == layers, read)?;
-        let basis = Basis { map, given, seed: description.seed };
-        notes.extend(basis.doubt_of_degrees().filter(|_| ruleset.source.mentions_cell_size()));
-        let Bounds { size, edges } = bounds::choose(description, &ruleset, &basis, notes)?;
+        let inputs = WorldInputs { map, given, seed: description.seed };
+        notes.extend(inputs.doubt_of_degrees().filter(|_| ruleset.source.mentions_cell_size()));
+        let Bounds { size, edges } = bounds::choose(description, &ruleset, &inputs, notes)?;
         if description.organisms.is_some() {
             Colony::check_world(size, edges)?;
         }
-        let fits = |_: &(), known: &Setup| known.is_for(&ruleset, size, edges, &basis);
+        let fits = |_: &(), known: &Setup| known.is_for(&ruleset, size, edges, &inputs);
         let setup =
-            cache.setups.find_or((), fits, || Setup::new(ruleset.clone(), size, edges, basis.clone(), progress))?;
+            cache.setups.find_or((), fits, || Setup::new(ruleset.clone(), size, edges, inputs.clone(), progress))?;
         let mut scene = Scene::resumed(setup.clone(), description, notes)?;
         if let Some(name) = &description.show {
             scene.show(ruleset.rule.layer_named(name).map_err(|error| error.in_file(ruleset.source.label()))?);
@@ -176,9 +176,9 @@ fn ruleset(
     let ruleset =
         cache.rulesets.find_or(key.clone(), |known, _| *known == key, load).map_err(|error| {
             match description.named_by {
-                Namer::SavedRun => error.during(format!("in the ruleset saved in {file}")),
-                Namer::Header => error.in_file(file),
-                Namer::Flag | Namer::Config => error,
+                NamedBy::SavedRun => error.during(format!("in the ruleset saved in {file}")),
+                NamedBy::Header => error.in_file(file),
+                NamedBy::Flag | NamedBy::Config => error,
             }
         })?;
     description.check_params(&ruleset)?;

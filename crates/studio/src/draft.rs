@@ -190,7 +190,7 @@ impl Draft {
         printed: Vec<String>,
         editor: &Editor,
     ) -> bool {
-        let Some(RulesetChoice::Given(source)) = &revision.ruleset else { return false };
+        let Some(RulesetChoice::Source(source)) = &revision.ruleset else { return false };
         if self.asked.take_if(|asked| asked == source).is_none() {
             return false;
         }

@@ -6,7 +6,7 @@ use cellweave_census::{Find, Kind, Object, Search, Soups};
 use cellweave_diagnostic::{Error, Result};
 use cellweave_editor::{Command, Editor, Tab, Topic};
 use cellweave_engine::{Progress, Rect};
-use cellweave_scene::{AtomicFile, Counted, Identity, LoadedRuleset, Scene, Specimen};
+use cellweave_scene::{AtomicFile, Counted, Identity, LoadedRuleset, ObjectExport, Scene};
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -231,11 +231,11 @@ impl Job for ShareJob {
             |number: u32| ["gif", "rle"].map(|extension| PathBuf::from(format!("{stem}-{number}.{extension}")));
         let is_free = |paths: &[PathBuf; 2]| !paths.iter().any(|path| path.exists());
         let [gif_path, rle_path] = (1..100_000).map(paths_of).find(is_free).unwrap_or_default();
-        let specimen = Specimen::new(&object, &scene)?;
+        let export = ObjectExport::new(&object, &scene)?;
         let mut gif = AtomicFile::create(&gif_path)?;
-        specimen.write_gif(&mut gif).map_err(|error| error.in_file(gif_path.display()))?;
+        export.write_gif(&mut gif).map_err(|error| error.in_file(gif_path.display()))?;
         gif.commit()?;
-        let rle = specimen.rle_for_a_forum();
+        let rle = export.rle_for_a_forum();
         AtomicFile::write_whole(&rle_path, rle.as_bytes())?;
         Ok(Shared { rle, message: format!("Saved {} and its .rle, which is on the clipboard too", shown(&gif_path)) })
     }

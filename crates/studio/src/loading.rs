@@ -4,7 +4,7 @@ use crate::jobs::Job;
 use cellweave_diagnostic::{Note, Result};
 use cellweave_engine::Progress;
 use cellweave_scene::{
-    Assets, Clipping, ConfigChoice, Flags, MapSource, OpenedFile, Purpose, RulesetChoice, Scene, Start, Workspace,
+    Assets, ConfigChoice, Flags, MapSource, OpenedFile, PastedPattern, Purpose, RulesetChoice, Scene, Start, Workspace,
 };
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -70,7 +70,7 @@ impl Job for LoadJob {
         let (description, workspace) = match self {
             Self::File(workspace, flags) => (workspace.describe(&flags, &mut notes)?, workspace),
             Self::Text(workspace, text) => {
-                let file = OpenedFile::parse(Clipping::LABEL.into(), text.into(), &mut notes)?;
+                let file = OpenedFile::parse(PastedPattern::LABEL.into(), text.into(), &mut notes)?;
                 (workspace.describe_with(&alone(), Some(file.into()), &mut notes)?, workspace)
             }
             Self::Autosave(workspace, path) => {

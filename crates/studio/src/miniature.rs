@@ -3,7 +3,7 @@
 use cellweave_diagnostic::Result;
 use cellweave_engine::{Edges, Progress, Size};
 use cellweave_picture::{Medium, Pixel, Style, Tiling, Trail, draw};
-use cellweave_scene::{Assets, Basis, Colouring, LoadedRuleset, PlacedMap, Scene, Setup, Start};
+use cellweave_scene::{Assets, Colouring, LoadedRuleset, PlacedMap, Scene, Setup, Start, WorldInputs};
 use std::sync::Arc;
 
 const WORLD: Size = Size::new(96, 60);
@@ -31,8 +31,8 @@ impl Miniature {
     pub fn new(ruleset: Arc<LoadedRuleset>, style: &Style, assets: &Assets, progress: &Progress) -> Result<Self> {
         let own_size = ruleset.info.size.filter(|size| size.area() <= MAX_OWN_CELLS);
         let edges = ruleset.info.edges.filter(|&edges| edges != Edges::Infinite).unwrap_or(Edges::Torus);
-        let basis = Basis { map: PlacedMap::of_ruleset(&ruleset, assets)?, ..Basis::default() };
-        let setup = Setup::new(ruleset, own_size.unwrap_or(WORLD), edges, basis, progress)?;
+        let inputs = WorldInputs { map: PlacedMap::of_ruleset(&ruleset, assets)?, ..WorldInputs::default() };
+        let setup = Setup::new(ruleset, own_size.unwrap_or(WORLD), edges, inputs, progress)?;
         let mut scene = Scene::empty(setup, Style { gap: 0, ..style.clone() })?;
         let own_start = scene.lay_start(&Start::default(), None, progress, &mut Vec::new());
         if own_start.is_err() || !scene.ruleset.has_start() {

@@ -7,7 +7,7 @@ use cellweave_diagnostic::{Error, Result};
 use cellweave_editor::{Editor, Topic};
 use cellweave_engine::Param;
 use cellweave_scene::{Config, Description, Difference, Flags, FreshStart, Revision, Scene};
-use cellweave_scene::{DEFAULT_BOUNDS, RulesetChoice, Source, Start, Wishes, Workspace};
+use cellweave_scene::{DEFAULT_BOUNDS, RulesetChoice, Source, Start, Workspace, WorldOptions};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -155,10 +155,10 @@ impl Reloader {
         let mut revision = editor.revision();
         let is_another = |choice: &RulesetChoice| match choice {
             RulesetChoice::Named(name) => Some(name) != edited.base().reference().as_ref(),
-            RulesetChoice::Given(source) => revision.fresh.is_some() && source.name != edited.name,
+            RulesetChoice::Source(source) => revision.fresh.is_some() && source.name != edited.name,
         };
         if !revision.ruleset.as_ref().is_some_and(is_another) {
-            self.add_edit(&mut revision, RulesetChoice::Given(edited), editor.scene());
+            self.add_edit(&mut revision, RulesetChoice::Source(edited), editor.scene());
             editor.revise(revision);
         }
     }
@@ -263,12 +263,12 @@ fn amend(revision: &mut Revision, difference: &Difference, new: &Description, ed
 
 /// The parts of a scene's world that the user has asked for: in the window, or as `described`. A script may change
 /// the others.
-fn insisted_on(scene: &Scene, described: Wishes) -> Wishes {
+fn insisted_on(scene: &Scene, described: WorldOptions) -> WorldOptions {
     let bounds = scene.bounds();
     let unasked = scene.own_world().unwrap_or(DEFAULT_BOUNDS);
-    let still_as_described = Wishes {
+    let still_as_described = WorldOptions {
         size: described.size.filter(|&size| size == bounds.size),
         edges: described.edges.filter(|&edges| edges == bounds.edges),
     };
-    Wishes::from(unasked).unmet_by(bounds).or(still_as_described)
+    WorldOptions::from(unasked).unmet_by(bounds).or(still_as_described)
 }

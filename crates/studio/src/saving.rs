@@ -5,7 +5,7 @@ use cellweave_diagnostic::{Note, Result};
 use cellweave_editor::{Editor, Notices};
 use cellweave_engine::KernelName;
 use cellweave_picture::{View, write_png};
-use cellweave_scene::{AtomicFile, Config, Format, GOLLYS_FOLDERS, Originals, Output, Scene};
+use cellweave_scene::{AtomicFile, Config, Format, GOLLYS_FOLDERS, InputFiles, Output, Scene};
 use std::path::{Path, PathBuf};
 
 /// A tree with more live cells than this is proposed as a macrocell file.
@@ -87,7 +87,7 @@ impl SaveJob {
         if path.extension().is_none() && !completed.exists() {
             path = completed;
         }
-        Originals::of_scene(scene, config).check_world_output(&path)?;
+        InputFiles::of_scene(scene, config).check_world_output(&path)?;
         Ok(Self { path, board: editor.board_number(), scene: scene.clone(), view: editor.picture_view() })
     }
 }

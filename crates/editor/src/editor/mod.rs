@@ -21,7 +21,7 @@ use cellweave_engine::{Branch, Inputs, Rect, Sparse, Stop};
 use cellweave_formats::suffix::Bounds;
 use cellweave_organisms::NamedPolicy;
 use cellweave_picture::{Pixel, Subject, View};
-use cellweave_scene::{DEFAULT_BOUNDS, Difference, LoadedRuleset, Revision, Scene, WindowSettings, Wishes};
+use cellweave_scene::{DEFAULT_BOUNDS, Difference, LoadedRuleset, Revision, Scene, WindowSettings, WorldOptions};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -313,7 +313,7 @@ impl Editor {
             provenance: scene.provenance.clone(),
             size: scene.size,
             edges: scene.world.edges(),
-            is_sized_by_files: scene.basis().size().is_some(),
+            is_sized_by_files: scene.inputs().size().is_some(),
             shown: scene.shown(),
             shading: scene.shading(),
             chosen: self.pending.as_ref().map_or(&scene.ruleset.chosen, |pending| &pending.params).clone(),
@@ -356,7 +356,7 @@ impl Editor {
 }
 
 /// What of a scene's world goes on to the next ruleset. The plane that a pattern has brought goes with the pattern.
-fn lasting_world(scene: &Scene) -> Wishes {
+fn lasting_world(scene: &Scene) -> WorldOptions {
     let is_the_patterns = scene.world.rect().is_none() && scene.provenance.file.is_some();
-    if is_the_patterns { Wishes::default() } else { scene.chosen_world() }
+    if is_the_patterns { WorldOptions::default() } else { scene.chosen_world() }
 }

@@ -6,7 +6,7 @@ use crate::notices::Topic;
 use crate::revisions;
 use cellweave_diagnostic::Result;
 use cellweave_engine::ParamValues;
-use cellweave_scene::{Code, FreshStart, Revised, Revision, RulesetChoice, Source, Start, Wishes};
+use cellweave_scene::{Code, FreshStart, Revised, Revision, RulesetChoice, Source, Start, WorldOptions};
 
 impl Editor {
     pub fn choose_ruleset(&mut self, choice: RulesetChoice) {
@@ -14,7 +14,7 @@ impl Editor {
         revision.ruleset = Some(choice);
         revision.params = ParamValues::new();
         revision.fresh = (!self.options.keep_cells).then(|| FreshStart::own(self.scene().world.seed()));
-        revision.world = if self.options.keep_cells { self.scene().bounds().into() } else { Wishes::default() };
+        revision.world = if self.options.keep_cells { self.scene().bounds().into() } else { WorldOptions::default() };
         self.revise(revision);
     }
 
@@ -25,7 +25,7 @@ impl Editor {
         let has_start = scene.ruleset.has_start() && source.code != Code::RuleString;
         let start = Start { random: (!has_start).then_some(self.tools.brush.density), ..Start::default() };
         let mut revision = self.blank_revision();
-        revision.ruleset = Some(RulesetChoice::Given(source));
+        revision.ruleset = Some(RulesetChoice::Source(source));
         revision.params = params;
         revision.fresh = (!keeps_cells).then(|| FreshStart { start, ..FreshStart::own(scene.world.seed()) });
         self.document.end_step();
@@ -35,7 +35,7 @@ impl Editor {
 
     pub fn run_on_the_cells(&mut self, source: Source) {
         let mut revision = self.blank_revision();
-        revision.ruleset = Some(RulesetChoice::Given(source));
+        revision.ruleset = Some(RulesetChoice::Source(source));
         self.document.end_step();
         self.revise(revision);
     }

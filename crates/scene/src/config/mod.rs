@@ -10,7 +10,7 @@ use crate::assets::{Assets, user_folders};
 use crate::flags::{ConfigChoice, MapSource, Start};
 use crate::input;
 use crate::raster_source::RasterSource;
-use crate::wishes::Wishes;
+use crate::world_options::WorldOptions;
 use cellweave_diagnostic::{Note, Place, Result, Setting};
 use cellweave_engine::Size;
 use cellweave_organisms::Settings;
@@ -29,7 +29,7 @@ pub struct Config {
     pub has_keys: bool,
     pub ruleset: Option<Located<String>>,
     pub rule_folders: Vec<PathBuf>,
-    pub world: Wishes,
+    pub world: WorldOptions,
     pub seed: u64,
     pub style: Style,
     pub params: BTreeMap<String, Located<f64>>,
@@ -65,7 +65,7 @@ impl Default for Config {
             has_keys: false,
             ruleset: None,
             rule_folders: Vec::new(),
-            world: Wishes::default(),
+            world: WorldOptions::default(),
             seed: 0,
             style: Style::default(),
             params: BTreeMap::new(),

@@ -4,7 +4,7 @@ use super::value::{File, Value};
 use super::{Config, Located};
 use crate::flags::{MapSource, Start};
 use crate::raster_source::RasterSource;
-use crate::wishes::DEFAULT_BOUNDS;
+use crate::world_options::DEFAULT_BOUNDS;
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{Edges, PLANE_LIMIT, Point};
 use cellweave_organisms::Settings;

@@ -4,7 +4,7 @@ use super::read::usual_spelling;
 use crate::atomic::AtomicFile;
 use crate::input;
 use crate::scene::Scene;
-use crate::wishes::{DEFAULT_BOUNDS, Wishes};
+use crate::world_options::{DEFAULT_BOUNDS, WorldOptions};
 use cellweave_diagnostic::{Error, Result};
 use cellweave_formats::suffix;
 use cellweave_picture::{Rgb, hex};
@@ -24,8 +24,8 @@ pub fn write_config(path: &Path, template: &str, scene: &Scene) -> Result<()> {
         return Err(error.cure("save it first, on the Script page"));
     };
     // A world that the ruleset would get anyway is left unsaid, or it would be forced on all other rulesets.
-    let unasked = Wishes::of(&scene.ruleset, scene.map.is_some()).unwrap_or(DEFAULT_BOUNDS);
-    let chosen = Wishes::from(unasked).unmet_by(scene.bounds());
+    let unasked = WorldOptions::of(&scene.ruleset, scene.map.is_some()).unwrap_or(DEFAULT_BOUNDS);
+    let chosen = WorldOptions::from(unasked).unmet_by(scene.bounds());
     match scene.world.edges().keyword() {
         Some(edges) => set_key(&mut document, "edges", chosen.edges.map(|_| edges.into())),
         // Golly's other joins have no name but their suffix.

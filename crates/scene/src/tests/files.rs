@@ -40,8 +40,8 @@ fn what_is_copied_runs_the_same_when_it_is_opened() {
 #[test]
 fn a_pasted_pattern_knows_when_the_params_differ() {
     let scene = |flags: &str| build(flags, "", "start.fill = true").unwrap();
-    let clipping = Clipping::parse(&copy_text(&scene("ruleset=b p=1"), Rect::new(0, 0, 2, 2)).unwrap()).unwrap();
-    let meant_for = ["ruleset=b p=1", "ruleset=b", "ruleset=a p=1"].map(|flags| clipping.other_rule(&scene(flags)));
+    let pasted = PastedPattern::parse(&copy_text(&scene("ruleset=b p=1"), Rect::new(0, 0, 2, 2)).unwrap()).unwrap();
+    let meant_for = ["ruleset=b p=1", "ruleset=b", "ruleset=a p=1"].map(|flags| pasted.other_rule(&scene(flags)));
     assert_eq!(meant_for, [None, Some("b with other params".into()), Some("b".into())]);
 }
 

@@ -1,6 +1,6 @@
 //! Makes up scripts, in three families, until one is lively. Each is written as a person would write it.
 
-use super::vigour::Vigour;
+use super::activity::Activity;
 use crate::jobs::Job;
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{ParamValues, Progress, Random};
@@ -75,7 +75,7 @@ fn invent(random: &mut Random, progress: &Progress) -> Result<Source> {
             progress.check()?;
             let source = family(random, hue).source(&title);
             let ruleset = LoadedRuleset::load(source, ParamValues::new(), progress)?;
-            if Vigour::of(&ruleset.rule, DENSITY)? == Vigour::Lively {
+            if Activity::of(&ruleset.rule, DENSITY)? == Activity::Lively {
                 return Ok(ruleset.source.clone());
             }
         }
@@ -251,7 +251,7 @@ fn each_family_has_lively_rules_and_none_has_a_warning() {
             let source = family(random, 0.0).source("Test");
             let ruleset = LoadedRuleset::load(source, ParamValues::new(), &Progress::default()).unwrap();
             assert_eq!(ruleset.report.traps, []);
-            Vigour::of(&ruleset.rule, DENSITY).unwrap() == Vigour::Lively
+            Activity::of(&ruleset.rule, DENSITY).unwrap() == Activity::Lively
         };
         assert!((0..2 * TRIES).find(is_lively).is_some());
     }

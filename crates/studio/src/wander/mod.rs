@@ -1,8 +1,8 @@
 //! Getting to rules that nobody has written: a new one, or a near relative of the present one.
 
+mod activity;
 mod invention;
 mod mutation;
-mod vigour;
 
 pub use invention::{SurpriseJob, recounted, script_of_counts};
 pub use mutation::{MutateJob, VARIANTS, Variant};
@@ -86,7 +86,7 @@ impl Wanderer {
     }
 
     pub fn invented(source: Source, editor: &mut Editor) {
-        editor.choose_ruleset(RulesetChoice::Given(source));
+        editor.choose_ruleset(RulesetChoice::Source(source));
         editor.play();
     }
 

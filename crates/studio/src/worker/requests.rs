@@ -88,7 +88,7 @@ impl Worker {
                 editor.run_on_the_cells(script_of_counts(&counts, editor.scene().look.stops.clone()));
             }
             ScriptCommand::New => {
-                editor.choose_ruleset(RulesetChoice::Given(Source::unfiled("my-rule", FIRST_SCRIPT)));
+                editor.choose_ruleset(RulesetChoice::Source(Source::unfiled("my-rule", FIRST_SCRIPT)));
                 editor.apply(Command::EditScript);
             }
             ScriptCommand::EditOutside => {

@@ -8,12 +8,12 @@ use cellweave_formats::suffix::Bounds;
 pub const DEFAULT_BOUNDS: Bounds = Bounds { size: Size::new(160, 100), edges: Edges::Dead };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Wishes {
+pub struct WorldOptions {
     pub size: Option<Size>,
     pub edges: Option<Edges>,
 }
 
-impl Wishes {
+impl WorldOptions {
     /// The world that a ruleset is meant for. Rasters have a size and a border, but say nothing of what lies past it.
     pub fn of(ruleset: &LoadedRuleset, has_rasters: bool) -> Self {
         let Info { size, edges, .. } = ruleset.info;
@@ -32,13 +32,13 @@ impl Wishes {
         Bounds { size: self.size.unwrap_or(bounds.size), edges: self.edges.unwrap_or(bounds.edges) }
     }
 
-    /// The parts of a world that are not as these wish.
+    /// The parts of a world that are not as these say.
     pub fn unmet_by(self, Bounds { size, edges }: Bounds) -> Self {
         Self { size: (self.size != Some(size)).then_some(size), edges: (self.edges != Some(edges)).then_some(edges) }
     }
 }
 
-impl From<Bounds> for Wishes {
+impl From<Bounds> for WorldOptions {
     fn from(Bounds { size, edges }: Bounds) -> Self {
         Self { size: Some(size), edges: Some(edges) }
     }

@@ -5,15 +5,15 @@ use std::sync::{Mutex, PoisonError};
 
 const KEPT: usize = 3;
 
-pub struct Recent<K, V>(Mutex<Vec<(K, V)>>);
+pub struct Lru<K, V>(Mutex<Vec<(K, V)>>);
 
-impl<K, V> Default for Recent<K, V> {
+impl<K, V> Default for Lru<K, V> {
     fn default() -> Self {
         Self(Mutex::default())
     }
 }
 
-impl<K, V: Clone> Recent<K, V> {
+impl<K, V: Clone> Lru<K, V> {
     /// One that `fits`, or else what `make` gives, which is kept under `key`. Others need not wait while it is made.
     pub fn find_or(&self, key: K, fits: impl Fn(&K, &V) -> bool, make: impl FnOnce() -> Result<V>) -> Result<V> {
         let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);

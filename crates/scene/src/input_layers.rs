@@ -14,7 +14,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 #[derive(Default)]
-pub struct Given {
+pub struct InputLayers {
     /// By their names. Each takes the place of its layer's start rule.
     pub layers: BTreeMap<String, Arc<Field>>,
     /// What those were read from.
@@ -31,7 +31,7 @@ struct Agreement {
     place: Option<(Georeference, String)>,
 }
 
-impl Given {
+impl InputLayers {
     /// `file` is the run's start, which has been cropped.
     pub(crate) fn read(
         description: &Description,

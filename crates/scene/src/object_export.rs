@@ -20,13 +20,13 @@ const GIF_RATES: [f64; 2] = [5.0, 50.0];
 /// A forum's post holds about this many bytes.
 const MAX_POST: usize = 60_000;
 
-pub struct Specimen<'a> {
+pub struct ObjectExport<'a> {
     pub object: &'a Object,
     /// At generation 0.
     pub scene: Scene,
 }
 
-impl<'a> Specimen<'a> {
+impl<'a> ObjectExport<'a> {
     /// Under the ruleset of another scene, and in its colours.
     pub fn new(object: &'a Object, like: &Scene) -> Result<Self> {
         let mut scene = Scene::empty_plane(like.ruleset.clone(), like.size, like.look.style.clone())?;

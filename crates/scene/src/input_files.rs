@@ -8,7 +8,7 @@ use cellweave_diagnostic::{Error, Result};
 use std::path::{Path, PathBuf};
 
 #[derive(Default)]
-pub struct Originals(Vec<(Role, PathBuf)>);
+pub struct InputFiles(Vec<(Role, PathBuf)>);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
@@ -20,33 +20,33 @@ enum Role {
     Placed,
 }
 
-impl Originals {
+impl InputFiles {
     pub fn of_run(description: &Description, config: &Config) -> Self {
-        let mut originals = Self::default();
+        let mut input_files = Self::default();
         let start = &description.start;
-        originals.add(Role::Config, config.path.as_deref());
-        originals.add(Role::Script, description.ruleset.path());
+        input_files.add(Role::Config, config.path.as_deref());
+        input_files.add(Role::Script, description.ruleset.path());
         if let MapChoice::Raster(source) = &description.map {
-            originals.add(Role::Map, source.path());
+            input_files.add(Role::Map, source.path());
         }
         for layer in description.layers.values() {
-            originals.add(Role::Layer, layer.raster.path());
+            input_files.add(Role::Layer, layer.raster.path());
         }
         for text in &start.place {
-            originals.add(Role::Placed, placed_file(text, &start.place_folder).as_deref());
+            input_files.add(Role::Placed, placed_file(text, &start.place_folder).as_deref());
         }
-        originals.add(Role::Start, start.file.as_deref());
-        originals
+        input_files.add(Role::Start, start.file.as_deref());
+        input_files
     }
 
     /// For a scene in the window, which may have gone on to other scripts and maps.
     pub fn of_scene(scene: &Scene, config: &Config) -> Self {
-        let mut originals = Self::default();
-        originals.add(Role::Config, config.path.as_deref());
-        originals.add(Role::Script, scene.ruleset.source.base().path());
-        originals.add(Role::Map, scene.map.as_ref().and_then(|map| map.file.as_deref()));
-        scene.given.files.iter().for_each(|path| originals.add(Role::Layer, Some(path)));
-        originals
+        let mut input_files = Self::default();
+        input_files.add(Role::Config, config.path.as_deref());
+        input_files.add(Role::Script, scene.ruleset.source.base().path());
+        input_files.add(Role::Map, scene.map.as_ref().and_then(|map| map.file.as_deref()));
+        scene.given.files.iter().for_each(|path| input_files.add(Role::Layer, Some(path)));
+        input_files
     }
 
     fn add(&mut self, role: Role, path: Option<&Path>) {

@@ -14,14 +14,14 @@ const LEAST_STIRRING: f64 = 0.1;
 const MOST_STIRRING: f64 = 0.62;
 
 #[derive(Debug, PartialEq)]
-pub enum Vigour {
+pub enum Activity {
     Dies,
     Freezes,
     Lively,
     Boils,
 }
 
-impl Vigour {
+impl Activity {
     pub fn of(rule: &Rule, density: f64) -> Result<Self> {
         let all = WORLD.at(0, 0);
         let mut world = World::empty(rule.clone(), WORLD, Edges::Torus, Ground::default())?;
@@ -47,15 +47,15 @@ impl Vigour {
 #[test]
 fn well_known_rules_are_judged_as_the_field_knows_them() {
     use cellweave_scene::{LoadedRuleset, Source};
-    for (name, vigour) in [
-        ("B3/S23", Vigour::Lively),
-        ("B3678/S34678", Vigour::Lively),
-        ("B2/S", Vigour::Boils),
-        ("B34/S34", Vigour::Boils),
-        ("B3/S12345", Vigour::Freezes),
-        ("B8/S8", Vigour::Dies),
+    for (name, activity) in [
+        ("B3/S23", Activity::Lively),
+        ("B3678/S34678", Activity::Lively),
+        ("B2/S", Activity::Boils),
+        ("B34/S34", Activity::Boils),
+        ("B3/S12345", Activity::Freezes),
+        ("B8/S8", Activity::Dies),
     ] {
         let ruleset = LoadedRuleset::load(Source::of_rule_string(name), Default::default(), &Default::default());
-        assert_eq!(Vigour::of(&ruleset.unwrap().rule, 0.5).unwrap(), vigour, "{name}");
+        assert_eq!(Activity::of(&ruleset.unwrap().rule, 0.5).unwrap(), activity, "{name}");
     }
 }
