@@ -3,7 +3,7 @@
 use crate::signals;
 use cellweave_diagnostic::{Error, Note, Result, Setting};
 use cellweave_engine::Progress;
-use cellweave_scene::{Assets, Flags, LoadedRuleset, Workspace};
+use cellweave_scene::{Assets, Environment, Flags, LoadedRuleset, Workspace};
 use clap::builder::styling::AnsiColor;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::fmt::Display;
@@ -111,7 +111,7 @@ pub fn noting<T>(work: impl FnOnce(&mut Vec<Note>) -> T) -> T {
 }
 
 pub fn workspace(assets: Arc<Assets>, flags: &Flags) -> Result<Workspace> {
-    noting(|notes| Workspace::find(assets, flags, notes))
+    noting(|notes| Workspace::find(Environment::native(assets), flags, notes))
 }
 
 /// Does some work, with a progress bar if it takes long and standard error is a terminal.

@@ -6,7 +6,7 @@ use cellweave_diagnostic::{Result, printable};
 use cellweave_engine::{ParamValues, Progress};
 use cellweave_formats::board::BoardFormat;
 use cellweave_scene::patterns::{self, Classic};
-use cellweave_scene::{Assets, Library, LoadedRuleset};
+use cellweave_scene::{Assets, Library};
 use rayon::prelude::*;
 use std::sync::Arc;
 
@@ -20,7 +20,7 @@ pub fn rulesets(config: ConfigFlag, assets: Arc<Assets>) -> Result<()> {
 }
 
 fn about(library: &Library, name: &str) -> String {
-    let load = |source| LoadedRuleset::load(source, ParamValues::new(), &Progress::default());
+    let load = |source| library.load(source, ParamValues::new(), &Progress::default());
     match library.named(name).and_then(load) {
         Ok(ruleset) if ruleset.info.about.is_empty() => ruleset.title(),
         Ok(ruleset) => ruleset.about(),

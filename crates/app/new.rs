@@ -3,7 +3,7 @@
 use crate::console;
 use crate::flags::ConfigFlag;
 use cellweave_diagnostic::{Error, Result, printable};
-use cellweave_scene::{Assets, FIRST_SCRIPT, write_script};
+use cellweave_scene::{Assets, FIRST_SCRIPT};
 use std::sync::Arc;
 
 #[derive(clap::Args)]
@@ -23,7 +23,7 @@ pub fn run(Arguments { name, config }: Arguments, assets: Arc<Assets>) -> Result
     } else {
         library.path_for(&name)?
     };
-    write_script(&path, FIRST_SCRIPT)?;
+    library.storage().write_new(&path, FIRST_SCRIPT.as_bytes())?;
     let path = printable(&path.to_string_lossy());
     let word = shell_word(&printable(&name));
     console::print(format!("Wrote {path}. Watch it, and edit it while it runs:\n\n  cellweave -r {word}"))

@@ -82,7 +82,7 @@ pub fn run(arguments: Arguments, assets: Arc<Assets>) -> Result<()> {
     let flags = Flags { config: config.choice(), ruleset, rule_folders: rules.rules, seed, set, ..Flags::default() };
     let workspace = console::workspace(assets, &flags)?;
     let description = console::noting(|notes| workspace.describe_with(&flags, None, notes))?;
-    let ruleset = console::watch("Preparing", |progress| description.load_ruleset(progress))?;
+    let ruleset = console::watch("Preparing", |progress| workspace.load_ruleset(&description, progress))?;
     console::warn_of_traps(&ruleset);
     let seed = description.seed;
     let soups = Soups { seed, density: random, total: soups, first: part.offset, stride: part.stride };

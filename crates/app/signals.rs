@@ -1,6 +1,6 @@
 //! Ctrl+C, SIGTERM and SIGHUP. The first of them asks the program to stop and write what it has.
 
-use cellweave_scene::remove_unfinished_files;
+use cellweave_storage::remove_unfinished_files;
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::Relaxed};
 

@@ -2,7 +2,8 @@
 
 use crate::figures::{self, LayerFigures};
 use cellweave_diagnostic::{Error, Result, printable};
-use cellweave_scene::{AtomicFile, Scene};
+use cellweave_scene::Scene;
+use cellweave_storage::AtomicFile;
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek, Write};

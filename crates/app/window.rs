@@ -3,6 +3,7 @@
 use crate::flags::WorldFlags;
 use cellweave_diagnostic::Result;
 use cellweave_scene::Assets;
+use cellweave_storage::Storage;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -18,7 +19,7 @@ pub struct Arguments {
 #[cfg(feature = "window")]
 pub fn run(Arguments { output, world }: Arguments, assets: Arc<Assets>) -> Result<()> {
     use crate::{console, signals};
-    use cellweave_scene::{Flags, InputFiles, Output, user_folders};
+    use cellweave_scene::{Flags, InputFiles, Output};
     use cellweave_studio::{Closer, Opening};
 
     let flags = Flags::from(world);
@@ -26,12 +27,12 @@ pub fn run(Arguments { output, world }: Arguments, assets: Arc<Assets>) -> Resul
     let mut notes = Vec::new();
     let description = workspace.describe(&flags, &mut notes)?;
     if let Some(path) = &output {
-        InputFiles::of_run(&description, &workspace.config).check_world_output(path)?;
-        Output::create(path)?;
+        InputFiles::of_run(&description, &workspace).check_world_output(path)?;
+        Output::create(&Storage::disk(), path)?;
     }
     let scene = console::watch("Preparing", |progress| workspace.build(&description, progress, &mut notes))?;
     drop(description);
-    let autosaves = user_folders().map(|folders| folders.data_local_dir().into());
+    let autosaves = Storage::disk().user_folders().map(|folders| folders.data);
     let opening = Opening { workspace, flags, scene, save_to: output, notes, autosaves };
     let catch_signals = |closer: Closer| {
         signals::catch(move || {

@@ -5,7 +5,12 @@ use cellweave_engine::{Definition, Progress, Rule, Ruleset, compile};
 use cellweave_scene::{Code, LoadedRuleset, ScriptOrigin, Source};
 
 fn table(name: &str, code: Code) -> Rule {
-    let loaded = LoadedRuleset::load(Source { name: name.into(), code }, Default::default(), &Progress::default());
+    let loaded = LoadedRuleset::load(
+        &cellweave_scene::Scripts::in_process(),
+        Source { name: name.into(), code },
+        Default::default(),
+        &Progress::default(),
+    );
     loaded.unwrap_or_else(|error| panic!("{error}")).rule.clone()
 }
 

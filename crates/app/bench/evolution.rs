@@ -35,7 +35,7 @@ struct Outcome {
 }
 
 fn example(bench: &Bench, seed: u64) -> Result<Scene> {
-    let config = Config::parse(bench.library.assets.example("organisms")?, None)?;
+    let config = Config::parse(bench.library.assets().example("organisms")?, None)?;
     bench.build(config, &Flags { seed: Some(seed), ..Flags::default() })
 }
 

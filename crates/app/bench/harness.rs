@@ -5,8 +5,10 @@ use crate::console::{self, print};
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{Edges, ParamValues, Progress, Size, World, lay_soup};
 use cellweave_picture::Style;
-use cellweave_scene::{Assets, Config, Flags, Library, LoadedRuleset, Output, Scene, Setup};
-use cellweave_scene::{Source, Workspace, WorldInputs};
+use cellweave_scene::{
+    Assets, Config, Environment, Flags, Library, LoadedRuleset, Output, Scene, Setup, Source, Workspace, WorldInputs,
+};
+use cellweave_storage::Storage;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
@@ -35,7 +37,11 @@ pub struct Times {
 impl Bench {
     pub fn new(assets: Arc<Assets>) -> Result<Self> {
         Ok(Self {
-            library: Library { assets, folders: Vec::new(), rule_folders: Vec::new() },
+            library: Library {
+                environment: Environment::native(assets),
+                folders: Vec::new(),
+                rule_folders: Vec::new(),
+            },
             one_thread: console::pool(1)?,
             threads: rayon::current_num_threads(),
             golly: Golly::find(),
@@ -47,7 +53,7 @@ impl Bench {
     pub fn load(&self, ruleset: &str) -> Result<Arc<LoadedRuleset>> {
         let source =
             if ruleset.contains("#{") { Source::unfiled("bench", ruleset) } else { self.library.named(ruleset)? };
-        LoadedRuleset::load(source, ParamValues::new(), &Progress::default())
+        self.library.load(source, ParamValues::new(), &Progress::default())
     }
 
     pub fn soup(&self, ruleset: &str, side: usize, edges: Edges, density: f64) -> Result<Scene> {
@@ -78,7 +84,7 @@ impl Bench {
 
     pub fn write(&self, scene: &Scene, name: &str) -> Result<PathBuf> {
         let path = self.folder.path().join(name);
-        Output::create(&path)?.write(scene, None, &mut Vec::new())?;
+        Output::create(&Storage::disk(), &path)?.write(scene, None, &mut Vec::new())?;
         Ok(path)
     }
 

@@ -7,8 +7,10 @@ use cellweave_formats::raster::{self, Crop};
 use cellweave_formats::rule_file;
 use cellweave_picture::Style;
 use cellweave_scene::{
-    Config, Flags, GOLLYS_FOLDERS, LoadedRuleset, PlacedMap, Scene, Setup, Source, Start, WorldInputs, write_rle,
+    Config, Flags, GOLLYS_FOLDERS, LoadedRuleset, PlacedMap, Scene, Scripts, Setup, Source, Start, WorldInputs,
+    read_source, rule_name, write_rle,
 };
+use cellweave_storage::Storage;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -36,7 +38,7 @@ fn scripts(bench: &Bench) -> Result<()> {
 
 fn gollys_rules() -> Result<()> {
     let paths = GOLLYS_FOLDERS.into_iter().flat_map(std::fs::read_dir).flatten().flatten().map(|entry| entry.path());
-    let sources = paths.flat_map(|path| Source::from_file(&path));
+    let sources = paths.flat_map(|path| read_source(&Storage::disk(), &path));
     slowest(
         "rule files of Golly's",
         sources.filter(|source| source.rule_file().is_some_and(rule_file::has_transitions)).collect(),
@@ -44,8 +46,9 @@ fn gollys_rules() -> Result<()> {
 }
 
 fn slowest(what: &str, sources: Vec<Source>) -> Result<()> {
-    let time =
-        |source: &Source| timed(|| LoadedRuleset::load(source.clone(), ParamValues::new(), &Progress::default()));
+    let time = |source: &Source| {
+        timed(|| LoadedRuleset::load(&Scripts::sandboxed(), source.clone(), ParamValues::new(), &Progress::default()))
+    };
     let times = sources.iter().map(time).collect::<Result<Vec<f64>>>()?;
     let Some((seconds, source)) = times.into_iter().zip(&sources).max_by(|a, b| a.0.total_cmp(&b.0)) else {
         return Ok(());
@@ -55,7 +58,7 @@ fn slowest(what: &str, sources: Vec<Source>) -> Result<()> {
 
 fn files(bench: &Bench) -> Result<()> {
     let scene = bench.soup("life", 4096, Edges::Torus, 0.35)?;
-    let write = || timed(|| write_rle(&mut Vec::new(), &scene, "soup.rle".as_ref()));
+    let write = || timed(|| write_rle(&mut Vec::new(), &scene, &rule_name(&scene)));
     figure("writing a 4096^2 soup as RLE", ms(measure(write)?))?;
     let file = Some(bench.write(&scene, "soup.rle")?);
     let flags = Flags { start: Start { file, ..Start::default() }, ..Flags::default() };
@@ -76,7 +79,7 @@ fn terrain(bench: &Bench) -> Result<()> {
         &progress,
     )?;
     let mut scene = Scene::empty(setup, Style::default())?;
-    scene.lay_start(&Start::default(), None, &progress, &mut Vec::new())?;
+    scene.lay_start(bench.library.storage(), &Start::default(), &progress, &mut Vec::new())?;
     let seconds = started.elapsed().as_secs_f64();
     figure("preparing terrain, its zones and its start on a 3000^2 map", format!("{seconds:.2} s"))?;
     let terrain = rate(MAP_SIDE, 30, stepping(&scene.world, 30)?);
@@ -87,7 +90,7 @@ fn terrain(bench: &Bench) -> Result<()> {
 /// Europe and Africa, enlarged.
 fn large_map(bench: &Bench) -> Result<PlacedMap> {
     let crop = Crop { west: -20.0, south: 0.0, east: 40.0, north: 60.0 };
-    let small = raster::read(bench.library.assets.earth.to_vec(), Some(crop), &raster::Sidecars::default())?;
+    let small = raster::read(bench.library.assets().earth.to_vec(), Some(crop), &raster::Sidecars::default())?;
     let value = |i: usize| {
         let x = i % MAP_SIDE * small.size.width / MAP_SIDE;
         let y = i / MAP_SIDE * small.size.height / MAP_SIDE;

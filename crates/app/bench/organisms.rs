@@ -18,7 +18,7 @@ fn one_turn(bench: &Bench, side: usize, count: u32) -> Result<f64> {
     let mut scene = bench.soup("meadow", side, Edges::Torus, 0.3)?;
     // Neither births nor deaths, so that the number stays; every level from 1 to 10.
     let settings = Settings { count, start_level: 10, start_energy: 1e6, breed_energy: 1e9, ..Settings::default() };
-    scene.colony = Some(Colony::found(settings, bench.library.assets.policy.clone(), &scene.world)?);
+    scene.colony = Some(Colony::found(settings, bench.library.assets().policy.clone(), &scene.world)?);
     scene.step(TURNS, &|_| false)?;
     let seconds = measure(|| {
         let mut scene = scene.clone();

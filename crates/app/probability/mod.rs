@@ -11,6 +11,7 @@ use cellweave_formats::Sheet;
 use cellweave_formats::raster::Georeference;
 use cellweave_picture::{Ramp, Shading, Style, write_rows_as_png};
 use cellweave_scene::{Format, Output};
+use cellweave_storage::Storage;
 use std::path::Path;
 
 /// What a GeoTIFF of it says of itself, beside its origin.
@@ -32,7 +33,7 @@ pub fn create_file(path: &Path) -> Result<Output> {
         let error = Error::new("its extension names no format for a probability map");
         return Err(error.cure("end it in .tif, .asc, .npy, .csv or .png").in_file(path.display()));
     }
-    Output::create(path)
+    Output::create(&Storage::disk(), path)
 }
 
 impl ProbabilityMap {

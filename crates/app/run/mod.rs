@@ -87,7 +87,7 @@ fn run_in_pool(arguments: Arguments, assets: Arc<Assets>) -> Result<()> {
 fn prepare(workspace: &Workspace, flags: &Flags, wanted: &OutputFlags) -> Result<(Scene, InputFiles)> {
     console::noting(|notes| {
         let description = workspace.describe(flags, notes)?;
-        let input_files = InputFiles::of_run(&description, &workspace.config);
+        let input_files = InputFiles::of_run(&description, workspace);
         wanted.spare(&input_files)?;
         Ok((console::watch("Preparing", |progress| workspace.build(&description, progress, notes))?, input_files))
     })

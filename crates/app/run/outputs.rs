@@ -9,7 +9,8 @@ use crate::table::{Row, Table};
 use cellweave_diagnostic::{Error, Note, Result};
 use cellweave_engine::Rect;
 use cellweave_picture::Medium;
-use cellweave_scene::{AtomicFile, Film, Format, InputFiles, Output, Scene};
+use cellweave_scene::{Film, Format, InputFiles, Output, Scene};
+use cellweave_storage::{AtomicFile, Storage};
 use std::path::{Path, PathBuf};
 
 const DEFAULT_FPS: f64 = 20.0;
@@ -38,7 +39,7 @@ impl OutputFlags {
     }
 
     fn create(&self, path: &Path, scene: &Scene) -> Result<Output> {
-        let output = Output { water_as_nodata: self.water_as_nodata, ..Output::create(path)? };
+        let output = Output { water_as_nodata: self.water_as_nodata, ..Output::create(&Storage::disk(), path)? };
         output.format.check(scene, self.scale).map_err(|error| error.in_file(path.display()))?;
         Ok(output)
     }

@@ -5,6 +5,7 @@ use crate::table::Row;
 use cellweave_engine::Edges;
 use cellweave_formats::suffix;
 use cellweave_scene::{Config, Description, MapChoice, MapSource, Scene, Stable};
+use cellweave_storage::Storage;
 use std::path::Path;
 
 fn path_text(path: Option<&Path>) -> String {
@@ -72,7 +73,7 @@ pub fn provenance(description: &Description, config: &Config) -> Row {
     let mut row = Row::default();
     row.text("version", env!("CARGO_PKG_VERSION"));
     row.text("config", &path_text(config.path.as_deref()));
-    for (input, checksum) in description.checksums() {
+    for (input, checksum) in description.checksums(&Storage::disk()) {
         row.text(&format!("{input}.sha256"), &checksum);
     }
     row

@@ -9,7 +9,7 @@ use crate::{console, signals};
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{Grid, Map, Progress, Size};
 use cellweave_formats::raster::Georeference;
-use cellweave_scene::{Cache, Description, Flags, LoadedRuleset, Scene, Stable, Start, Workspace};
+use cellweave_scene::{Cache, Description, Flags, Scene, Stable, Start, Workspace};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -45,7 +45,7 @@ fn square_the_sizes(axes: &mut [Axis], workspace: &Workspace, flags: &Flags) -> 
         return Ok(());
     };
     let description = workspace.describe(flags, &mut Vec::new())?;
-    let ruleset = LoadedRuleset::load(description.ruleset, description.params, &Progress::default())?;
+    let ruleset = workspace.library.load(description.ruleset, description.params, &Progress::default())?;
     if ruleset.params.iter().any(|param| param.name == SIZE) {
         return Ok(());
     }

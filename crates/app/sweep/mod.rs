@@ -55,12 +55,11 @@ pub fn run(Arguments { plan, output, maps, mut span, world }: Arguments, assets:
         console::note(Note::new("--seed has no effect, since --seeds says which"));
     }
     let workspace = console::workspace(assets, &flags)?;
-    let config = workspace.config.clone();
-    let mut experiment = Experiment::new(workspace, flags, plan, span)?;
+    let mut experiment = Experiment::new(workspace.clone(), flags, plan, span)?;
     let orders = maps.orders(&experiment.plan.axes)?;
     let of_maps = orders.iter().map(|order| ("--probability", order.path.as_path()));
     let outputs = Vec::from_iter(path.iter().map(|path| ("-o", path.as_path())).chain(of_maps));
-    let input_files = InputFiles::of_run(&experiment.first, &config);
+    let input_files = InputFiles::of_run(&experiment.first, &workspace);
     outputs.iter().try_for_each(|(_, path)| input_files.check_table_output(path))?;
     check_apart(&outputs)?;
     path.as_deref().map(Format::check_table_name).transpose()?;

@@ -4,6 +4,7 @@ use cellweave_diagnostic::{Error, Kind, Note, Result};
 use cellweave_engine::Progress;
 use cellweave_picture::Medium;
 use cellweave_scene::{Film, Format, Output, Scene};
+use cellweave_storage::Storage;
 use std::path::PathBuf;
 
 pub struct Shot {
@@ -20,7 +21,7 @@ impl Shot {
             return Err(Error::new("a film is a GIF").cure("end its name in .gif").in_file(self.path.display()));
         }
         Film::check_length(self.generations, self.stride)?;
-        let output = Output::create(&self.path)?;
+        let output = Output::create(&Storage::disk(), &self.path)?;
         let frame = Film::frame(scene, |trial, visit| {
             let visit = |scene: &Scene| {
                 visit(scene);

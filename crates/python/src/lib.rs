@@ -14,7 +14,7 @@ use pyo3::prelude::*;
 mod _native {
     use crate::work::work;
     use cellweave_engine::{Offset, ParamValues};
-    use cellweave_scene::{LoadedRuleset, Source};
+    use cellweave_scene::{LoadedRuleset, Scripts, Source};
     use pyo3::prelude::*;
     use std::ffi::OsString;
     use std::process::Command;
@@ -39,7 +39,9 @@ mod _native {
     #[pyfunction]
     fn neighbours(py: Python, script: &str) -> PyResult<Vec<Offset>> {
         let source = Source::unfiled("", script);
-        let loaded = work(py, |progress, _| Ok(LoadedRuleset::load(source, ParamValues::new(), progress)))?;
+        let loaded = work(py, |progress, _| {
+            Ok(LoadedRuleset::load(&Scripts::sandboxed(), source, ParamValues::new(), progress))
+        })?;
         // The user has not written this script, so a place in it would tell them nothing.
         let ruleset = loaded.map_err(|error| crate::errors::without_place(&error))?;
         Ok(ruleset.rule.neighbours())

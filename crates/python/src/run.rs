@@ -2,13 +2,15 @@
 
 use crate::errors::exception;
 use crate::film::Shot;
-use crate::settings::{Array, Settings, assets};
+use crate::settings::{Array, Settings, environment};
 use crate::work::{refuse_a_signal_handler, work};
 use cellweave_diagnostic::{Note, Result};
 use cellweave_engine::{CELLS, LayerInfo, Param, ParamValues, Progress, Rect, memory};
 use cellweave_picture::{Medium, write_png};
-use cellweave_scene::{Colouring, Config, Flags, InputFiles, Library, OpenedFile, Output, Revision, Scene};
-use cellweave_scene::{Workspace, write_weave};
+use cellweave_scene::{
+    Colouring, Config, Flags, InputFiles, Library, OpenedFile, Output, Revision, Scene, Workspace, write_weave,
+};
+use cellweave_storage::Storage;
 use pyo3::prelude::*;
 use pyo3::sync::MutexExt;
 use pyo3::types::PyByteArray;
@@ -49,7 +51,7 @@ impl Run {
 /// For a run that has all its settings with it, on whichever machine.
 fn without_a_config() -> Workspace {
     let config = Config::default();
-    Workspace { library: Library::new(assets(), &config, &Flags::default()), config }
+    Workspace { library: Library::new(environment(), &config, &Flags::default()), config }
 }
 
 fn check_room_for_a_copy(scene: &Scene) -> Result<()> {
@@ -80,14 +82,14 @@ impl Run {
             let description = workspace.describe_with(&Flags::default(), Some(file.into()), notes)?;
             workspace.build(&description, progress, notes)
         })?;
-        Ok(Self { scene: scene.into(), input_files: Arc::default() })
+        Ok(Self { scene: scene.into(), input_files: InputFiles::of_config(&without_a_config()).into() })
     }
 
     fn to_weave(&self, py: Python) -> PyResult<Vec<u8>> {
         self.work(py, |scene, _, _| {
             check_room_for_a_copy(scene)?;
             let mut weave = Vec::new();
-            write_weave(&mut weave, scene, Path::new("pickled.weave"))?;
+            write_weave(&mut weave, scene)?;
             Ok(weave)
         })
     }
@@ -148,7 +150,7 @@ impl Run {
     fn save(&self, py: Python, path: PathBuf, scale: Option<f64>, water_as_nodata: bool) -> PyResult<()> {
         self.work(py, |scene, _, notes| {
             self.input_files.check_world_output(&path)?;
-            let output = Output { water_as_nodata, ..Output::create(&path)? };
+            let output = Output { water_as_nodata, ..Output::create(&Storage::disk(), &path)? };
             if water_as_nodata && scene.map.is_none() {
                 notes.push(Note::new("water_as_nodata has no effect, since there is no map"));
             }

@@ -4,7 +4,8 @@ use cellweave_diagnostic::{Note, Result};
 use cellweave_engine::{Edges, Grid, ParamValues, Progress, Size, memory};
 use cellweave_formats::raster::Raster;
 use cellweave_scene::{
-    Assets, ConfigChoice, Flags, InputFiles, MapSource, RasterSource, RulesetChoice, Scene, Source, Start, Workspace,
+    ConfigChoice, Environment, Flags, InputFiles, MapSource, RasterSource, RulesetChoice, Scene, Source, Start,
+    Workspace,
 };
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
@@ -92,18 +93,18 @@ impl From<Ruleset> for RulesetChoice {
     }
 }
 
-pub fn assets() -> Arc<Assets> {
-    Arc::new(cellweave::App::new().into_assets())
+pub fn environment() -> Environment {
+    Environment::native(cellweave::App::new().into_assets().into())
 }
 
 impl Settings {
     pub fn build(self, progress: &Progress, notes: &mut Vec<Note>) -> Result<(Scene, InputFiles)> {
         let flags = self.into_flags()?;
-        let workspace = Workspace::find(assets(), &flags, notes)?;
+        let workspace = Workspace::find(environment(), &flags, notes)?;
         let description = workspace.describe(&flags, notes)?;
         let scene = workspace.build(&description, progress, notes)?;
         notes.extend(scene.ruleset.report.traps.iter().map(Note::from));
-        Ok((scene, InputFiles::of_run(&description, &workspace.config)))
+        Ok((scene, InputFiles::of_run(&description, &workspace)))
     }
 
     fn into_flags(self) -> Result<Flags> {

@@ -1,4 +1,4 @@
-//! What is built into the program, and where the user's own files are.
+//! What is built into the program.
 
 use crate::source::{RustRuleset, stem};
 use cellweave_diagnostic::{Cure, Error, Result};
@@ -47,9 +47,4 @@ impl Assets {
                 .cure(Cure::for_name(name, names.iter().map(String::as_str)))
         })
     }
-}
-
-/// The user's own folders, for their config, their rulesets and the autosaves.
-pub fn user_folders() -> Option<directories::ProjectDirs> {
-    directories::ProjectDirs::from("", "", "cellweave")
 }

@@ -4,6 +4,7 @@ use crate::assets::Assets;
 use crate::library::Library;
 use crate::named_rule::GOLLYS_FOLDERS;
 use crate::source::stem;
+use cellweave_storage::Storage;
 use std::path::{Path, PathBuf};
 
 /// The built-in rulesets by their kind, after the user's own.
@@ -67,15 +68,13 @@ impl Library {
     pub fn pattern_folders(&self) -> Vec<PatternFolder> {
         let yours = self.folders.iter().map(|rulesets| ("Yours", rulesets.with_file_name("patterns")));
         let gollys = GOLLYS_FOLDERS.map(|rules| ("Golly", Path::new(rules).with_file_name("Patterns")));
-        yours.chain(gollys).flat_map(|(owner, root)| folders_under(owner, &root)).collect()
+        yours.chain(gollys).flat_map(|(owner, root)| folders_under(&self.environment.storage, owner, &root)).collect()
     }
 }
 
-fn folders_under(owner: &str, root: &Path) -> Vec<PatternFolder> {
-    let is_a_pattern = |path: &PathBuf| PATTERN_EXTENSIONS.iter().any(|extension| stem(path, extension).is_some());
-    let entries = walkdir::WalkDir::new(root).max_depth(MAX_DEPTH).follow_links(true).into_iter().flatten();
-    let files = entries.filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path);
-    let mut files: Vec<PathBuf> = files.filter(is_a_pattern).take(MAX_PATTERNS).collect();
+fn folders_under(storage: &Storage, owner: &str, root: &Path) -> Vec<PatternFolder> {
+    let mut files = Vec::new();
+    collect_patterns(storage, root, MAX_DEPTH, &mut files);
     files.sort_by_cached_key(|path| (path.parent().map(Path::to_owned), path.to_string_lossy().to_lowercase()));
     let folder = |files: &[PathBuf]| {
         let inside = files[0].parent().and_then(|parent| parent.strip_prefix(root).ok()).unwrap_or(Path::new(""));
@@ -83,4 +82,19 @@ fn folders_under(owner: &str, root: &Path) -> Vec<PatternFolder> {
         PatternFolder { name: name.collect::<Vec<_>>().join("/"), files: files.into() }
     };
     files.chunk_by(|one, other| one.parent() == other.parent()).map(folder).collect()
+}
+
+fn collect_patterns(storage: &Storage, folder: &Path, depth: usize, files: &mut Vec<PathBuf>) {
+    let is_a_pattern = |path: &Path| PATTERN_EXTENSIONS.iter().any(|extension| stem(path, extension).is_some());
+    let leads_back = |path: &Path| storage.canonical(folder).starts_with(storage.canonical(path));
+    for path in storage.list(folder) {
+        if files.len() == MAX_PATTERNS {
+            return;
+        }
+        if is_a_pattern(&path) && storage.is_file(&path) {
+            files.push(path);
+        } else if depth > 1 && storage.is_folder(&path) && !leads_back(&path) {
+            collect_patterns(storage, &path, depth - 1, files);
+        }
+    }
 }

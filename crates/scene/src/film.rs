@@ -1,17 +1,17 @@
 //! A run as a GIF.
 
-use crate::atomic::AtomicFile;
 use crate::scene::{Colouring, Scene};
 use cellweave_diagnostic::{Error, Note, Result, Setting};
 use cellweave_engine::Rect;
 use cellweave_picture::{Animation, View};
+use cellweave_storage::NewFile;
 
 const MAX_FRAMES: u64 = 100_000;
 /// Cells around all that a pattern on the infinite plane reaches.
 const MARGIN: i64 = 2;
 
 pub struct Film {
-    animation: Animation<AtomicFile>,
+    animation: Animation<Box<dyn NewFile>>,
     label: String,
     view: View,
     stride: u64,
@@ -43,7 +43,7 @@ impl Film {
         rect.grown(MARGIN)
     }
 
-    pub fn begin(file: AtomicFile, view: View, fps: f64, stride: u64) -> Result<Self> {
+    pub fn begin(file: Box<dyn NewFile>, view: View, fps: f64, stride: u64) -> Result<Self> {
         let label = file.path().display().to_string();
         let animation = Animation::new(file, &view, fps).map_err(|error| error.in_file(&label))?;
         Ok(Self { animation, label, view, stride, shown: None })

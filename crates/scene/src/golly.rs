@@ -5,6 +5,7 @@ use crate::source::{Code, ScriptOrigin};
 use cellweave_diagnostic::{Note, Result, Setting};
 use cellweave_engine::Edges;
 use cellweave_formats::{rule_file, rule_string, suffix};
+use cellweave_storage::Storage;
 use std::path::Path;
 
 /// Built-in rulesets that come with Golly too, with its spelling of their names.
@@ -41,13 +42,16 @@ pub fn rule_name(scene: &Scene) -> String {
 }
 
 /// The same for a file at `path`. A `.rule` of ours beside it beats Golly's own, which `bgolly` may not find.
-pub fn rule_name_beside(scene: &Scene, path: &Path) -> String {
-    let has_our_rule_file = path.with_file_name(format!("{}.rule", scene.safe_name())).exists();
-    if has_our_rule_file {
+pub fn rule_name_beside(storage: &Storage, scene: &Scene, path: &Path) -> String {
+    if has_rule_file_beside(storage, scene, path) {
         rule_string::describe(scene.world.rule()).unwrap_or(scene.safe_name())
     } else {
         rule_name(scene)
     }
+}
+
+fn has_rule_file_beside(storage: &Storage, scene: &Scene, path: &Path) -> bool {
+    storage.exists(&path.with_file_name(format!("{}.rule", scene.safe_name())))
 }
 
 /// The scene's rule as a rule file of this name.
@@ -69,7 +73,7 @@ pub fn rule_file_notes(scene: &Scene, path: &Path) -> Vec<Note> {
 }
 
 /// For an `.rle` or a macrocell file.
-pub fn pattern_notes(scene: &Scene, path: &Path, is_macrocell: bool) -> Vec<Note> {
+pub fn pattern_notes(storage: &Storage, scene: &Scene, path: &Path, is_macrocell: bool) -> Vec<Note> {
     let rule = scene.world.rule();
     let edges = scene.world.edges();
     let mut notes = Vec::new();
@@ -77,9 +81,8 @@ pub fn pattern_notes(scene: &Scene, path: &Path, is_macrocell: bool) -> Vec<Note
         if let Some(obstacle) = rule_file::obstacle(rule).filter(|_| scene.ruleset.source.rule_file().is_none()) {
             return vec![Note::new(format!("Golly cannot run this ruleset, which has {obstacle}; cellweave can"))];
         }
-        let rule_file = format!("{}.rule", scene.safe_name());
-        if !path.with_file_name(&rule_file).exists() {
-            let note = Note::new(format!("Golly opens this only if it has {rule_file}"));
+        if !has_rule_file_beside(storage, scene, path) {
+            let note = Note::new(format!("Golly opens this only if it has {}.rule", scene.safe_name()));
             notes.push(note.adjust(Setting::Output, "write that too"));
         }
     }

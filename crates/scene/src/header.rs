@@ -6,11 +6,10 @@ use crate::scene::Scene;
 use crate::source::Code;
 use cellweave_engine::Rect;
 use cellweave_formats::{Header, suffix};
-use std::path::Path;
 
-/// For the whole run, with the cells of `rect`, in a file at `path`.
-pub fn of_run(scene: &Scene, rect: Rect, path: &Path) -> Header {
-    let mut header = in_world(scene, rect, &golly::rule_name_beside(scene, path));
+/// For the whole run, with the cells of `rect`.
+pub fn of_run(scene: &Scene, rect: Rect, rule_name: &str) -> Header {
+    let mut header = in_world(scene, rect, rule_name);
     let mut saved = saved(scene, &header);
     saved.organisms = scene.colony.as_ref().map(|colony| colony.record().clone());
     header.comments.extend(saved.comments());

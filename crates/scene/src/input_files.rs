@@ -1,14 +1,17 @@
 //! The files that a run is made from, which none of its outputs may replace.
 
-use crate::config::Config;
 use crate::description::{Description, MapChoice};
 use crate::scene::Scene;
 use crate::start::placed_file;
+use crate::workspace::Workspace;
 use cellweave_diagnostic::{Error, Result};
+use cellweave_storage::Storage;
 use std::path::{Path, PathBuf};
 
-#[derive(Default)]
-pub struct InputFiles(Vec<(Role, PathBuf)>);
+pub struct InputFiles {
+    storage: Storage,
+    files: Vec<(Role, PathBuf)>,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
@@ -21,10 +24,9 @@ enum Role {
 }
 
 impl InputFiles {
-    pub fn of_run(description: &Description, config: &Config) -> Self {
-        let mut input_files = Self::default();
+    pub fn of_run(description: &Description, workspace: &Workspace) -> Self {
+        let mut input_files = Self::of_config(workspace);
         let start = &description.start;
-        input_files.add(Role::Config, config.path.as_deref());
         input_files.add(Role::Script, description.ruleset.path());
         if let MapChoice::Raster(source) = &description.map {
             input_files.add(Role::Map, source.path());
@@ -33,24 +35,29 @@ impl InputFiles {
             input_files.add(Role::Layer, layer.raster.path());
         }
         for text in &start.place {
-            input_files.add(Role::Placed, placed_file(text, &start.place_folder).as_deref());
+            input_files
+                .add(Role::Placed, placed_file(workspace.library.storage(), text, &start.place_folder).as_deref());
         }
         input_files.add(Role::Start, start.file.as_deref());
         input_files
     }
 
     /// For a scene in the window, which may have gone on to other scripts and maps.
-    pub fn of_scene(scene: &Scene, config: &Config) -> Self {
-        let mut input_files = Self::default();
-        input_files.add(Role::Config, config.path.as_deref());
+    pub fn of_scene(scene: &Scene, workspace: &Workspace) -> Self {
+        let mut input_files = Self::of_config(workspace);
         input_files.add(Role::Script, scene.ruleset.source.base().path());
         input_files.add(Role::Map, scene.map.as_ref().and_then(|map| map.file.as_deref()));
         scene.given.files.iter().for_each(|path| input_files.add(Role::Layer, Some(path)));
         input_files
     }
 
+    pub fn of_config(Workspace { config, library }: &Workspace) -> Self {
+        let files = config.path.iter().map(|path| (Role::Config, path.clone())).collect();
+        Self { storage: library.storage().clone(), files }
+    }
+
     fn add(&mut self, role: Role, path: Option<&Path>) {
-        self.0.extend(path.map(|path| (role, path.into())));
+        self.files.extend(path.map(|path| (role, path.into())));
     }
 
     /// For a file of the world itself, which may take the place of the pattern that it came from.
@@ -64,10 +71,8 @@ impl InputFiles {
     }
 
     fn check(&self, output: &Path, is_protected: impl Fn(Role) -> bool) -> Result<()> {
-        // Telling files apart opens them, which would disturb a pipe.
-        let is_output =
-            |path: &Path| output.is_file() && path.is_file() && same_file::is_same_file(path, output).unwrap_or(false);
-        let Some((role, _)) = self.0.iter().find(|(role, path)| is_protected(*role) && is_output(path)) else {
+        let is_output = |path: &Path| self.storage.is_same_file(path, output);
+        let Some((role, _)) = self.files.iter().find(|(role, path)| is_protected(*role) && is_output(path)) else {
             return Ok(());
         };
         let what = match role {

@@ -1,7 +1,6 @@
 //! The layers that files give a world, and the size and the place that all its rasters must share.
 
 use crate::description::{Description, LayerSource};
-use crate::input;
 use crate::opened::OpenedFile;
 use crate::scene::Scene;
 use crate::setup::PlacedMap;
@@ -9,6 +8,8 @@ use cellweave_diagnostic::{Error, Note, Result, Setting};
 use cellweave_engine::{CellSize, Field, LayerInfo, Role, Rule, Size};
 use cellweave_formats::raster::{Georeference, Raster};
 use cellweave_formats::{Anchor, Content};
+use cellweave_storage::Storage;
+use cellweave_storage::file_label;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -34,6 +35,7 @@ struct Agreement {
 impl InputLayers {
     /// `file` is the run's start, which has been cropped.
     pub(crate) fn read(
+        storage: &Storage,
         description: &Description,
         file: Option<&OpenedFile>,
         map: Option<&PlacedMap>,
@@ -43,7 +45,7 @@ impl InputLayers {
         let mut given = Self::default();
         let mut agreement = Agreement::default();
         if let Some(PlacedMap { map, place, file, .. }) = map {
-            agreement.add(map.size, Some(place), &file.as_deref().map_or("the map".into(), input::label))?;
+            agreement.add(map.size, Some(place), &file.as_deref().map_or("the map".into(), file_label))?;
         }
         for (name, source) in &description.layers {
             let found = layer_to_give(rule, name);
@@ -53,7 +55,7 @@ impl InputLayers {
             let layer = found.map_err(|error| error.in_file(description.ruleset.label()))?;
             let info = &rule.layers()[layer];
             let label = source.raster.label(name);
-            let raster = source.raster.read_layer(description.crop(), notes)?;
+            let raster = source.raster.read_layer(storage, description.crop(), notes)?;
             agreement.add(raster.size, Some(&raster.place), &label)?;
             let field = field_of(&raster, info, &label, notes).map_err(|error| error.in_file(&label))?;
             given.layers.insert(name.clone(), field.into());
@@ -97,6 +99,7 @@ impl InputLayers {
 /// As the first of a run's rasters that lies somewhere gives it. A script may need it to say which layers it has, so it
 /// is found before those are read, and any fault in a file shows then.
 pub(crate) fn cell_size(
+    storage: &Storage,
     description: &Description,
     file: Option<&OpenedFile>,
     map: Option<&PlacedMap>,
@@ -105,8 +108,9 @@ pub(crate) fn cell_size(
     let of_map = map.and_then(|placed| placed.place.cell_size(placed.map.size));
     let of_start = || of_raster(file?.raster()?);
     let of_saved_layers = || file?.layers.as_ref().and_then(|saved| saved.place.as_ref()?.cell_size(saved.size));
-    let of_layer =
-        |source: &LayerSource| of_raster(&*source.raster.read_layer(description.crop(), &mut Vec::new()).ok()?);
+    let of_layer = |source: &LayerSource| {
+        of_raster(&*source.raster.read_layer(storage, description.crop(), &mut Vec::new()).ok()?)
+    };
     of_map.or_else(of_start).or_else(of_saved_layers).or_else(|| description.layers.values().find_map(of_layer))
 }
 

@@ -10,7 +10,6 @@
 //! [`Workspace`] does the reading that those steps need.
 
 mod assets;
-mod atomic;
 mod bounds;
 mod catalogue;
 mod checksums;
@@ -18,12 +17,12 @@ mod clipboard;
 mod config;
 mod description;
 mod difference;
+mod environment;
 mod film;
 mod flags;
 mod golly;
 mod header;
 mod identity;
-mod input;
 mod input_files;
 mod input_layers;
 mod library;
@@ -53,19 +52,21 @@ mod weave;
 mod workspace;
 mod world_options;
 
-pub use assets::{Assets, user_folders};
-pub use atomic::{AtomicFile, remove_unfinished_files};
+pub use assets::Assets;
 pub use catalogue::{Example, PatternFolder, RULESET_GROUPS, ruleset_group, ruleset_rank};
+pub use cellweave_script::Scripts;
 pub use clipboard::{PastedPattern, copy_text};
 pub use config::{Config, Located, WindowSettings, write_config};
 pub use description::{Description, MapChoice};
 pub use difference::Difference;
+pub use environment::Environment;
 pub use film::Film;
 pub use flags::{ConfigChoice, Flags, MapSource, Purpose, Start};
+pub use golly::rule_name;
 pub use identity::{Counted, Identity, object_name};
 pub use input_files::InputFiles;
 pub use input_layers::InputLayers;
-pub use library::{FIRST_SCRIPT, Library, RULESET_EXTENSIONS, write_script};
+pub use library::{FIRST_SCRIPT, Library, RULESET_EXTENSIONS, read_source};
 pub use named_rule::GOLLYS_FOLDERS;
 pub use object_export::ObjectExport;
 pub use opened::OpenedFile;

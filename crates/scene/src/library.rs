@@ -1,8 +1,8 @@
 //! Finds a ruleset by its name, its path or its rule string.
 
-use crate::assets::{Assets, user_folders};
-use crate::atomic::AtomicFile;
+use crate::assets::Assets;
 use crate::config::Config;
+use crate::environment::Environment;
 use crate::flags::Flags;
 use crate::named_rule;
 use crate::opened::OpenedFile;
@@ -11,8 +11,10 @@ use crate::saved::Saved;
 use crate::source::{Code, ScriptOrigin, Source, stem};
 use cellweave_diagnostic::{Cure, Error, Result, Setting, clip};
 use cellweave_engine::{ParamValues, Progress};
+use cellweave_formats::archive;
 use cellweave_formats::rule_string;
 use cellweave_formats::suffix::{self, Bounds};
+use cellweave_storage::Storage;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -25,7 +27,7 @@ pub const RULESET_EXTENSIONS: [&str; 2] = ["rhai", "rule"];
 
 #[derive(Clone)]
 pub struct Library {
-    pub assets: Arc<Assets>,
+    pub environment: Environment,
     /// Where scripts are looked for, in order, before the built-in ones.
     pub folders: Vec<PathBuf>,
     /// Further folders of Golly's rule files, which are found by name but not listed.
@@ -70,17 +72,30 @@ fn ruleset_name(path: &Path) -> Option<String> {
 }
 
 impl Library {
-    pub fn new(assets: Arc<Assets>, config: &Config, flags: &Flags) -> Self {
-        let own = user_folders().map(|folders| folders.config_dir().join("rulesets"));
+    pub fn new(environment: Environment, config: &Config, flags: &Flags) -> Self {
+        let own = environment.storage.user_folders().map(|folders| folders.config.join("rulesets"));
         let folders = [config.folder().join("rulesets")].into_iter().chain(own).collect();
-        Self { assets, folders, rule_folders: [&flags.rule_folders[..], &config.rule_folders].concat() }
+        Self { environment, folders, rule_folders: [&flags.rule_folders[..], &config.rule_folders].concat() }
+    }
+
+    pub fn assets(&self) -> &Assets {
+        &self.environment.assets
+    }
+
+    pub fn storage(&self) -> &Storage {
+        &self.environment.storage
+    }
+
+    /// Compiles a ruleset for no world in particular.
+    pub fn load(&self, source: Source, params: ParamValues, progress: &Progress) -> Result<Arc<LoadedRuleset>> {
+        LoadedRuleset::load(&self.environment.scripts, source, params, progress)
     }
 
     pub fn names(&self) -> Vec<String> {
-        let on_disk = self.folders.iter().flat_map(std::fs::read_dir).flatten().flatten().map(|entry| entry.path());
-        let paths = on_disk.chain(self.assets.scripts.files().map(|file| file.path().into()));
+        let on_disk = self.folders.iter().flat_map(|folder| self.storage().list(folder));
+        let paths = on_disk.chain(self.assets().scripts.files().map(|file| file.path().into()));
         let names = paths.filter_map(|path| ruleset_name(&path)).filter(|name| !name.starts_with('.'));
-        names.chain(self.assets.rust.keys().cloned()).collect::<BTreeSet<_>>().into_iter().collect()
+        names.chain(self.assets().rust.keys().cloned()).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// Where a new script of this name belongs.
@@ -104,15 +119,17 @@ impl Library {
     fn typed(&self, text: &str, folder: &Path) -> Result<Source> {
         let path = folder.join(text);
         if ruleset_name(&path).is_some() {
-            return Source::from_file(&path);
+            return read_source(self.storage(), &path);
         }
         if stem(&path, "zip").is_some() {
-            return Source::from_archive(&path);
+            return read_archive(self.storage(), &path);
         }
         let file_names = RULESET_EXTENSIONS.map(|extension| format!("{text}.{extension}"));
-        self.named(text).map_err(|error| match file_names.iter().find(|name| folder.join(name).is_file()) {
-            Some(near) => error.cure(format!("for the file of that name, write {near}")),
-            None => error,
+        self.named(text).map_err(|error| {
+            match file_names.iter().find(|name| self.storage().is_file(&folder.join(name))) {
+                Some(near) => error.cure(format!("for the file of that name, write {near}")),
+                None => error,
+            }
         })
     }
 
@@ -125,10 +142,10 @@ impl Library {
         if looks_like_a_rule_string && !rule_string::may_name_a_table(text) && rule_string::parse(text).is_ok() {
             return Ok(Source::of_rule_string(text));
         }
-        if let Some(source) = named_rule::in_folders(text, &self.rule_folders)? {
+        if let Some(source) = named_rule::in_folders(self.storage(), text, &self.rule_folders)? {
             return Ok(source);
         }
-        if let Some(source) = named_rule::in_gollys_folders(text)? {
+        if let Some(source) = named_rule::in_gollys_folders(self.storage(), text)? {
             return Ok(source);
         }
         if looks_like_a_rule_string {
@@ -147,7 +164,7 @@ impl Library {
     /// for what cannot be read afresh.
     pub fn reread(&self, source: &Source) -> Option<Result<Source>> {
         match source.origin()? {
-            ScriptOrigin::File(path) => Some(Source::from_file(path)),
+            ScriptOrigin::File { path, .. } => Some(read_source(self.storage(), path)),
             ScriptOrigin::BuiltIn => Some(self.named(&source.name)),
             ScriptOrigin::Saved | ScriptOrigin::Pattern(_) | ScriptOrigin::Draft(_) => None,
         }
@@ -164,11 +181,11 @@ impl Library {
     fn listed(&self, name: &str) -> Result<Source> {
         let files = RULESET_EXTENSIONS.map(|extension| format!("{name}.{extension}"));
         let mut paths = self.folders.iter().flat_map(|folder| files.iter().map(|file| folder.join(file)));
-        if let Some(path) = paths.find(|path| path.is_file()) {
-            return Source::from_file(&path);
+        if let Some(path) = paths.find(|path| self.storage().is_file(path)) {
+            return read_source(self.storage(), &path);
         }
-        let rust = self.assets.rust.get(name).cloned().map(Code::Rust);
-        let script = || Some(Code::Script { text: self.assets.script(name)?.into(), origin: ScriptOrigin::BuiltIn });
+        let rust = self.assets().rust.get(name).cloned().map(Code::Rust);
+        let script = || Some(Code::Script { text: self.assets().script(name)?.into(), origin: ScriptOrigin::BuiltIn });
         let code = rust.or_else(script).ok_or_else(|| Error::new("this is not a file").in_file(&files[0]))?;
         Ok(Source { name: name.into(), code })
     }
@@ -176,18 +193,18 @@ impl Library {
     fn saved(&self, saved: &Saved) -> Result<Source> {
         let name = &saved.name;
         let code = if let Some(text) = &saved.script {
-            let is_built_in = self.assets.script(name) == Some(text);
+            let is_built_in = self.assets().script(name) == Some(text);
             Code::Script {
                 text: text[..].into(),
                 origin: if is_built_in { ScriptOrigin::BuiltIn } else { ScriptOrigin::Saved },
             }
         } else if saved.fingerprint.is_some() {
-            Code::Rust(self.assets.rust.get(name).cloned().ok_or_else(|| {
+            Code::Rust(self.assets().rust.get(name).cloned().ok_or_else(|| {
                 Error::new(format!("it was saved with the Rust ruleset `{name}`, which this program lacks"))
                     .adjust(Setting::Ruleset, "open it in the program that saved it, or choose another ruleset")
             })?)
         } else {
-            return Ok(saved_rule_string(saved));
+            return Ok(saved_rule_string(self, saved));
         };
         Ok(Source { name: name.clone(), code })
     }
@@ -195,11 +212,11 @@ impl Library {
 
 /// The string as it was typed, unless the release that saved it read it otherwise, as it did `B2S345C4`. The header has
 /// the standard string of the rule that ran.
-fn saved_rule_string(saved: &Saved) -> Source {
+fn saved_rule_string(library: &Library, saved: &Saved) -> Source {
     let typed = Source::of_rule_string(&saved.name);
     let standard = suffix::strip(&saved.header);
     let means_the_same = || {
-        let loaded = LoadedRuleset::load(typed.clone(), ParamValues::new(), &Progress::default());
+        let loaded = library.load(typed.clone(), ParamValues::new(), &Progress::default());
         loaded.is_ok_and(|loaded| rule_string::describe(&loaded.rule).is_none_or(|described| described == standard))
     };
     if standard == typed.name || !rule_string::looks_like(standard) || means_the_same() {
@@ -209,12 +226,15 @@ fn saved_rule_string(saved: &Saved) -> Source {
     }
 }
 
-/// Writes a script, with its folder, where there is none yet.
-pub fn write_script(path: &Path, text: &str) -> Result<()> {
-    if path.symlink_metadata().is_ok() {
-        return Err(Error::new("it exists already").cure("choose another name").in_file(path.display()));
-    }
-    let folder = path.parent().unwrap_or(Path::new(""));
-    std::fs::create_dir_all(folder).map_err(|error| Error::from(error).in_file(folder.display()))?;
-    AtomicFile::write_whole(path, text.as_bytes())
+/// A script, or one of Golly's rule files.
+pub fn read_source(storage: &Storage, path: &Path) -> Result<Source> {
+    let name = path.file_stem().unwrap_or_default().to_string_lossy().into();
+    let origin = ScriptOrigin::File { path: path.into(), canonical: storage.canonical(path) };
+    Ok(Source { name, code: Code::Script { text: storage.text(path)?.into(), origin } })
+}
+
+/// The only rule file in a zip archive. It has no file that an edit could be saved to.
+fn read_archive(storage: &Storage, path: &Path) -> Result<Source> {
+    let rule = archive::read_rule(&storage.bytes(path)?).map_err(|error| error.in_file(path.display()))?;
+    Ok(Source::of_carried(&rule, &path.display().to_string()))
 }

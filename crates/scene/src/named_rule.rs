@@ -1,10 +1,11 @@
 //! Finds the rule that a pattern names. The name comes from a stranger, and is never taken for a path.
 
-use crate::library::{Library, plain_name};
+use crate::library::{Library, plain_name, read_source};
 use crate::opened::OpenedFile;
 use crate::source::{ScriptOrigin, Source, stem};
 use cellweave_diagnostic::{Error, Result, Setting, clip};
 use cellweave_formats::{rule_file, rule_string};
+use cellweave_storage::Storage;
 use std::path::{Path, PathBuf};
 
 /// Where the usual packages put Golly's rules.
@@ -19,18 +20,17 @@ const CLASSICS: [&str; 12] = [
 ];
 
 /// The first rule file of this name that has a table or a tree. In each folder, one in the very same case comes first.
-pub fn in_folders(name: &str, folders: &[PathBuf]) -> Result<Option<Source>> {
+pub fn in_folders(storage: &Storage, name: &str, folders: &[PathBuf]) -> Result<Option<Source>> {
     // As in Golly.
     let name = name.replace(['/', '\\'], "_");
     for folder in folders {
-        let entries = std::fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
-        let paths = entries.map(|entry| folder.join(entry.file_name()));
-        let mut paths: Vec<PathBuf> = paths
-            .filter(|path| stem(path, "rule").is_some_and(|stem| stem.eq_ignore_ascii_case(&name)) && path.is_file())
-            .collect();
+        let mut paths = storage.list(folder);
+        paths.retain(|path| {
+            stem(path, "rule").is_some_and(|stem| stem.eq_ignore_ascii_case(&name)) && storage.is_file(path)
+        });
         paths.sort_by_key(|path| (stem(path, "rule").as_ref() != Some(&name), path.clone()));
         for path in paths {
-            let source = Source::from_file(&path)?;
+            let source = read_source(storage, &path)?;
             if source.rule_file().is_some_and(rule_file::has_transitions) {
                 return Ok(Some(source));
             }
@@ -39,8 +39,8 @@ pub fn in_folders(name: &str, folders: &[PathBuf]) -> Result<Option<Source>> {
     Ok(None)
 }
 
-pub fn in_gollys_folders(name: &str) -> Result<Option<Source>> {
-    in_folders(name, &GOLLYS_FOLDERS.map(PathBuf::from))
+pub fn in_gollys_folders(storage: &Storage, name: &str) -> Result<Option<Source>> {
+    in_folders(storage, name, &GOLLYS_FOLDERS.map(PathBuf::from))
 }
 
 pub fn find(library: &Library, name: &str, file: &OpenedFile) -> Result<Source> {
@@ -74,18 +74,18 @@ fn look_up(library: &Library, name: &str, file: &OpenedFile, folders: &[PathBuf]
     if let Some(source) = carried(name, file) {
         return Ok(Some(source));
     }
-    if let Some(source) = in_folders(name, folders)? {
+    if let Some(source) = in_folders(library.storage(), name, folders)? {
         return Ok(Some(source));
     }
     if is_a_rule_string {
-        return Ok(in_gollys_folders(name)?.or(Some(Source::of_rule_string(name))));
+        return Ok(in_gollys_folders(library.storage(), name)?.or(Some(Source::of_rule_string(name))));
     }
     let is_meant = |source: &Source| {
         source.name == name || source.origin() != Some(&ScriptOrigin::BuiltIn) || CLASSICS.contains(&&*source.name)
     };
     match library.spelt_like(name)?.filter(is_meant) {
         Some(source) => Ok(Some(source)),
-        None => in_gollys_folders(name),
+        None => in_gollys_folders(library.storage(), name),
     }
 }
 

@@ -2,11 +2,12 @@
 
 use crate::saved::Saved;
 use crate::setup::PlacedMap;
+use crate::sidecars;
 use crate::weave::{self, Front, SavedLayers};
-use crate::{input, sidecars};
 use cellweave_diagnostic::{Note, Result};
 use cellweave_formats::raster::{Crop, Raster, Sidecars};
 use cellweave_formats::{Content, PatternFile, suffix};
+use cellweave_storage::{Storage, file_label};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -22,8 +23,9 @@ pub struct OpenedFile {
 }
 
 impl OpenedFile {
-    pub fn read(path: &Path, notes: &mut Vec<Note>) -> Result<Self> {
-        let file = Self::parse_beside(input::label(path), input::bytes(path)?, &sidecars::beside(path)?, notes)?;
+    pub fn read(storage: &Storage, path: &Path, notes: &mut Vec<Note>) -> Result<Self> {
+        let file =
+            Self::parse_beside(file_label(path), storage.bytes(path)?, &sidecars::beside(storage, path)?, notes)?;
         Ok(Self { path: (path != "-").then(|| path.into()), ..file })
     }
 

@@ -1,6 +1,5 @@
 //! Writes a scene in the format that a file's name asks for.
 
-use crate::atomic::AtomicFile;
 use crate::scene::{Colouring, Scene};
 use crate::{golly, header, sidecars, weave};
 use cellweave_diagnostic::{Error, Note, Result, Setting};
@@ -9,6 +8,7 @@ use cellweave_formats::board::BoardFormat;
 use cellweave_formats::raster::{self, Georeference};
 use cellweave_formats::{Sheet, macrocell, npy, rle, text};
 use cellweave_picture::{Animation, Medium, View, write_png};
+use cellweave_storage::{NewFile, Storage};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use std::io::{BufWriter, Write};
@@ -109,14 +109,20 @@ impl Format {
 /// A file that a scene will be written to.
 pub struct Output {
     pub format: Format,
-    pub file: AtomicFile,
+    pub storage: Storage,
+    pub file: Box<dyn NewFile>,
     /// Water is missing in an array or a CSV board too, as it always is in a raster.
     pub water_as_nodata: bool,
 }
 
 impl Output {
-    pub fn create(path: &Path) -> Result<Self> {
-        Ok(Self { format: Format::of(path)?, file: AtomicFile::create(path)?, water_as_nodata: false })
+    pub fn create(storage: &Storage, path: &Path) -> Result<Self> {
+        Ok(Self {
+            format: Format::of(path)?,
+            storage: storage.clone(),
+            file: storage.create(path)?,
+            water_as_nodata: false,
+        })
     }
 
     pub fn hides_water(&self) -> bool {
@@ -128,18 +134,19 @@ impl Output {
         let path = self.file.path().to_owned();
         let format = self.format;
         self.fill(scene, view, &path).map_err(|error| error.in_file(path.display()))?;
+        let caveats = caveats(&self.storage, format, scene, &path);
         self.commit(scene.place(), notes)?;
-        notes.extend(caveats(format, scene, &path).into_iter().map(|note| note.in_file(path.display())));
+        notes.extend(caveats.into_iter().map(|note| note.in_file(path.display())));
         Ok(())
     }
 
     /// Puts the file in its place, with its own sidecars and none of an older file's.
     pub fn commit(self, place: Option<&Georeference>, notes: &mut Vec<Note>) -> Result<()> {
         let path = self.file.path().to_owned();
-        let replaces_a_grid = self.format == Format::AsciiGrid && path.is_file();
+        let replaces_a_grid = self.format == Format::AsciiGrid && self.storage.is_file(&path);
         self.file.commit()?;
-        sidecars::remove_stale(&path, replaces_a_grid)?;
-        place.map_or(Ok(()), |place| carry_system(self.format, &path, place, notes))
+        sidecars::remove_stale(&self.storage, &path, replaces_a_grid)?;
+        place.map_or(Ok(()), |place| carry_system(&self.storage, self.format, &path, place, notes))
     }
 
     /// The same for all there is, in a picture at this scale if one is given.
@@ -211,16 +218,25 @@ impl Output {
                 animation.add(&scene.subject(Colouring::default()), &view)?;
                 animation.finish().map(drop)
             }
-            format => self.zipped_if_asked(|mut out| write_text(format, &mut out, scene, path)),
+            format => {
+                let rule_name = golly::rule_name_beside(&self.storage, scene, path);
+                self.zipped_if_asked(|mut out| write_text(format, &mut out, scene, path, &rule_name))
+            }
         }
     }
 }
 
 /// Gives a raster that has been written its coordinate system, or says that it has none.
-fn carry_system(format: Format, path: &Path, place: &Georeference, notes: &mut Vec<Note>) -> Result<()> {
+fn carry_system(
+    storage: &Storage,
+    format: Format,
+    path: &Path,
+    place: &Georeference,
+    notes: &mut Vec<Note>,
+) -> Result<()> {
     let (text, advice) = match (format, place.projection()) {
         (Format::AsciiGrid, Some(projection)) => {
-            return AtomicFile::write_whole(&sidecars::unzipped(path).with_extension("prj"), projection.as_bytes());
+            return storage.write(&sidecars::unzipped(path).with_extension("prj"), projection.as_bytes());
         }
         (Format::AsciiGrid, None) if place.has_a_system() => {
             ("the projection is not in this file", "write a .tif to keep it")
@@ -235,11 +251,11 @@ fn carry_system(format: Format, path: &Path, place: &Georeference, notes: &mut V
     Ok(())
 }
 
-fn write_text(format: Format, out: &mut impl Write, scene: &Scene, path: &Path) -> Result<()> {
+fn write_text(format: Format, out: &mut impl Write, scene: &Scene, path: &Path, rule_name: &str) -> Result<()> {
     match format {
-        Format::Rle => write_rle(out, scene, path),
-        Format::Macrocell => write_macrocell(out, scene, path),
-        Format::Weave => write_weave(out, scene, path),
+        Format::Rle => write_rle(out, scene, rule_name),
+        Format::Macrocell => write_macrocell(out, scene, rule_name),
+        Format::Weave => write_weave(out, scene),
         Format::Board(board) => write_board(out, scene, board),
         Format::GollyRule => {
             let file_name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -254,27 +270,28 @@ fn write_text(format: Format, out: &mut impl Write, scene: &Scene, path: &Path) 
     }
 }
 
-/// What a `.weave` holds, before it is zipped. `path` is where it will lie.
-pub fn write_weave(out: &mut impl Write, scene: &Scene, path: &Path) -> Result<()> {
+/// What a `.weave` holds, before it is zipped.
+pub fn write_weave(out: &mut impl Write, scene: &Scene) -> Result<()> {
     Format::Weave.check(scene, None)?;
     weave::write_front(out, scene)?;
-    if scene.world.rect().is_some() { write_rle(out, scene, path) } else { write_macrocell(out, scene, path) }
+    let rule_name = &golly::rule_name(scene);
+    if scene.world.rect().is_some() { write_rle(out, scene, rule_name) } else { write_macrocell(out, scene, rule_name) }
 }
 
-/// `path` is where it will lie.
-pub fn write_rle(out: &mut impl Write, scene: &Scene, path: &Path) -> Result<()> {
+/// `rule_name` is what its header calls the rule.
+pub fn write_rle(out: &mut impl Write, scene: &Scene, rule_name: &str) -> Result<()> {
     let world = &scene.world;
     if world.rect().is_none() {
         check_count(world.population(), "live cells")?;
     }
     let rect = world.rect().or_else(|| world.bounds()).unwrap_or_default();
-    let mut writer = rle::Writer::new(out, rect, &header::of_run(scene, rect, path))?;
+    let mut writer = rle::Writer::new(out, rect, &header::of_run(scene, rect, rule_name))?;
     world.for_each_row(&mut |x, y, cells| writer.row(x, y, cells));
     Ok(writer.finish()?)
 }
 
-fn write_macrocell(out: &mut impl Write, scene: &Scene, path: &Path) -> Result<()> {
-    Ok(macrocell::write(out, &scene.world.to_quadtree()?, &header::of_run(scene, scene.home(), path))?)
+fn write_macrocell(out: &mut impl Write, scene: &Scene, rule_name: &str) -> Result<()> {
+    Ok(macrocell::write(out, &scene.world.to_quadtree()?, &header::of_run(scene, scene.home(), rule_name))?)
 }
 
 pub fn write_board(out: &mut impl Write, scene: &Scene, board: BoardFormat) -> Result<()> {
@@ -328,7 +345,7 @@ fn check_states(board: BoardFormat, scene: &Scene) -> Result<()> {
 }
 
 /// What the user should know about a file that has been written.
-fn caveats(format: Format, scene: &Scene, path: &Path) -> Vec<Note> {
+fn caveats(storage: &Storage, format: Format, scene: &Scene, path: &Path) -> Vec<Note> {
     match format {
         Format::GollyRule => golly::rule_file_notes(scene, path),
         Format::Rle | Format::Macrocell => {
@@ -341,7 +358,7 @@ fn caveats(format: Format, scene: &Scene, path: &Path) -> Vec<Note> {
             lost_map
                 .into_iter()
                 .chain(lost_layers)
-                .chain(golly::pattern_notes(scene, path, format == Format::Macrocell))
+                .chain(golly::pattern_notes(storage, scene, path, format == Format::Macrocell))
                 .collect()
         }
         Format::Board(BoardFormat::Cells | BoardFormat::Digits) => scene.cells_only().into_iter().collect(),

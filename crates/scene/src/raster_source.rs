@@ -1,8 +1,10 @@
 //! Where the values of a map or of a layer come from.
 
-use crate::{input, sidecars};
+use crate::sidecars;
 use cellweave_diagnostic::{Note, Result};
 use cellweave_formats::raster::{Crop, Raster};
+use cellweave_storage::Storage;
+use cellweave_storage::file_label;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -20,12 +22,17 @@ impl RasterSource {
 
     /// What messages call it, as the source of the layer of this name.
     pub(crate) fn label(&self, layer: &str) -> String {
-        self.path().map_or_else(|| format!("the array for `{layer}`"), input::label)
+        self.path().map_or_else(|| format!("the array for `{layer}`"), file_label)
     }
 
-    pub(crate) fn read_layer(&self, crop: Option<Crop>, notes: &mut Vec<Note>) -> Result<Arc<Raster>> {
+    pub(crate) fn read_layer(
+        &self,
+        storage: &Storage,
+        crop: Option<Crop>,
+        notes: &mut Vec<Note>,
+    ) -> Result<Arc<Raster>> {
         match self {
-            Self::File(path) => sidecars::read_layer(path, crop, notes).map(Arc::new),
+            Self::File(path) => sidecars::read_layer(storage, path, crop, notes).map(Arc::new),
             Self::Array(raster) => Ok(raster.clone()),
         }
     }

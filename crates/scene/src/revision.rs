@@ -85,7 +85,7 @@ impl Revision {
                 library.find(Wanted::Typed { text, folder: Path::new("") })?
             }
         };
-        let ruleset = self.load(source, progress, notes)?;
+        let ruleset = self.load(library, source, progress, notes)?;
         // A rule string that is typed in the window is for trying on the cells that are there.
         let is_typed =
             ruleset.source.code == Code::RuleString && !matches!(self.ruleset, Some(RulesetChoice::Source(_)));
@@ -96,7 +96,7 @@ impl Revision {
             inputs.seed = fresh.seed;
             let leaves_the_map_open = inputs.map.as_ref().map_or(inputs.size().is_none(), |map| map.is_the_rulesets);
             if leaves_the_map_open && self.world.size.is_none() && suffix.is_none() {
-                inputs.map = PlacedMap::of_ruleset(&ruleset, &library.assets)?;
+                inputs.map = PlacedMap::of_ruleset(&ruleset, &library.environment)?;
             }
         }
         let own_world = if keeps_cells_after_all {
@@ -125,16 +125,23 @@ impl Revision {
         };
         let mut scene = Scene::empty(setup.clone(), Style::default())?;
         scene.world.resume(seed, 0);
-        scene.lay_start(&start, None, progress, notes)?;
+        scene.lay_start(library.storage(), &start, progress, notes)?;
         Ok(Revised { setup, fresh: Some(scene.into()), only_if_untouched })
     }
 
-    fn load(&self, source: Source, progress: &Progress, notes: &mut Vec<Note>) -> Result<Arc<LoadedRuleset>> {
+    fn load(
+        &self,
+        library: &Library,
+        source: Source,
+        progress: &Progress,
+        notes: &mut Vec<Note>,
+    ) -> Result<Arc<LoadedRuleset>> {
         let old = &self.base.ruleset;
         if source == old.source && self.params == old.chosen {
             return Ok(old.clone());
         }
-        let load = |values| LoadedRuleset::load_for(old.facts, source.clone(), values, progress);
+        let load =
+            |values| LoadedRuleset::load_for(&library.environment.scripts, old.facts, source.clone(), values, progress);
         if source == old.source || self.params.is_empty() {
             return load(self.params.clone());
         }

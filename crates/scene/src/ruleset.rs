@@ -8,7 +8,7 @@ use cellweave_engine::{Progress, Report, Rule, SiteContext, SiteRule, TakeRows};
 use cellweave_formats::rule_string::{self, Meaning};
 use cellweave_formats::{PatternFile, rle, rule_file};
 use cellweave_picture::{Rgb, parse_colour};
-use cellweave_script::{Answer, Compiled, Script, Task};
+use cellweave_script::{Answer, Compiled, Script, Scripts, Task};
 use std::sync::Arc;
 
 /// What a ruleset may know of its world as it is compiled.
@@ -35,12 +35,14 @@ pub struct LoadedRuleset {
     pub printed: Vec<String>,
     pub(crate) pattern: Option<PatternFile>,
     site_rules: Vec<SiteRule>,
+    /// Its script is run again for its starts and for traces.
+    scripts: Scripts,
 }
 
 impl LoadedRuleset {
     /// For no world in particular. Values for params that the ruleset lacks are left out of `chosen`.
-    pub fn load(source: Source, chosen: ParamValues, progress: &Progress) -> Result<Arc<Self>> {
-        Self::load_for(WorldFacts::default(), source, chosen, progress)
+    pub fn load(scripts: &Scripts, source: Source, chosen: ParamValues, progress: &Progress) -> Result<Arc<Self>> {
+        Self::load_for(scripts, WorldFacts::default(), source, chosen, progress)
     }
 
     /// The same ruleset for another world.
@@ -49,16 +51,19 @@ impl LoadedRuleset {
         if facts.cell_size == self.facts.cell_size && (facts.is_one_row == self.facts.is_one_row || !minds_the_rows) {
             return Ok(self);
         }
-        Self::load_for(facts, self.source.clone(), self.chosen.clone(), progress)
+        Self::load_for(&self.scripts, facts, self.source.clone(), self.chosen.clone(), progress)
     }
 
     pub(crate) fn load_for(
+        scripts: &Scripts,
         facts: WorldFacts,
         source: Source,
         mut chosen: ParamValues,
         progress: &Progress,
     ) -> Result<Arc<Self>> {
-        let Answer::Compiled(compiled) = perform(&source, &chosen, facts, Task::Compile, progress, &mut |_| {})? else {
+        let Answer::Compiled(compiled) =
+            perform(scripts, &source, &chosen, facts, Task::Compile, progress, &mut |_| {})?
+        else {
             unreachable!("a rule was asked for")
         };
         let Compiled { rule, mut report, info, params, site_rules } = *compiled;
@@ -86,6 +91,7 @@ impl LoadedRuleset {
             printed,
             pattern,
             site_rules,
+            scripts: scripts.clone(),
         }))
     }
 
@@ -142,7 +148,15 @@ impl LoadedRuleset {
             if !self.site_rules.contains(&which) {
                 return Ok(false);
             }
-            let answer = perform(&self.source, &self.chosen, self.facts, Task::Lay(which, context), progress, take)?;
+            let answer = perform(
+                &self.scripts,
+                &self.source,
+                &self.chosen,
+                self.facts,
+                Task::Lay(which, context),
+                progress,
+                take,
+            )?;
             Ok(matches!(answer, Answer::Laid { has_drawn: true }))
         }
     }
@@ -150,7 +164,7 @@ impl LoadedRuleset {
     /// What each condition makes of a cell in turn.
     pub fn trace(&self, inputs: Inputs, progress: &Progress) -> Result<Vec<Branch>> {
         let Answer::Traced(branches) =
-            perform(&self.source, &self.chosen, self.facts, Task::Trace(inputs), progress, &mut |_| {})?
+            perform(&self.scripts, &self.source, &self.chosen, self.facts, Task::Trace(inputs), progress, &mut |_| {})?
         else {
             unreachable!("a trace was asked for")
         };
@@ -159,6 +173,7 @@ impl LoadedRuleset {
 }
 
 fn perform(
+    scripts: &Scripts,
     source: &Source,
     chosen: &ParamValues,
     facts: WorldFacts,
@@ -172,7 +187,7 @@ fn perform(
         _ if let Some(text) = source.rule_file() => rule_file::read(text)
             .and_then(|definition| task.perform(&definition, Vec::new(), progress, take))
             .map_err(|error| error.in_file(source.label())),
-        Code::Script { text, .. } => cellweave_script::run(&script(text), task, progress, take),
+        Code::Script { text, .. } => scripts.run(&script(text), task, progress, take),
         Code::Rust(make) => Declarations::new(chosen.clone(), cell_size)
             .call(&*make.0)
             .and_then(|(ruleset, params)| task.perform(&Definition::of(ruleset), params, progress, take))
@@ -182,7 +197,7 @@ fn perform(
         }
         Code::RuleString => match rule_string::parse(&source.name)? {
             Meaning::Definition(definition) => task.perform(&definition, Vec::new(), progress, take),
-            Meaning::Script(text) => cellweave_script::run(&script(&text), task, progress, take),
+            Meaning::Script(text) => scripts.run(&script(&text), task, progress, take),
         },
     }
 }

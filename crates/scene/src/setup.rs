@@ -1,6 +1,6 @@
 //! All of a scene that takes long to make and has nothing to do with its cells.
 
-use crate::assets::Assets;
+use crate::environment::Environment;
 use crate::flags::MapSource;
 use crate::input_layers::InputLayers;
 use crate::raster_source::RasterSource;
@@ -55,14 +55,15 @@ impl PlacedMap {
         Self { water: map.count_water(), map: Arc::new(map), place, file: None, is_the_rulesets: false }
     }
 
-    pub(crate) fn read(source: &MapSource, assets: &Assets, notes: &mut Vec<Note>) -> Result<Self> {
-        let is_built_in = source.path().is_some_and(|path| path == MapSource::EARTH && !path.is_file());
+    pub(crate) fn read(source: &MapSource, environment: &Environment, notes: &mut Vec<Note>) -> Result<Self> {
+        let is_built_in =
+            source.path().is_some_and(|path| path == MapSource::EARTH && !environment.storage.is_file(path));
         let Raster { size, values, place, .. } = match &source.raster {
             _ if is_built_in => {
-                let earth = raster::read(assets.earth.to_vec(), source.crop, &Sidecars::default());
+                let earth = raster::read(environment.assets.earth.to_vec(), source.crop, &Sidecars::default());
                 earth.map_err(|error| error.in_file(MapSource::EARTH))?
             }
-            Some(RasterSource::File(path)) => sidecars::read_map(path, source.crop, notes)?,
+            Some(RasterSource::File(path)) => sidecars::read_map(&environment.storage, path, source.crop, notes)?,
             Some(RasterSource::Array(raster)) => Raster::clone(raster),
             None => {
                 let error = Error::new("a crop or a sea level is set, but there is no map");
@@ -75,9 +76,9 @@ impl PlacedMap {
     }
 
     /// The map that a ruleset is meant for, if it has one.
-    pub fn of_ruleset(ruleset: &LoadedRuleset, assets: &Assets) -> Result<Option<Arc<Self>>> {
+    pub fn of_ruleset(ruleset: &LoadedRuleset, environment: &Environment) -> Result<Option<Arc<Self>>> {
         let Some(source) = ruleset.own_map() else { return Ok(None) };
-        let map = Self::read(&source, assets, &mut Vec::new())
+        let map = Self::read(&source, environment, &mut Vec::new())
             .map_err(|error| error.during(format!("in {}", ruleset.source.label())))?;
         Ok(Some(Arc::new(Self { is_the_rulesets: true, ..map })))
     }

@@ -1,25 +1,25 @@
 //! The files that GIS programs put beside a raster: read with it, and removed when it is written anew.
 
-use crate::input;
-use cellweave_diagnostic::{Error, Note, Result};
+use cellweave_diagnostic::{Note, Result};
 use cellweave_formats::raster::{self, Crop, Raster, Sidecars};
+use cellweave_storage::{Storage, file_label};
 use std::path::{Path, PathBuf};
 
 /// Only beside a file with one of these are they looked for.
 const RASTER_EXTENSIONS: [&str; 8] = ["tif", "tiff", "png", "asc", "txt", "agr", "grd", "npy"];
 
 /// A map, with all that lies beside it.
-pub fn read_map(path: &Path, crop: Option<Crop>, notes: &mut Vec<Note>) -> Result<Raster> {
-    labelled(raster::read(input::bytes(path)?, crop, &beside(path)?), path, notes)
+pub fn read_map(storage: &Storage, path: &Path, crop: Option<Crop>, notes: &mut Vec<Note>) -> Result<Raster> {
+    labelled(raster::read(storage.bytes(path)?, crop, &beside(storage, path)?), path, notes)
 }
 
-pub fn read_layer(path: &Path, crop: Option<Crop>, notes: &mut Vec<Note>) -> Result<Raster> {
-    labelled(raster::read_layer(input::bytes(path)?, crop, &beside(path)?), path, notes)
+pub fn read_layer(storage: &Storage, path: &Path, crop: Option<Crop>, notes: &mut Vec<Note>) -> Result<Raster> {
+    labelled(raster::read_layer(storage.bytes(path)?, crop, &beside(storage, path)?), path, notes)
 }
 
 /// Names the file in its error, or in its notes.
 fn labelled(read: Result<Raster>, path: &Path, notes: &mut Vec<Note>) -> Result<Raster> {
-    let label = input::label(path);
+    let label = file_label(path);
     let mut raster = read.map_err(|error| error.in_file(&label))?;
     notes.extend(raster.notes.drain(..).map(|note| note.in_file(&label)));
     Ok(raster)
@@ -40,65 +40,63 @@ fn raster_extension(path: &Path) -> Option<&'static str> {
 }
 
 /// The file whose name is a raster's up to its last dot, then `kept`, and then an ending in either case.
-fn find(raster: &Path, kept: &str, ending: &str) -> Option<PathBuf> {
+fn find(storage: &Storage, raster: &Path, kept: &str, ending: &str) -> Option<PathBuf> {
     let spellings = [ending.into(), ending.to_uppercase()];
     spellings
         .into_iter()
         .map(|ending: String| raster.with_extension(format!("{kept}{ending}")))
-        .find(|path| path.is_file())
+        .find(|path| storage.is_file(path))
 }
 
 /// Whether a shapefile or another raster beside it has its stem.
-fn has_a_namesake(path: &Path) -> bool {
+fn has_a_namesake(storage: &Storage, path: &Path) -> bool {
     let mut others =
         RASTER_EXTENSIONS.into_iter().chain(["shp"]).filter(|&other| Some(other) != raster_extension(path));
-    others.any(|extension| find(path, "", extension).is_some())
+    others.any(|extension| find(storage, path, "", extension).is_some())
 }
 
 /// What lay beside an older raster would be laid over the new one, so it goes, as it does in GDAL, unless it is
 /// another file's too. A `.prj` goes only `with_projection`.
-pub fn remove_stale(written: &Path, with_projection: bool) -> Result<()> {
+pub fn remove_stale(storage: &Storage, written: &Path, with_projection: bool) -> Result<()> {
     let path = unzipped(written);
-    if raster_extension(&path).is_none() || (path != written && path.exists()) {
+    if raster_extension(&path).is_none() || (path != written && storage.exists(&path)) {
         return Ok(());
     }
     let own = path.extension().unwrap_or_default().to_string_lossy();
-    let of_this_file = [".aux.xml", ".ovr", ".msk", ".msk.ovr"].map(|ending| find(&path, &own, ending));
-    let projection = find(&path, "", "prj").filter(|_| with_projection && !has_a_namesake(&path));
+    let of_this_file = [".aux.xml", ".ovr", ".msk", ".msk.ovr"].map(|ending| find(storage, &path, &own, ending));
+    let projection = find(storage, &path, "", "prj").filter(|_| with_projection && !has_a_namesake(storage, &path));
     for stale in of_this_file.into_iter().chain([projection]).flatten() {
-        let removed = std::fs::remove_file(&stale);
-        removed.map_err(|error| {
-            Error::from(error).during("it is out of date, but cannot be removed").in_file(stale.display())
-        })?;
+        let removed = storage.remove(&stale);
+        removed.map_err(|error| error.during("it is out of date, but cannot be removed").in_file(stale.display()))?;
     }
     Ok(())
 }
 
 /// Its world file, `.prj`, `.aux.xml` and mask, where it has them.
-pub fn paths(path: &Path) -> [Option<PathBuf>; 4] {
+pub fn paths(storage: &Storage, path: &Path) -> [Option<PathBuf>; 4] {
     let path = unzipped(path);
     let Some(extension) = raster_extension(&path) else { return Default::default() };
     let own = path.extension().unwrap_or_default().to_string_lossy();
-    let find = |kept: &str, ending: &str| find(&path, kept, ending);
+    let find = |kept: &str, ending: &str| find(storage, &path, kept, ending);
     let short = format!("{}{}w", &extension[..1], &extension[extension.len() - 1..]);
     let world_file = [&short, &format!("{extension}w"), "wld"].into_iter().find_map(|ending| find("", ending));
     [world_file, find("", "prj"), find(&own, ".aux.xml"), find(&own, ".msk")]
 }
 
-pub fn beside(path: &Path) -> Result<Sidecars> {
+pub fn beside(storage: &Storage, path: &Path) -> Result<Sidecars> {
     let mut sidecars = Sidecars::default();
-    let [world_file, projection, auxiliary, mask] = paths(path);
+    let [world_file, projection, auxiliary, mask] = paths(storage, path);
     if let Some(path) = world_file {
-        sidecars.add_world_file(&input::text(&path)?).map_err(|error| error.in_file(path.display()))?;
+        sidecars.add_world_file(&storage.text(&path)?).map_err(|error| error.in_file(path.display()))?;
     }
     if let Some(path) = projection {
-        sidecars.add_projection(&input::text(&path)?).map_err(|error| error.in_file(path.display()))?;
+        sidecars.add_projection(&storage.text(&path)?).map_err(|error| error.in_file(path.display()))?;
     }
     if let Some(path) = auxiliary {
-        sidecars.add_auxiliary(&input::text(&path)?).map_err(|error| error.in_file(path.display()))?;
+        sidecars.add_auxiliary(&storage.text(&path)?).map_err(|error| error.in_file(path.display()))?;
     }
     if let Some(path) = mask {
-        sidecars.add_mask(input::bytes(&path)?).map_err(|error| error.in_file(path.display()))?;
+        sidecars.add_mask(storage.bytes(&path)?).map_err(|error| error.in_file(path.display()))?;
     }
     Ok(sidecars)
 }

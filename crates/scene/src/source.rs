@@ -1,10 +1,8 @@
 //! A ruleset that has been found, but not yet compiled.
 
-use crate::input;
 use crate::named_rule::GOLLYS_FOLDERS;
-use cellweave_diagnostic::{Result, clip};
+use cellweave_diagnostic::clip;
 use cellweave_engine::{Params, Ruleset};
-use cellweave_formats::archive;
 use cellweave_formats::rule_file::{self, CarriedRule};
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -31,7 +29,12 @@ pub enum Code {
 #[derive(Clone, Debug, PartialEq)]
 pub enum ScriptOrigin {
     BuiltIn,
-    File(PathBuf),
+    File {
+        /// As the user gave it.
+        path: PathBuf,
+        /// From the root and past all links, by which two names of one file are known.
+        canonical: PathBuf,
+    },
     /// It has no file: it came inside a saved run, or was made up in the window or by Python.
     Saved,
     /// It is an edit of this one, and has not been saved.
@@ -79,20 +82,6 @@ pub(crate) fn stem(path: &Path, extension: &str) -> Option<String> {
 }
 
 impl Source {
-    pub fn from_file(path: &Path) -> Result<Self> {
-        let name = path.file_stem().unwrap_or_default().to_string_lossy().into();
-        Ok(Self {
-            name,
-            code: Code::Script { text: input::text(path)?.into(), origin: ScriptOrigin::File(path.into()) },
-        })
-    }
-
-    /// The only rule file in a zip archive. It has no file that an edit could be saved to.
-    pub(crate) fn from_archive(path: &Path) -> Result<Self> {
-        let rule = archive::read_rule(&input::bytes(path)?).map_err(|error| error.in_file(path.display()))?;
-        Ok(Self::of_carried(&rule, &path.display().to_string()))
-    }
-
     /// `carrier` is what messages call the pattern or the archive that has the rule.
     pub(crate) fn of_carried(rule: &CarriedRule, carrier: &str) -> Self {
         let label = rule.entry.as_ref().map_or(carrier.into(), |entry| format!("{} in {carrier}", clip(entry)));
@@ -170,21 +159,24 @@ impl Source {
     }
 
     pub fn path(&self) -> Option<&Path> {
-        if let ScriptOrigin::File(path) = self.origin()? { Some(path) } else { None }
+        if let ScriptOrigin::File { path, .. } = self.origin()? { Some(path) } else { None }
     }
 
     /// Whether the two are one ruleset, if perhaps before and after an edit. Scripts of one name in two folders are not.
     pub fn is_same_ruleset(&self, other: &Self) -> bool {
-        match self.base().path().zip(other.base().path()) {
-            Some((own, other)) => own == other || same_file::is_same_file(own, other).unwrap_or(false),
-            None => self.name == other.name,
+        match (self.base().origin(), other.base().origin()) {
+            (
+                Some(ScriptOrigin::File { path, canonical }),
+                Some(ScriptOrigin::File { path: other, canonical: its_own }),
+            ) => path == other || canonical == its_own,
+            _ => self.name == other.name,
         }
     }
 
     /// What messages call it.
     pub fn label(&self) -> String {
         match self.base().origin() {
-            Some(ScriptOrigin::File(path)) => path.display().to_string(),
+            Some(ScriptOrigin::File { path, .. }) => path.display().to_string(),
             Some(ScriptOrigin::Pattern(label)) => label.clone(),
             Some(_) => format!("{}.{}", self.name, self.extension()),
             None => clip(&self.name),
@@ -195,19 +187,8 @@ impl Source {
     pub fn reference(&self) -> Option<String> {
         match self.origin() {
             Some(ScriptOrigin::Saved | ScriptOrigin::Pattern(_) | ScriptOrigin::Draft(_)) => None,
-            Some(ScriptOrigin::File(path)) => Some(path.to_string_lossy().into()),
+            Some(ScriptOrigin::File { path, .. }) => Some(path.to_string_lossy().into()),
             Some(ScriptOrigin::BuiltIn) | None => Some(self.name.clone()),
         }
-    }
-
-    /// The same for a config in this folder.
-    pub(crate) fn reference_from(&self, folder: &Path) -> Option<String> {
-        let whole = |path: &Path| std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.into());
-        let Some(path) = self.path().map(whole) else { return self.reference() };
-        let folder = whole(folder);
-        if path.parent() == Some(&folder.join("rulesets")) {
-            return Some(self.name.clone());
-        }
-        Some(path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().into())
     }
 }

@@ -10,24 +10,26 @@ use cellweave_diagnostic::{Error, Note, Result, Setting};
 use cellweave_engine::{self as engine, Edges, Grid, Lay, Pattern, Progress, World};
 use cellweave_formats::raster::Coordinates;
 use cellweave_formats::{Anchor, Content, PatternFile};
+use cellweave_storage::Storage;
 use std::path::{Path, PathBuf};
 
 impl Scene {
-    /// Lays a start on an empty world. `file` is the one that the start names.
+    /// Lays a start that names no file on an empty world.
     pub fn lay_start(
         &mut self,
+        storage: &Storage,
         start: &Start,
-        file: Option<&OpenedFile>,
         progress: &Progress,
         notes: &mut Vec<Note>,
     ) -> Result<()> {
         let ruleset = self.ruleset.clone();
-        self.lay_start_by(&ruleset.laying(progress), start, file, progress, notes)
+        self.lay_start_by(storage, &ruleset.laying(progress), start, None, progress, notes)
     }
 
-    /// The same, where `laying` stands for the ruleset's start rule.
+    /// The same for any start: `file` is the one that it names, and `laying` stands for the ruleset's start rule.
     pub(crate) fn lay_start_by(
         &mut self,
+        storage: &Storage,
         laying: Lay,
         start: &Start,
         file: Option<&OpenedFile>,
@@ -79,7 +81,7 @@ impl Scene {
             )?;
         }
         for text in &start.place {
-            self.lay_placed(text, &start.place_folder, notes)?;
+            self.lay_placed(storage, text, &start.place_folder, notes)?;
         }
         scatter(&mut self.world, home, start.scatter.unwrap_or(0), progress, notes)?;
         if start.invert {
@@ -139,7 +141,7 @@ impl Scene {
     }
 
     /// Lays `PATTERN@X,Y`.
-    fn lay_placed(&mut self, text: &str, folder: &Path, notes: &mut Vec<Note>) -> Result<()> {
+    fn lay_placed(&mut self, storage: &Storage, text: &str, folder: &Path, notes: &mut Vec<Note>) -> Result<()> {
         let malformed = || {
             Error::new(format!("`{text}` is not a pattern and a place"))
                 .cure("write glider@10,20, or on a map glider@12.5E,42N")
@@ -157,8 +159,8 @@ impl Scene {
             };
             self.place().ok_or_else(no_map)?.cell_at(coordinates, self.size)
         };
-        let file = match placed_file(text, folder) {
-            Some(path) => OpenedFile::read(&path, notes)?.pattern,
+        let file = match placed_file(storage, text, folder) {
+            Some(path) => OpenedFile::read(storage, &path, notes)?.pattern,
             None => PatternFile::of(Pattern::from_grid(&patterns::find(name)?.grid()), Anchor::Centre),
         };
         if !lay(&mut self.world, &file, Position::TopLeft(top_left), text, notes)? {
@@ -194,10 +196,10 @@ fn doubt_of_a_picture(file: &PatternFile, max_state: u8) -> Option<Note> {
 }
 
 /// The file that `PATTERN@X,Y` names, unless it is meant for a built-in pattern.
-pub(crate) fn placed_file(text: &str, folder: &Path) -> Option<PathBuf> {
+pub(crate) fn placed_file(storage: &Storage, text: &str, folder: &Path) -> Option<PathBuf> {
     let (name, _) = text.rsplit_once('@')?;
     let path = folder.join(name);
-    (patterns::find(name).is_err() && (path.exists() || name.contains(['.', '/']))).then_some(path)
+    (patterns::find(name).is_err() && (storage.exists(&path) || name.contains(['.', '/']))).then_some(path)
 }
 
 /// Two parts such as `12.5E` and `42N`, in either order.

@@ -1,11 +1,10 @@
 //! Does the reading that describing and building a run need.
 
-use crate::assets::Assets;
 use crate::bounds;
 use crate::config::Config;
 use crate::description::{self, Description, MapChoice, NamedBy, Resolver};
+use crate::environment::Environment;
 use crate::flags::{Flags, MapSource, Start};
-use crate::input;
 use crate::input_layers::{self, InputLayers};
 use crate::library::Library;
 use crate::lru::Lru;
@@ -39,11 +38,11 @@ pub struct Cache {
 
 impl Workspace {
     /// With the config that the flags lead to.
-    pub fn find(assets: Arc<Assets>, flags: &Flags, notes: &mut Vec<Note>) -> Result<Self> {
-        input::forget_named_pipes();
-        let config = Config::find(&assets, &flags.config, notes)?;
-        let library = Library::new(assets, &config, flags);
-        for folder in library.rule_folders.iter().filter(|folder| !folder.is_dir()) {
+    pub fn find(environment: Environment, flags: &Flags, notes: &mut Vec<Note>) -> Result<Self> {
+        environment.storage.forget_pipes();
+        let config = Config::find(&environment, &flags.config, notes)?;
+        let library = Library::new(environment, &config, flags);
+        for folder in library.rule_folders.iter().filter(|folder| !library.storage().is_folder(folder)) {
             notes.push(Note::new("this is not a folder, so no rule is found in it").in_file(folder.display()));
         }
         Ok(Self { library, config })
@@ -56,7 +55,8 @@ impl Workspace {
 
     /// Opens the start's file, if it has one, and describes the run.
     pub fn describe(&self, flags: &Flags, notes: &mut Vec<Note>) -> Result<Description> {
-        let file = self.start(flags).file.map(|path| OpenedFile::read(&path, notes)).transpose()?;
+        let file =
+            self.start(flags).file.map(|path| OpenedFile::read(self.library.storage(), &path, notes)).transpose()?;
         self.describe_with(flags, file.map(Arc::new), notes)
     }
 
@@ -67,7 +67,7 @@ impl Workspace {
         file: Option<Arc<OpenedFile>>,
         notes: &mut Vec<Note>,
     ) -> Result<Description> {
-        let default_ruleset = &self.library.assets.ruleset;
+        let default_ruleset = &self.library.assets().ruleset;
         Resolver { flags, file, config: &self.config, default_ruleset, find: &|wanted| self.library.find(wanted) }
             .resolve(notes)
     }
@@ -83,17 +83,18 @@ impl Workspace {
         progress: &Progress,
         notes: &mut Vec<Note>,
     ) -> Result<Scene> {
+        let storage = self.library.storage();
         let whole_file = description.file.as_deref();
         let cropped = whole_file.zip(description.crop()).map(|(file, crop)| file.cropped(crop)).transpose()?.flatten();
         let file = cropped.as_ref().or(whole_file);
         let given_map = description.map.is_given().then(|| self.map(&description.map, description, cache, notes));
         let given_map = given_map.transpose()?.flatten();
-        let find_cell_size = || Ok(input_layers::cell_size(description, file, given_map.as_deref()));
+        let find_cell_size = || Ok(input_layers::cell_size(storage, description, file, given_map.as_deref()));
         let cell_size = cache.cell_sizes.find_or((), |(), _| true, find_cell_size)?;
-        let ruleset = ruleset(description, cell_size, cache, progress)?;
+        let ruleset = ruleset(&self.library, description, cell_size, cache, progress)?;
         let map = self.map(&description.map_for(&ruleset), description, cache, notes)?;
         let layers = ruleset.rule.layers();
-        let read = || InputLayers::read(description, file, map.as_deref(), &ruleset.rule, notes).map(Arc::new);
+        let read = || InputLayers::read(storage, description, file, map.as_deref(), &ruleset.rule, notes).map(Arc::new);
         let given = cache.given.find_or(layers.to_vec(), |known, _| known == layers, read)?;
         let inputs = WorldInputs { map, given, seed: description.seed };
         notes.extend(inputs.doubt_of_degrees().filter(|_| ruleset.source.mentions_cell_size()));
@@ -108,7 +109,7 @@ impl Workspace {
         if let Some(name) = &description.show {
             scene.show(ruleset.rule.layer_named(name).map_err(|error| error.in_file(ruleset.source.label()))?);
         }
-        scene.lay_start_by(&setup.laying_the_start(progress), &description.start, file, progress, notes)?;
+        scene.lay_start_by(storage, &setup.laying_the_start(progress), &description.start, file, progress, notes)?;
         scene.colony = self.colony(description, &scene, notes)?;
         Ok(scene)
     }
@@ -124,7 +125,7 @@ impl Workspace {
         let saved = description.file.as_ref().and_then(|file| file.map.as_ref());
         let make = || match (choice, saved) {
             (MapChoice::Raster(source), _) => {
-                let map = PlacedMap::read(source, &self.library.assets, notes)?;
+                let map = PlacedMap::read(source, &self.library.environment, notes)?;
                 Ok(Arc::new(PlacedMap { is_the_rulesets, ..map }))
             }
             (&MapChoice::Saved { sea_level: sea_level @ Some(_) }, Some(saved)) => {
@@ -145,7 +146,7 @@ impl Workspace {
     /// The organisms that were saved, centred as the cells are, or else founders.
     fn colony(&self, description: &Description, scene: &Scene, notes: &mut Vec<Note>) -> Result<Option<Colony>> {
         let Some(settings) = description.organisms.clone() else { return Ok(None) };
-        let policy = self.library.assets.policy.clone();
+        let policy = self.library.assets().policy.clone();
         let saved = description.file.as_ref().and_then(|file| file.saved.as_ref());
         let Some((saved, mut record)) = saved.and_then(|saved| Some((saved, saved.organisms.clone()?))) else {
             return Colony::found(settings, policy, &scene.world).map(Some);
@@ -154,16 +155,15 @@ impl Workspace {
         let shift = scene.shift_between(saved.size().middle(), scene.size.middle());
         Colony::restore(record, policy, &scene.world, shift, notes).map(Some)
     }
-}
 
-impl Description {
-    /// Its ruleset alone, with no world.
-    pub fn load_ruleset(&self, progress: &Progress) -> Result<Arc<LoadedRuleset>> {
-        ruleset(self, None, &Cache::default(), progress)
+    /// A run's ruleset alone, with no world.
+    pub fn load_ruleset(&self, description: &Description, progress: &Progress) -> Result<Arc<LoadedRuleset>> {
+        ruleset(&self.library, description, None, &Cache::default(), progress)
     }
 }
 
 fn ruleset(
+    library: &Library,
     description: &Description,
     cell_size: Option<CellSize>,
     cache: &Cache,
@@ -172,7 +172,15 @@ fn ruleset(
     let key = (description.ruleset.clone(), description.params.clone());
     let file = description.file.as_ref().map_or("", |file| &file.label);
     let facts = WorldFacts { cell_size, ..WorldFacts::default() };
-    let load = || LoadedRuleset::load_for(facts, description.ruleset.clone(), description.params.clone(), progress);
+    let load = || {
+        LoadedRuleset::load_for(
+            &library.environment.scripts,
+            facts,
+            description.ruleset.clone(),
+            description.params.clone(),
+            progress,
+        )
+    };
     let ruleset =
         cache.rulesets.find_or(key.clone(), |known, _| *known == key, load).map_err(|error| {
             match description.named_by {

@@ -12,6 +12,8 @@ mod keys;
 mod maths;
 mod matrices;
 mod questions;
+mod runner;
+#[cfg(not(target_family = "wasm"))]
 mod sandbox;
 mod script;
 mod syntax;
@@ -21,19 +23,8 @@ mod tests;
 mod translate;
 mod traps;
 
+pub use runner::{Runner, Scripts};
+#[cfg(not(target_family = "wasm"))]
 pub use sandbox::{serve_if_asked, serve_or_launch_with};
 pub use script::Script;
 pub use task::{Answer, Compiled, Task};
-
-use cellweave_diagnostic::Result;
-use cellweave_engine::{Progress, TakeRows};
-
-/// Does a task with a script's ruleset: in a child process, if the program has called [`serve_if_asked`].
-pub fn run(script: &Script, task: Task, progress: &Progress, take: TakeRows) -> Result<Answer> {
-    let answer = if sandbox::is_available() {
-        sandbox::run(script, task, progress, take)
-    } else {
-        task.perform_script(script, progress, take)
-    };
-    answer.map_err(|error| error.in_file(&script.file))
-}

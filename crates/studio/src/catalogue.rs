@@ -5,9 +5,7 @@ use crate::miniature::{Miniature, Picture};
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{ParamValues, Progress};
 use cellweave_picture::Style;
-use cellweave_scene::{
-    ConfigChoice, Example, Flags, Library, LoadedRuleset, PatternFolder, Source, Workspace, ruleset_rank,
-};
+use cellweave_scene::{ConfigChoice, Example, Flags, Library, PatternFolder, Source, Workspace, ruleset_rank};
 use std::sync::Arc;
 
 #[derive(Clone, Default)]
@@ -102,7 +100,7 @@ impl CatalogueJob {
         };
         let mut names = self.library.names();
         names.sort_by_key(|name| ruleset_rank(name));
-        let examples = self.library.assets.examples().into_iter();
+        let examples = self.library.assets().examples().into_iter();
         Catalogue {
             rulesets: names.into_iter().map(|name| entry(&self.known.rulesets, name, String::new())).collect(),
             examples: examples.map(|Example { name, about }| entry(&self.known.examples, name, about)).collect(),
@@ -112,10 +110,10 @@ impl CatalogueJob {
 
     fn draw_ruleset(&self, entry: &mut Entry) -> Result<()> {
         let source = self.library.named(&entry.name)?;
-        let ruleset = LoadedRuleset::load(source, ParamValues::new(), &self.progress)?;
+        let ruleset = self.library.load(source, ParamValues::new(), &self.progress)?;
         entry.title = ruleset.title();
         entry.about = ruleset.about();
-        let mut miniature = Miniature::new(ruleset, &Style::default(), &self.library.assets, &self.progress)?;
+        let mut miniature = Miniature::new(ruleset, &Style::default(), &self.library.environment, &self.progress)?;
         miniature.run_a_while()?;
         entry.picture = Some(miniature.picture());
         Ok(())
@@ -124,7 +122,7 @@ impl CatalogueJob {
     fn draw_example(&self, name: &str) -> Result<Picture> {
         let flags = Flags { config: ConfigChoice::Example(name.into()), ..Flags::default() };
         let notes = &mut Vec::new();
-        let workspace = Workspace::find(self.library.assets.clone(), &flags, notes)?;
+        let workspace = Workspace::find(self.library.environment.clone(), &flags, notes)?;
         let description = workspace.describe(&flags, notes)?;
         let mut miniature = Miniature(workspace.build(&description, &self.progress, notes)?);
         miniature.run_a_while()?;

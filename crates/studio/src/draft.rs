@@ -8,7 +8,8 @@ use crate::saving::shown;
 use crate::scripts;
 use cellweave_diagnostic::{Error, Result};
 use cellweave_editor::{Command, Editor, Notices, Tab, Topic};
-use cellweave_scene::{AtomicFile, Library, Revision, RulesetChoice, Source, write_script};
+use cellweave_scene::{Library, Revision, RulesetChoice, Source, read_source};
+use cellweave_storage::Storage;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -279,7 +280,7 @@ impl Draft {
         }
         let path = match self.file() {
             Some(path) => {
-                AtomicFile::write_whole(path, self.text.as_bytes())?;
+                Storage::disk().write(path, self.text.as_bytes())?;
                 path.into()
             }
             None => scripts::write_new(library, &self.base.name, self.base.extension(), &self.text)?,
@@ -289,12 +290,12 @@ impl Draft {
 
     pub fn save_as(&mut self, name: &str, library: &Library, notices: &mut Notices) -> Result<PathBuf> {
         let path = library.path_for(name)?.with_extension(self.base.extension());
-        write_script(&path, &self.text)?;
+        library.storage().write_new(&path, self.text.as_bytes())?;
         self.saved_to(path, notices)
     }
 
     fn saved_to(&mut self, path: PathBuf, notices: &mut Notices) -> Result<PathBuf> {
-        self.adopt(Source::from_file(&path)?);
+        self.adopt(read_source(&Storage::disk(), &path)?);
         notices.forget(Topic::Ruleset);
         notices.tell(format!("Saved {}", shown(&path)));
         Ok(path)

@@ -3,7 +3,8 @@
 use crate::jobs::Job;
 use crate::scripts::file_name;
 use cellweave_diagnostic::{Error, Result};
-use cellweave_scene::{AtomicFile, Source};
+use cellweave_scene::Source;
+use cellweave_storage::Storage;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -70,7 +71,7 @@ impl Job for KeepJob {
         };
         let folder = self.path.parent().unwrap_or(&self.path);
         let made = fs::create_dir_all(folder).map_err(|error| Error::from(error).in_file(folder.display()));
-        let written = made.and_then(|()| AtomicFile::write_whole(&self.path, text.as_bytes()));
+        let written = made.and_then(|()| Storage::disk().write(&self.path, text.as_bytes()));
         written.map_err(|error| error.during("the draft was not autosaved"))
     }
 }

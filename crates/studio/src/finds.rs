@@ -6,7 +6,8 @@ use cellweave_census::{Find, Kind, Object, Search, Soups};
 use cellweave_diagnostic::{Error, Result};
 use cellweave_editor::{Command, Editor, Tab, Topic};
 use cellweave_engine::{Progress, Rect};
-use cellweave_scene::{AtomicFile, Counted, Identity, LoadedRuleset, ObjectExport, Scene};
+use cellweave_scene::{Counted, Identity, LoadedRuleset, ObjectExport, Scene};
+use cellweave_storage::{AtomicFile, Storage};
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -236,7 +237,7 @@ impl Job for ShareJob {
         export.write_gif(&mut gif).map_err(|error| error.in_file(gif_path.display()))?;
         gif.commit()?;
         let rle = export.rle_for_a_forum();
-        AtomicFile::write_whole(&rle_path, rle.as_bytes())?;
+        Storage::disk().write(&rle_path, rle.as_bytes())?;
         Ok(Shared { rle, message: format!("Saved {} and its .rle, which is on the clipboard too", shown(&gif_path)) })
     }
 }

@@ -4,7 +4,8 @@ use crate::jobs::Job;
 use cellweave_diagnostic::{Note, Result};
 use cellweave_engine::Progress;
 use cellweave_scene::{
-    Assets, ConfigChoice, Flags, MapSource, OpenedFile, PastedPattern, Purpose, RulesetChoice, Scene, Start, Workspace,
+    ConfigChoice, Environment, Flags, MapSource, OpenedFile, PastedPattern, Purpose, RulesetChoice, Scene, Start,
+    Workspace,
 };
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -19,7 +20,7 @@ pub enum LoadJob {
     Text(Arc<Workspace>, String),
     Autosave(Arc<Workspace>, PathBuf),
     /// All from the beginning, under the config that the flags find.
-    Anew(Arc<Assets>, Flags),
+    Anew(Environment, Flags),
 }
 
 pub struct Loaded {
@@ -40,13 +41,16 @@ fn alone() -> Flags {
 
 impl LoadJob {
     pub fn of_example(name: String, workspace: &Workspace) -> Self {
-        Self::Anew(workspace.library.assets.clone(), Flags { config: ConfigChoice::Example(name), ..Flags::default() })
+        Self::Anew(
+            workspace.library.environment.clone(),
+            Flags { config: ConfigChoice::Example(name), ..Flags::default() },
+        )
     }
 
     pub fn of_path(path: PathBuf, workspace: &Arc<Workspace>) -> Self {
         if has_extension(&path, &["toml"]) {
             return Self::Anew(
-                workspace.library.assets.clone(),
+                workspace.library.environment.clone(),
                 Flags { config: ConfigChoice::File(path), ..Flags::default() },
             );
         }
@@ -74,13 +78,13 @@ impl Job for LoadJob {
                 (workspace.describe_with(&alone(), Some(file.into()), &mut notes)?, workspace)
             }
             Self::Autosave(workspace, path) => {
-                let mut file = OpenedFile::read(&path, &mut notes)?;
+                let mut file = OpenedFile::read(workspace.library.storage(), &path, &mut notes)?;
                 // Its name is not one to save under.
                 file.path = None;
                 (workspace.describe_with(&alone(), Some(file.into()), &mut notes)?, workspace)
             }
-            Self::Anew(assets, flags) => {
-                let workspace = Arc::new(Workspace::find(assets, &flags, &mut notes)?);
+            Self::Anew(environment, flags) => {
+                let workspace = Arc::new(Workspace::find(environment, &flags, &mut notes)?);
                 let description = workspace.describe(&flags, &mut notes)?;
                 settings = Some((workspace.clone(), flags));
                 (description, workspace)

@@ -3,7 +3,7 @@
 use cellweave_diagnostic::Result;
 use cellweave_engine::{Edges, Progress, Size};
 use cellweave_picture::{Medium, Pixel, Style, Tiling, Trail, draw};
-use cellweave_scene::{Assets, Colouring, LoadedRuleset, PlacedMap, Scene, Setup, Start, WorldInputs};
+use cellweave_scene::{Colouring, Environment, LoadedRuleset, PlacedMap, Scene, Setup, Start, WorldInputs};
 use std::sync::Arc;
 
 const WORLD: Size = Size::new(96, 60);
@@ -28,16 +28,21 @@ impl Picture {
 
 impl Miniature {
     /// At the ruleset's own start, or at a soup where that does not fit.
-    pub fn new(ruleset: Arc<LoadedRuleset>, style: &Style, assets: &Assets, progress: &Progress) -> Result<Self> {
+    pub fn new(
+        ruleset: Arc<LoadedRuleset>,
+        style: &Style,
+        environment: &Environment,
+        progress: &Progress,
+    ) -> Result<Self> {
         let own_size = ruleset.info.size.filter(|size| size.area() <= MAX_OWN_CELLS);
         let edges = ruleset.info.edges.filter(|&edges| edges != Edges::Infinite).unwrap_or(Edges::Torus);
-        let inputs = WorldInputs { map: PlacedMap::of_ruleset(&ruleset, assets)?, ..WorldInputs::default() };
+        let inputs = WorldInputs { map: PlacedMap::of_ruleset(&ruleset, environment)?, ..WorldInputs::default() };
         let setup = Setup::new(ruleset, own_size.unwrap_or(WORLD), edges, inputs, progress)?;
         let mut scene = Scene::empty(setup, Style { gap: 0, ..style.clone() })?;
-        let own_start = scene.lay_start(&Start::default(), None, progress, &mut Vec::new());
+        let own_start = scene.lay_start(&environment.storage, &Start::default(), progress, &mut Vec::new());
         if own_start.is_err() || !scene.ruleset.has_start() {
             let soup = Start { random: Some(SOUP_DENSITY), ..Start::default() };
-            scene.lay_start(&soup, None, progress, &mut Vec::new())?;
+            scene.lay_start(&environment.storage, &soup, progress, &mut Vec::new())?;
         }
         Ok(Self(scene))
     }

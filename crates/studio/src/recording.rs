@@ -4,7 +4,7 @@ use crate::saving::{free_path, shown};
 use cellweave_diagnostic::Result;
 use cellweave_editor::Editor;
 use cellweave_picture::{Animation, View};
-use cellweave_scene::AtomicFile;
+use cellweave_storage::AtomicFile;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 

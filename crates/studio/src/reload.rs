@@ -6,8 +6,10 @@ use crate::loading::LoadJob;
 use cellweave_diagnostic::{Error, Result};
 use cellweave_editor::{Editor, Topic};
 use cellweave_engine::Param;
-use cellweave_scene::{Config, Description, Difference, Flags, FreshStart, Revision, Scene};
-use cellweave_scene::{DEFAULT_BOUNDS, RulesetChoice, Source, Start, Workspace, WorldOptions};
+use cellweave_scene::{
+    Config, DEFAULT_BOUNDS, Description, Difference, Flags, FreshStart, Revision, RulesetChoice, Scene, Source, Start,
+    Workspace, WorldOptions,
+};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -69,7 +71,8 @@ impl Reloader {
 
     /// Takes the config as it is on the disk for the one in force: it has just been written from the scene.
     pub fn accept_written_config(&mut self) {
-        if let Ok(workspace) = Workspace::find(self.workspace.library.assets.clone(), &self.flags, &mut Vec::new()) {
+        if let Ok(workspace) = Workspace::find(self.workspace.library.environment.clone(), &self.flags, &mut Vec::new())
+        {
             *self = Self::new(workspace.into(), self.flags.clone());
         }
     }
@@ -102,7 +105,7 @@ impl Reloader {
             let new = describe(&self.workspace, &self.flags)?;
             let difference = self.difference_to(&new);
             if difference.begins_again {
-                return Ok(Some(LoadJob::Anew(self.workspace.library.assets.clone(), self.flags.clone())));
+                return Ok(Some(LoadJob::Anew(self.workspace.library.environment.clone(), self.flags.clone())));
             }
             amend(&mut revision, &difference, &new, editor);
             self.proposed = Some(Reading { config: self.workspace.config.clone(), description: Some(new) });
@@ -118,7 +121,7 @@ impl Reloader {
 
     fn read_config(&mut self, editor: &mut Editor) -> Result<()> {
         let old = &self.workspace.config;
-        if !old.is_still_there() {
+        if !old.is_still_there(self.workspace.library.storage()) {
             if !self.is_config_missed {
                 let path = old.path.as_deref().unwrap_or(Path::new("")).display();
                 let text = format!("{path} is gone or empty; the settings that it had stay in force");
@@ -128,7 +131,7 @@ impl Reloader {
             return Ok(());
         }
         self.is_config_missed = false;
-        let workspace = Workspace::find(self.workspace.library.assets.clone(), &self.flags, &mut Vec::new())?;
+        let workspace = Workspace::find(self.workspace.library.environment.clone(), &self.flags, &mut Vec::new())?;
         editor.reconfigure(&old.window, &workspace.config.window)?;
         self.workspace = workspace.into();
         Ok(())

@@ -5,7 +5,8 @@ use cellweave_diagnostic::{Note, Result};
 use cellweave_editor::{Editor, Notices};
 use cellweave_engine::KernelName;
 use cellweave_picture::{View, write_png};
-use cellweave_scene::{AtomicFile, Config, Format, GOLLYS_FOLDERS, InputFiles, Output, Scene};
+use cellweave_scene::{Format, GOLLYS_FOLDERS, InputFiles, Output, Scene, Workspace};
+use cellweave_storage::{AtomicFile, Storage};
 use std::path::{Path, PathBuf};
 
 /// A tree with more live cells than this is proposed as a macrocell file.
@@ -41,7 +42,7 @@ impl Job for SaveJob {
 
     fn run(self) -> Result<Saved> {
         let mut notes = Vec::new();
-        Output::create(&self.path)?.write(&self.scene, Some(self.view), &mut notes)?;
+        Output::create(&Storage::disk(), &self.path)?.write(&self.scene, Some(self.view), &mut notes)?;
         Ok(Saved { path: self.path, board: self.board, notes })
     }
 }
@@ -80,14 +81,14 @@ impl Target {
 }
 
 impl SaveJob {
-    pub fn new(mut path: PathBuf, editor: &Editor, config: &Config) -> Result<Self> {
+    pub fn new(mut path: PathBuf, editor: &Editor, workspace: &Workspace) -> Result<Self> {
         let scene = editor.scene();
         let completed = path.with_extension(usual_extension(scene));
         // The dialog has not asked about replacing a file of the completed name, so none is.
         if path.extension().is_none() && !completed.exists() {
             path = completed;
         }
-        InputFiles::of_scene(scene, config).check_world_output(&path)?;
+        InputFiles::of_scene(scene, workspace).check_world_output(&path)?;
         Ok(Self { path, board: editor.board_number(), scene: scene.clone(), view: editor.picture_view() })
     }
 }

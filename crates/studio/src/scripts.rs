@@ -4,7 +4,7 @@ use crate::jobs::Job;
 use crate::saving::shown;
 use cellweave_diagnostic::{Error, Result};
 use cellweave_editor::Editor;
-use cellweave_scene::{ConfigChoice, Flags, Library, Scene, Workspace, write_script};
+use cellweave_scene::{ConfigChoice, Flags, Library, Scene, Workspace};
 use std::path::{Path, PathBuf};
 use std::process;
 
@@ -35,7 +35,7 @@ pub fn write_new(library: &Library, name: &str, extension: &str, text: &str) -> 
         }
         path = library.path_for(&format!("{name}-{number}"))?.with_extension(extension);
     }
-    write_script(&path, text)?;
+    library.storage().write_new(&path, text.as_bytes())?;
     Ok(path)
 }
 
@@ -80,8 +80,8 @@ pub fn write_config(scene: &Scene, workspace: &Workspace, flags: &Flags) -> Resu
         }
         None => here,
     };
-    let assets = &workspace.library.assets;
+    let assets = workspace.library.assets();
     let template = if let ConfigChoice::Example(name) = &flags.config { assets.example(name)? } else { assets.config };
-    cellweave_scene::write_config(path, template, scene)?;
+    cellweave_scene::write_config(workspace.library.storage(), path, template, scene)?;
     Ok(path.into())
 }

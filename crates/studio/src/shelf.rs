@@ -5,6 +5,7 @@
 
 use cellweave_diagnostic::{Error, Result};
 use cellweave_scene::{Output, Scene};
+use cellweave_storage::Storage;
 use std::cmp::Reverse;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
@@ -63,7 +64,8 @@ impl Shelf {
         fs::create_dir_all(&self.folder).map_err(|error| Error::from(error).in_file(self.folder.display()))?;
         // Windows does not replace a file that is open.
         held.retain(|file| file.board != board);
-        let written = Output::create(&path).and_then(|output| output.write(scene, None, &mut Vec::new()));
+        let written =
+            Output::create(&Storage::disk(), &path).and_then(|output| output.write(scene, None, &mut Vec::new()));
         // On a file system without locks, it is as safe as a closed window's.
         if let Ok(locked) = File::options().read(true).write(true).open(&path)
             && locked.lock_shared().is_ok()

@@ -6,6 +6,7 @@ use cellweave_engine::{Edges, Progress, Size};
 use cellweave_formats::raster::Raster;
 use cellweave_scene::{Flags, MapSource, Output, RasterSource, Scene, Start};
 use proptest::prelude::*;
+use std::path::PathBuf;
 
 const SIZE: Size = Size { width: 12, height: 10 };
 
@@ -68,9 +69,12 @@ impl World {
 
 impl Rig {
     fn saved_and_opened(&self, name: &str) -> Scene {
-        let path = self.folder.path().join(name);
+        let path = PathBuf::from(name);
         let notes = &mut Vec::new();
-        Output::create(&path).unwrap().write(self.editor.scene(), None, notes).unwrap();
+        Output::create(self.workspace.library.storage(), &path)
+            .unwrap()
+            .write(self.editor.scene(), None, notes)
+            .unwrap();
         let flags = Flags { start: Start { file: Some(path), ..Start::default() }, ..Flags::default() };
         let description = self.workspace.describe(&flags, notes).unwrap();
         self.workspace.build(&description, &Progress::default(), notes).unwrap()
@@ -173,8 +177,8 @@ fn a_selection_under_a_rule_table_is_moved_copied_and_saved_with_the_table() {
     rig.replay(". 0,0 click , 0,1 click s 0,0 down 0,1 up right ctrl+c");
     assert_eq!(rig.replay("space").board(), "..2. .... .1..");
     let elsewhere = Rig::new("B3/S23", (4, 3), Edges::Dead);
-    let path = elsewhere.folder.path().join("copied.rle");
-    std::fs::write(&path, &rig.clipboard).unwrap();
+    let path = PathBuf::from("copied.rle");
+    elsewhere.workspace.library.storage().write(&path, rig.clipboard.as_bytes()).unwrap();
     let flags = Flags { start: Start { file: Some(path), ..Start::default() }, ..Flags::default() };
     let copied = elsewhere.workspace.describe(&flags, &mut Vec::new()).unwrap();
     assert_eq!(copied.ruleset.rule_file().map(str::trim), Some(TABLE.trim()));

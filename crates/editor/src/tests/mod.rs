@@ -5,7 +5,7 @@ mod combinations;
 
 use crate::{Button, Chord, Command, DesktopCommand, Editor, Effect, Keymap, Request, Status, Symmetry, Tab, actions};
 use cellweave_engine::{Edges, Progress, Rect, Size};
-use cellweave_scene::{Assets, Config, Flags, Scene, Workspace};
+use cellweave_scene::{Assets, Config, Environment, Flags, Scene, Workspace};
 use std::time::Duration;
 
 const BLANK: &str = "#{ max_state: 3, conditions: [|n, s| s] }";
@@ -29,7 +29,6 @@ struct Rig {
     clipboard: String,
     /// The populations of the boards that were displaced.
     displaced: Vec<u128>,
-    folder: tempfile::TempDir,
 }
 
 impl Rig {
@@ -39,17 +38,17 @@ impl Rig {
 
     /// The ruleset is a script, a rule file or a rule string.
     fn with(ruleset: &str, flags: Flags) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        let config = folder.path().join("config.toml");
-        std::fs::write(folder.path().join("rule.rhai"), ruleset).unwrap();
+        let environment = Environment::in_memory(Assets::default());
+        environment.storage.write("rule.rhai".as_ref(), ruleset.as_bytes()).unwrap();
         let name = if ruleset.contains(['#', '@']) { "rule.rhai" } else { ruleset };
-        std::fs::write(&config, format!("ruleset = '{name}'\npaused = true\nupdate_ms = 100")).unwrap();
-        let flags = Flags { config: cellweave_scene::ConfigChoice::File(config), ..flags };
-        let workspace = Workspace::find(Assets::default().into(), &flags, &mut Vec::new()).unwrap();
+        let config = format!("ruleset = '{name}'\npaused = true\nupdate_ms = 100");
+        environment.storage.write("config.toml".as_ref(), config.as_bytes()).unwrap();
+
+        let workspace = Workspace::find(environment, &flags, &mut Vec::new()).unwrap();
         let description = workspace.describe(&flags, &mut Vec::new()).unwrap();
         let scene = workspace.build(&description, &Progress::default(), &mut Vec::new()).unwrap();
         let editor = Editor::new(scene, &workspace.config.window, Default::default()).unwrap();
-        let mut rig = Self { editor, workspace, clipboard: String::new(), displaced: Vec::new(), folder };
+        let mut rig = Self { editor, workspace, clipboard: String::new(), displaced: Vec::new() };
         rig.apply(Command::Resize(Size::new(803, 601)));
         rig
     }
@@ -83,9 +82,9 @@ impl Rig {
     }
 
     fn choose_script(&mut self, name: &str, script: &str) {
-        let path = self.folder.path().join(format!("{name}.rhai"));
-        std::fs::write(&path, script).unwrap();
-        self.apply(Command::Ruleset(path.to_str().unwrap().into()));
+        let path = format!("{name}.rhai");
+        self.workspace.library.storage().write(path.as_ref(), script.as_bytes()).unwrap();
+        self.apply(Command::Ruleset(path));
     }
 
     fn status(&mut self) -> Status {

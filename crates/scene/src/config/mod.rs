@@ -6,15 +6,15 @@ mod write;
 
 pub use write::write_config;
 
-use crate::assets::{Assets, user_folders};
+use crate::environment::Environment;
 use crate::flags::{ConfigChoice, MapSource, Start};
-use crate::input;
 use crate::raster_source::RasterSource;
 use crate::world_options::WorldOptions;
 use cellweave_diagnostic::{Note, Place, Result, Setting};
 use cellweave_engine::Size;
 use cellweave_organisms::Settings;
 use cellweave_picture::Style;
+use cellweave_storage::Storage;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -84,19 +84,20 @@ impl Default for Config {
 }
 
 impl Config {
-    pub(crate) fn find(assets: &Assets, choice: &ConfigChoice, notes: &mut Vec<Note>) -> Result<Self> {
+    pub(crate) fn find(environment: &Environment, choice: &ConfigChoice, notes: &mut Vec<Note>) -> Result<Self> {
+        let Environment { assets, storage, .. } = environment;
         match choice {
-            ConfigChoice::Nearest => Self::nearest(notes),
+            ConfigChoice::Nearest => Self::nearest(storage, notes),
             ConfigChoice::None => Ok(Self::default()),
-            ConfigChoice::File(path) => Self::parse(&input::text(path)?, Some(path)),
+            ConfigChoice::File(path) => Self::parse(&storage.text(path)?, Some(path)),
             ConfigChoice::Example(name) => Self::parse(assets.example(name)?, None),
         }
     }
 
-    fn nearest(notes: &mut Vec<Note>) -> Result<Self> {
+    fn nearest(storage: &Storage, notes: &mut Vec<Note>) -> Result<Self> {
         let here = Path::new(NAME);
-        if here.is_file() {
-            let text = input::text(here)?;
+        if storage.is_file(here) {
+            let text = storage.text(here)?;
             if !read::is_foreign(&text) {
                 let config = Self::parse(&text, Some(here))?;
                 notes.extend(config.doubt());
@@ -106,8 +107,8 @@ impl Config {
                 "./config.toml has none of cellweave's keys, so it is passed over as another program's",
             ));
         }
-        match user_folders().map(|folders| folders.config_dir().join(NAME)).filter(|path| path.is_file()) {
-            Some(path) => Self::parse(&input::text(&path)?, Some(&path)),
+        match storage.user_folders().map(|folders| folders.config.join(NAME)).filter(|path| storage.is_file(path)) {
+            Some(path) => Self::parse(&storage.text(&path)?, Some(&path)),
             None => Ok(Self::default()),
         }
     }
@@ -127,10 +128,10 @@ impl Config {
     }
 
     /// Whether its file still holds settings of ours, or a mistake in them. One that never had any has lost none.
-    pub fn is_still_there(&self) -> bool {
+    pub fn is_still_there(&self, storage: &Storage) -> bool {
         let Some(path) = self.path.as_ref().filter(|_| self.has_keys) else { return true };
         let holds_settings = |text: String| !read::is_blank(&text) && !read::is_foreign(&text);
-        path.exists() && input::text(path).map_or(true, holds_settings)
+        storage.exists(path) && storage.text(path).map_or(true, holds_settings)
     }
 
     /// Where it lies.

@@ -1,25 +1,25 @@
 //! Writes the window's settings into a config file, and keeps all else in it, comments included.
 
 use super::read::usual_spelling;
-use crate::atomic::AtomicFile;
-use crate::input;
 use crate::scene::Scene;
+use crate::source::Source;
 use crate::world_options::{DEFAULT_BOUNDS, WorldOptions};
 use cellweave_diagnostic::{Error, Result};
 use cellweave_formats::suffix;
 use cellweave_picture::{Rgb, hex};
+use cellweave_storage::Storage;
 use std::path::Path;
 use toml_edit::{Array, Decor, DocumentMut, Item, RawString, Table, Value};
 
 /// Where there is no file yet, it begins as `template`.
-pub fn write_config(path: &Path, template: &str, scene: &Scene) -> Result<()> {
-    let text = if path.exists() { input::text(path)? } else { template.into() };
+pub fn write_config(storage: &Storage, path: &Path, template: &str, scene: &Scene) -> Result<()> {
+    let text = if storage.exists(path) { storage.text(path)? } else { template.into() };
     let mut document: DocumentMut = text.parse().map_err(|error: toml_edit::TomlError| {
         let offset = error.span().map_or(0, |span| span.start);
         Error::new(error.message()).cure("mend it first").at_offset(&text, offset).in_file(path.display())
     })?;
     let folder = path.parent().unwrap_or(Path::new(""));
-    let Some(mut ruleset) = scene.ruleset.source.reference_from(folder) else {
+    let Some(mut ruleset) = reference_from(storage, folder, &scene.ruleset.source) else {
         let error = Error::new("this script is in no file of its own, so a config cannot name it");
         return Err(error.cure("save it first, on the Script page"));
     };
@@ -56,7 +56,7 @@ pub fn write_config(path: &Path, template: &str, scene: &Scene) -> Result<()> {
             set(palettes, name, stops.iter().copied().map(colour).collect::<Array>().into());
         }
     });
-    AtomicFile::write_whole(path, document.to_string().as_bytes())
+    storage.write(path, document.to_string().as_bytes())
 }
 
 /// One of the config's keys, as this file spells it.
@@ -119,4 +119,14 @@ fn retire(table: &mut Table, key: &str) {
     } else {
         append(table.decor_mut());
     }
+}
+
+/// What a config in this folder calls a ruleset.
+fn reference_from(storage: &Storage, folder: &Path, source: &Source) -> Option<String> {
+    let Some(path) = source.path().map(|path| storage.absolute(path)) else { return source.reference() };
+    let folder = storage.absolute(folder);
+    if path.parent() == Some(&folder.join("rulesets")) {
+        return Some(source.name.clone());
+    }
+    Some(path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().into())
 }

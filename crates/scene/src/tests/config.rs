@@ -59,11 +59,11 @@ fn a_mistake_is_shown_at_its_line_with_its_cure() {
 }
 
 fn written_back(old: &str, scene: &Scene) -> String {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("config.toml");
-    std::fs::write(&path, old).unwrap();
-    write_config(&path, "", scene).unwrap();
-    std::fs::read_to_string(path).unwrap()
+    let storage = Storage::new(Memory::default());
+    let path = Path::new("config.toml");
+    storage.write(path, old.as_bytes()).unwrap();
+    write_config(&storage, path, "", scene).unwrap();
+    storage.text(path).unwrap()
 }
 
 #[test]

@@ -65,17 +65,3 @@ fn a_rust_ruleset_that_has_changed_is_noticed() {
     assert!(build("", &text, "").is_ok());
     assert!(build("", &changed, "").err().unwrap().cause().contains("has changed"));
 }
-
-#[test]
-#[cfg(unix)]
-fn a_link_is_written_through_even_if_it_dangles() {
-    let folder = tempfile::tempdir().unwrap();
-    let [link, target, circle] = ["link", "target", "circle"].map(|name| folder.path().join(name));
-    std::os::unix::fs::symlink("target", &link).unwrap();
-    std::os::unix::fs::symlink("circle", &circle).unwrap();
-    for content in ["first", "second"] {
-        AtomicFile::write_whole(&link, content.as_bytes()).unwrap();
-        assert!(link.is_symlink() && std::fs::read_to_string(&target).unwrap() == content);
-    }
-    assert!(AtomicFile::create(&circle).is_err() && circle.is_symlink());
-}

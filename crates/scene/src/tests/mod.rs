@@ -7,6 +7,8 @@ mod resolving;
 use crate::*;
 use cellweave_diagnostic::{Note, Result};
 use cellweave_engine::{Params, Progress, Ruleset};
+use cellweave_storage::{Memory, Storage};
+use std::path::Path;
 use std::sync::Arc;
 
 /// Rulesets named `life`, `a` and `b`, each with the params `p` and `q`. The default is `a`.
@@ -16,10 +18,10 @@ fn workspace(config: &str) -> Workspace {
         Ruleset::new().max_state(2).condition(move |n, s| if s == 0 { births.contains(&n).into() } else { s })
     };
     let rust = ["life", "a", "b"].map(|name| (name.to_string(), RustRuleset(Arc::new(make)))).into();
-    let assets = Arc::new(Assets { rust, ruleset: "a".into(), ..Assets::default() });
+    let environment = Environment::in_memory(Assets { rust, ruleset: "a".into(), ..Assets::default() });
     Workspace {
         config: Config::parse(config, None).unwrap(),
-        library: Library { assets, folders: Vec::new(), rule_folders: Vec::new() },
+        library: Library { environment, folders: Vec::new(), rule_folders: Vec::new() },
     }
 }
 
@@ -58,9 +60,9 @@ fn build(flag_words: &str, file: &str, config: &str) -> Result<Scene> {
 
 /// What a file of this name holds after the scene has been written to it, and the notes.
 fn written(scene: &Scene, name: &str) -> (String, String) {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join(name);
+    let storage = Storage::new(Memory::default());
+    let path = Path::new(name);
     let mut notes = Vec::new();
-    Output::create(&path).unwrap().write(scene, None, &mut notes).unwrap();
-    (std::fs::read_to_string(path).unwrap(), notes.iter().map(|note: &Note| note.render(|_| None)).collect())
+    Output::create(&storage, path).unwrap().write(scene, None, &mut notes).unwrap();
+    (storage.text(path).unwrap(), notes.iter().map(|note: &Note| note.render(|_| None)).collect())
 }

@@ -7,6 +7,7 @@ mod child;
 mod protocol;
 mod watchdog;
 
+use crate::runner::Scripts;
 use crate::script::{self, Script};
 use crate::task::{Answer, Task};
 use cellweave_diagnostic::{Error, Result};
@@ -15,8 +16,8 @@ use protocol::{GREETING, Message};
 use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, ChildStdout, Command, ExitStatus, Stdio};
-use std::sync::OnceLock;
 use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
+use std::sync::{Arc, OnceLock};
 use watchdog::Watchdog;
 
 /// Set in the child's environment.
@@ -42,8 +43,11 @@ pub fn serve_or_launch_with(launcher: impl Fn() -> io::Result<Command> + Send + 
     LAUNCHER.get_or_init(|| Box::new(launcher));
 }
 
-pub(crate) fn is_available() -> bool {
-    LAUNCHER.get().is_some()
+impl Scripts {
+    /// Each task in a child process, if the program has called [`serve_if_asked`].
+    pub fn sandboxed() -> Self {
+        if LAUNCHER.get().is_some() { Self(Arc::new(run)) } else { Self::in_process() }
+    }
 }
 
 /// A child that does not outlive its task.
@@ -68,7 +72,7 @@ impl Drop for Process {
     }
 }
 
-pub(crate) fn run(script: &Script, task: Task, progress: &Progress, take: TakeRows) -> Result<Answer> {
+fn run(script: &Script, task: Task, progress: &Progress, take: TakeRows) -> Result<Answer> {
     let mut process = Process::start().map_err(|error| Error::from(error).during("cannot start a script's process"))?;
     let mut input = process.0.stdin.take().expect("it is piped");
     let output = process.0.stdout.take().expect("it is piped");

@@ -6,6 +6,8 @@ mod random_script;
 mod traps;
 
 use crate::*;
+use cellweave_diagnostic::Result;
+use cellweave_engine::Progress;
 use cellweave_engine::{Definition, Rows, Rule, Ruleset, SiteContext, SiteRule, Size};
 
 fn script(text: &str) -> Script {
@@ -13,7 +15,7 @@ fn script(text: &str) -> Script {
 }
 
 fn compiled(text: &str) -> Result<Compiled> {
-    match run(&script(text), Task::Compile, &Progress::default(), &mut |_| {})? {
+    match Scripts::in_process().run(&script(text), Task::Compile, &Progress::default(), &mut |_| {})? {
         Answer::Compiled(compiled) => Ok(*compiled),
         other => panic!("{other:?}"),
     }
@@ -117,6 +119,6 @@ fn a_large_start_is_handed_over_in_bands() {
         assert!(states.len() < 1500 * 3000);
         rows.extend(states.chunks(3000).map(|row| row[2999]));
     };
-    run(&script, Task::Lay(SiteRule::Start, context), &Progress::default(), &mut take).unwrap();
+    Scripts::in_process().run(&script, Task::Lay(SiteRule::Start, context), &Progress::default(), &mut take).unwrap();
     assert!(rows.into_iter().eq((0..3000).map(|y| (y % 10) as u8)));
 }

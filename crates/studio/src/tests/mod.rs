@@ -5,7 +5,7 @@ mod inventing;
 use crate::{Frame, Opening, Prompt, Studio};
 use cellweave_editor::{Button, Command, Message, Status, StudioCommand};
 use cellweave_engine::{Progress, Ruleset, Size};
-use cellweave_scene::{Assets, Flags, RustRuleset, Workspace};
+use cellweave_scene::{Assets, Environment, Flags, RustRuleset, Workspace};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -63,7 +63,7 @@ impl Desk {
             config: cellweave_scene::ConfigChoice::File(folder.path().join("config.toml")),
             ..Flags::default()
         };
-        let workspace = Workspace::find(assets.into(), &flags, &mut Vec::new()).unwrap();
+        let workspace = Workspace::find(Environment::native(assets.into()), &flags, &mut Vec::new()).unwrap();
         let description = workspace.describe(&flags, &mut Vec::new()).unwrap();
         let scene = workspace.build(&description, &Progress::default(), &mut Vec::new()).unwrap();
         let autosaves = autosaves.map(PathBuf::from);

@@ -46,7 +46,7 @@ impl Activity {
 
 #[test]
 fn well_known_rules_are_judged_as_the_field_knows_them() {
-    use cellweave_scene::{LoadedRuleset, Source};
+    use cellweave_scene::{LoadedRuleset, Scripts, Source};
     for (name, activity) in [
         ("B3/S23", Activity::Lively),
         ("B3678/S34678", Activity::Lively),
@@ -55,7 +55,12 @@ fn well_known_rules_are_judged_as_the_field_knows_them() {
         ("B3/S12345", Activity::Freezes),
         ("B8/S8", Activity::Dies),
     ] {
-        let ruleset = LoadedRuleset::load(Source::of_rule_string(name), Default::default(), &Default::default());
+        let ruleset = LoadedRuleset::load(
+            &Scripts::in_process(),
+            Source::of_rule_string(name),
+            Default::default(),
+            &Default::default(),
+        );
         assert_eq!(Activity::of(&ruleset.unwrap().rule, 0.5).unwrap(), activity, "{name}");
     }
 }

@@ -6,7 +6,7 @@ use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{ParamValues, Progress, Random};
 use cellweave_formats::rule_string::Totalistic;
 use cellweave_picture::{Rgb, hex, mix, wheel};
-use cellweave_scene::{LoadedRuleset, Source};
+use cellweave_scene::{LoadedRuleset, Scripts, Source};
 use std::sync::Arc;
 
 /// Of the start that each is given, and is judged by.
@@ -50,6 +50,7 @@ const NIGHT: Rgb = [0x0e, 0x10, 0x18];
 const WHITE: Rgb = [255; 3];
 
 pub struct SurpriseJob {
+    pub scripts: Scripts,
     pub random: Random,
     pub progress: Arc<Progress>,
 }
@@ -58,14 +59,14 @@ impl Job for SurpriseJob {
     type Output = Source;
 
     fn run(mut self) -> Result<Source> {
-        let invented = invent(&mut self.random, &self.progress);
+        let invented = invent(&self.scripts, &mut self.random, &self.progress);
         let is_wanted = self.progress.check();
         self.progress.cancel();
         is_wanted.and(invented)
     }
 }
 
-fn invent(random: &mut Random, progress: &Progress) -> Result<Source> {
+fn invent(scripts: &Scripts, random: &mut Random, progress: &Progress) -> Result<Source> {
     let (colour, hue) = HUES[random.index(HUES.len())];
     let title = format!("{colour} {}", THINGS[random.index(THINGS.len())]);
     let families: [fn(&mut Random, f32) -> Sketch; 3] = [random_generations, sums, three_ages];
@@ -74,7 +75,7 @@ fn invent(random: &mut Random, progress: &Progress) -> Result<Source> {
         for _ in 0..TRIES {
             progress.check()?;
             let source = family(random, hue).source(&title);
-            let ruleset = LoadedRuleset::load(source, ParamValues::new(), progress)?;
+            let ruleset = LoadedRuleset::load(scripts, source, ParamValues::new(), progress)?;
             if Activity::of(&ruleset.rule, DENSITY)? == Activity::Lively {
                 return Ok(ruleset.source.clone());
             }
@@ -230,7 +231,8 @@ fn three_ages(random: &mut Random, hue: f32) -> Sketch {
 
 #[test]
 fn a_script_of_counts_is_the_same_rule() {
-    let load = |source| LoadedRuleset::load(source, ParamValues::new(), &Progress::default()).unwrap();
+    let load =
+        |source| LoadedRuleset::load(&Scripts::in_process(), source, ParamValues::new(), &Progress::default()).unwrap();
     for name in ["B36/S23", "B2/S", "345/2/4", "B2/S34H", "1/13/5V"] {
         let counts = Totalistic::of(&load(Source::of_rule_string(name)).rule).unwrap();
         let script = script_of_counts(&counts, vec![NIGHT, WHITE]);
@@ -249,7 +251,8 @@ fn each_family_has_lively_rules_and_none_has_a_warning() {
     for family in [random_generations, sums, three_ages] {
         let is_lively = |_: &usize| {
             let source = family(random, 0.0).source("Test");
-            let ruleset = LoadedRuleset::load(source, ParamValues::new(), &Progress::default()).unwrap();
+            let ruleset =
+                LoadedRuleset::load(&Scripts::in_process(), source, ParamValues::new(), &Progress::default()).unwrap();
             assert_eq!(ruleset.report.traps, []);
             Activity::of(&ruleset.rule, DENSITY).unwrap() == Activity::Lively
         };

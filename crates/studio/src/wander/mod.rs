@@ -12,7 +12,7 @@ use crate::miniature::Picture;
 use cellweave_diagnostic::{Error, Result};
 use cellweave_editor::{Command, Dialog, Editor, Topic};
 use cellweave_engine::{Progress, Random, Stream};
-use cellweave_scene::{Assets, RulesetChoice, Source};
+use cellweave_scene::{Environment, RulesetChoice, Scripts, Source};
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
@@ -81,8 +81,8 @@ impl Wanderer {
         Random::new(self.random.word(), Stream::Tools, 0, 0)
     }
 
-    pub fn surprise(&mut self) -> SurpriseJob {
-        SurpriseJob { random: self.fork(), progress: restart(&mut self.inventing) }
+    pub fn surprise(&mut self, scripts: Scripts) -> SurpriseJob {
+        SurpriseJob { scripts, random: self.fork(), progress: restart(&mut self.inventing) }
     }
 
     pub fn invented(source: Source, editor: &mut Editor) {
@@ -90,7 +90,12 @@ impl Wanderer {
         editor.play();
     }
 
-    pub fn mutate(&mut self, editor: &mut Editor, assets: Arc<Assets>, report: Report<Variant>) -> Result<MutateJob> {
+    pub fn mutate(
+        &mut self,
+        editor: &mut Editor,
+        environment: Environment,
+        report: Report<Variant>,
+    ) -> Result<MutateJob> {
         let scene = editor.scene();
         let ruleset = scene.ruleset.clone();
         let style = scene.look.style.clone();
@@ -103,7 +108,14 @@ impl Wanderer {
         }
         self.variants.clear();
         self.tiles.clear();
-        Ok(MutateJob { ruleset, style, assets, random: self.fork(), progress: restart(&mut self.mutating), report })
+        Ok(MutateJob {
+            ruleset,
+            style,
+            environment,
+            random: self.fork(),
+            progress: restart(&mut self.mutating),
+            report,
+        })
     }
 
     pub fn add(&mut self, variant: Variant) {

@@ -8,7 +8,7 @@ use cellweave_editor::script_text::{TokenKind, tokens};
 use cellweave_engine::{Param, ParamValues, Progress, Random};
 use cellweave_formats::rule_string::Totalistic;
 use cellweave_picture::Style;
-use cellweave_scene::{Assets, Code, LoadedRuleset, Source};
+use cellweave_scene::{Code, Environment, LoadedRuleset, Source};
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
@@ -42,7 +42,7 @@ struct Mutation {
 pub struct MutateJob {
     pub ruleset: Arc<LoadedRuleset>,
     pub style: Style,
-    pub assets: Arc<Assets>,
+    pub environment: Environment,
     pub random: Random,
     pub progress: Arc<Progress>,
     pub report: Report<Variant>,
@@ -73,7 +73,9 @@ impl MutateJob {
                 continue;
             }
             // A number that is changed blindly often makes a mistake.
-            let Ok(ruleset) = LoadedRuleset::load(source, params, &self.progress) else { continue };
+            let Ok(ruleset) = LoadedRuleset::load(&self.environment.scripts, source, params, &self.progress) else {
+                continue;
+            };
             let is_new = ruleset.rule != self.ruleset.rule || !self.ruleset.params.is_empty();
             let Some(miniature) = self.miniature(ruleset).ok().filter(|_| is_new) else { continue };
             let mut later = miniature.clone();
@@ -90,7 +92,7 @@ impl MutateJob {
     }
 
     fn miniature(&self, ruleset: Arc<LoadedRuleset>) -> Result<Miniature> {
-        Miniature::new(ruleset, &self.style, &self.assets, &self.progress)
+        Miniature::new(ruleset, &self.style, &self.environment, &self.progress)
     }
 
     fn send(&self, label: String, miniature: Miniature) {

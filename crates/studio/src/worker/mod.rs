@@ -110,7 +110,7 @@ pub struct Worker {
 impl Worker {
     pub fn new(opening: Opening, sender: Sender<Message>, input: Arc<Input>, outbox: Arc<Outbox>) -> Result<Self> {
         let Opening { workspace, flags, scene, save_to, notes, autosaves } = opening;
-        let mut editor = Editor::new(scene, &workspace.config.window, workspace.library.assets.policy.clone())?;
+        let mut editor = Editor::new(scene, &workspace.config.window, workspace.library.assets().policy.clone())?;
         editor.notices.tell_all(notes);
         editor.remark_if_empty();
         editor.offer_comments();

@@ -23,14 +23,12 @@ impl Worker {
         let workspace = self.reloader.workspace();
         match command {
             StudioCommand::Save if let Some(path) = self.target.path(editor) => {
-                self.jobs.queue(SaveJob::new(path.into(), editor, &workspace.config)?, Message::Saved);
+                self.jobs.queue(SaveJob::new(path.into(), editor, workspace)?, Message::Saved);
             }
             StudioCommand::Save | StudioCommand::SaveAs => {
                 self.outbox.prompt(Prompt::ChooseSave(self.target.proposal(editor)))
             }
-            StudioCommand::SaveTo(path) => {
-                self.jobs.queue(SaveJob::new(path, editor, &workspace.config)?, Message::Saved)
-            }
+            StudioCommand::SaveTo(path) => self.jobs.queue(SaveJob::new(path, editor, workspace)?, Message::Saved),
             StudioCommand::OpenPath(path) if has_extension(&path, &RULESET_EXTENSIONS) => {
                 editor.apply(Command::Ruleset(path.to_string_lossy().into()));
             }
@@ -104,11 +102,14 @@ impl Worker {
 
     fn wander(&mut self, command: WanderCommand) -> Result<()> {
         match command {
-            WanderCommand::Surprise => self.jobs.spawn(self.wanderer.surprise(), Message::Invented),
+            WanderCommand::Surprise => self.jobs.spawn(
+                self.wanderer.surprise(self.reloader.workspace().library.environment.scripts.clone()),
+                Message::Invented,
+            ),
             WanderCommand::Mutate => {
-                let assets = self.reloader.workspace().library.assets.clone();
+                let environment = self.reloader.workspace().library.environment.clone();
                 let report = self.jobs.report(|variant| Message::Mutated(Box::new(variant)));
-                self.jobs.spawn(self.wanderer.mutate(&mut self.editor, assets, report)?, Message::Done);
+                self.jobs.spawn(self.wanderer.mutate(&mut self.editor, environment, report)?, Message::Done);
             }
             WanderCommand::Take(number) => self.wanderer.take(number, &mut self.editor),
             WanderCommand::Recount(counts) => {

@@ -103,14 +103,14 @@ fn opening_of_the_keys(script: &str) -> Option<usize> {
 
 #[test]
 fn each_example_compiles_where_it_is_put() {
-    use cellweave_scene::{LoadedRuleset, Source};
+    use cellweave_scene::{LoadedRuleset, Scripts, Source};
     let script = "const M = #{ a: 1 }; // #{\n#{ conditions: [|n, s| { M.a; }] }";
     for example in &EXAMPLES {
         let mut text = script.replace("M.a;", if example.home == Home::Cursor { "" } else { "s" });
         let (byte, insertion) = example.insertion(&text);
         text.insert_str(byte.or(text.find(" }]")).unwrap(), &insertion);
         let source = Source::unfiled("test", &text);
-        let loaded = LoadedRuleset::load(source, Default::default(), &Default::default());
+        let loaded = LoadedRuleset::load(&Scripts::in_process(), source, Default::default(), &Default::default());
         assert_eq!(loaded.map(|ruleset| ruleset.report.traps.clone()), Ok(Vec::new()), "{}", example.code);
     }
 }

@@ -1,5 +1,6 @@
 //! A file that appears whole or not at all.
 
+use crate::backend::NewFile;
 use cellweave_diagnostic::{Error, Result};
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -114,12 +115,6 @@ impl AtomicFile {
         let kept = set_aside(temporary, &target, "partial");
         error.during(format!("its first {count} {records} are kept in {}, but no more can be written", kept.display()))
     }
-
-    pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
-        let mut file = Self::create(path)?;
-        file.write_all(bytes).map_err(|error| fault(path, error))?;
-        file.commit()
-    }
 }
 
 /// Keeps a temporary file under a free name like `runs.partial.csv`, or else under its own.
@@ -157,6 +152,16 @@ fn fault(path: &Path, error: io::Error) -> Error {
     Error::from(error).during("cannot be written").in_file(path.display())
 }
 
+impl NewFile for AtomicFile {
+    fn path(&self) -> &Path {
+        &self.path
+    }
+
+    fn commit(self: Box<Self>) -> Result<()> {
+        AtomicFile::commit(*self)
+    }
+}
+
 impl Write for AtomicFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.out.write(bytes)
@@ -184,4 +189,20 @@ fn a_finished_file_that_cannot_take_its_place_is_kept() {
     fs::write(&taken, "older").unwrap();
     assert!(file.commit().unwrap_err().to_string().contains("map.new-2.tif"));
     assert_eq!([taken, kept].map(|path| fs::read_to_string(path).unwrap()), ["older", "finished"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_link_is_written_through_even_if_it_dangles() {
+    let folder = tempfile::tempdir().unwrap();
+    let [link, target, circle] = ["link", "target", "circle"].map(|name| folder.path().join(name));
+    std::os::unix::fs::symlink("target", &link).unwrap();
+    std::os::unix::fs::symlink("circle", &circle).unwrap();
+    for content in ["first", "second"] {
+        let mut file = AtomicFile::create(&link).unwrap();
+        file.write_all(content.as_bytes()).unwrap();
+        file.commit().unwrap();
+        assert!(link.is_symlink() && fs::read_to_string(&target).unwrap() == content);
+    }
+    assert!(AtomicFile::create(&circle).is_err() && circle.is_symlink());
 }
