@@ -7,7 +7,8 @@ use cellweave_diagnostic::{Note, Result};
 use cellweave_engine::{Chart, Clamp, Edges, Excess, Neighbourhood, Param, Report, Rule, Size, Spot};
 use cellweave_engine::{Explanation, LayerInfo, Range, Role, World};
 use cellweave_formats::rule_string;
-use cellweave_scene::{Assets, Flags, LoadedRuleset, Purpose, RulesetChoice};
+use cellweave_recipe::{Assets, Flags, Purpose, RulesetChoice};
+use cellweave_scene::LoadedRuleset;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 

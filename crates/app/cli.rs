@@ -4,7 +4,7 @@ use crate::flags::ConfigFlag;
 use crate::probability::join;
 use crate::{bench, check, console, list, new, run, search, sweep, window};
 use cellweave_diagnostic::{Cure, Error, Result};
-use cellweave_scene::Assets;
+use cellweave_recipe::Assets;
 use clap::{CommandFactory, Parser};
 use std::sync::Arc;
 

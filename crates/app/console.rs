@@ -3,7 +3,8 @@
 use crate::signals;
 use cellweave_diagnostic::{Error, Note, Result, Setting};
 use cellweave_engine::Progress;
-use cellweave_scene::{Assets, Environment, Flags, LoadedRuleset, Workspace};
+use cellweave_recipe::{Assets, Environment, Flags, Workspace};
+use cellweave_scene::LoadedRuleset;
 use clap::builder::styling::AnsiColor;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::fmt::Display;

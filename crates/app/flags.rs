@@ -5,7 +5,8 @@ use crate::values::{count, crop, edges, layer, number, probability, setting, siz
 use cellweave_diagnostic::{Note, Result};
 use cellweave_engine::{DEFAULT_MEMORY, Edges, Size, memory};
 use cellweave_formats::raster::Crop;
-use cellweave_scene::{Assets, ConfigChoice, Flags, Library, MapSource, RasterSource, RulesetChoice, Scene, Start};
+use cellweave_recipe::{Assets, ConfigChoice, Flags, Library, MapSource, RasterSource, RulesetChoice, Start};
+use cellweave_scene::Scene;
 use clap::{Args, ValueHint};
 use std::path::PathBuf;
 use std::sync::Arc;

@@ -46,7 +46,8 @@ pub use cellweave_organisms::{Line, Memory, Move, Policy, Senses};
 
 use cellweave_diagnostic::Error;
 use cellweave_organisms::NamedPolicy;
-use cellweave_scene::{Assets, RustRuleset};
+use cellweave_recipe::Assets;
+use cellweave_scene::RustRuleset;
 use clap::Parser;
 use include_dir::{Dir, include_dir};
 use std::process::ExitCode;

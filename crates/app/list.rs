@@ -5,8 +5,8 @@ use crate::flags::ConfigFlag;
 use cellweave_diagnostic::{Result, printable};
 use cellweave_engine::{ParamValues, Progress};
 use cellweave_formats::board::BoardFormat;
+use cellweave_recipe::{Assets, Library};
 use cellweave_scene::patterns::{self, Classic};
-use cellweave_scene::{Assets, Library};
 use rayon::prelude::*;
 use std::sync::Arc;
 

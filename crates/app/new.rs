@@ -3,7 +3,7 @@
 use crate::console;
 use crate::flags::ConfigFlag;
 use cellweave_diagnostic::{Error, Result, printable};
-use cellweave_scene::{Assets, FIRST_SCRIPT};
+use cellweave_recipe::{Assets, FIRST_SCRIPT};
 use std::sync::Arc;
 
 #[derive(clap::Args)]

@@ -2,7 +2,7 @@
 
 use crate::flags::WorldFlags;
 use cellweave_diagnostic::Result;
-use cellweave_scene::Assets;
+use cellweave_recipe::{Assets, Flags, InputFiles};
 use cellweave_storage::Storage;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -19,7 +19,7 @@ pub struct Arguments {
 #[cfg(feature = "window")]
 pub fn run(Arguments { output, world }: Arguments, assets: Arc<Assets>) -> Result<()> {
     use crate::{console, signals};
-    use cellweave_scene::{Flags, InputFiles, Output};
+    use cellweave_exchange::Output;
     use cellweave_studio::{Closer, Opening};
 
     let flags = Flags::from(world);

@@ -5,7 +5,7 @@
 //! cluster or minutes of time, and is left alone.
 
 use crate::support::{Folder, PROGRAM, assert_has, have, project, text};
-use cellweave_scene::{Config, RULESET_GROUPS};
+use cellweave_recipe::{Config, RULESET_GROUPS};
 
 fn pages() -> Vec<std::path::PathBuf> {
     let docs = std::fs::read_dir(project("docs")).unwrap().flatten().map(|entry| entry.path());

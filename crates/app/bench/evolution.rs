@@ -5,7 +5,8 @@ use crate::console::print;
 use cellweave_diagnostic::Result;
 use cellweave_engine::{Random, Stream};
 use cellweave_organisms::{Colony, Forager, Genome, Learner, NamedPolicy, Settings};
-use cellweave_scene::{Config, Flags, Scene};
+use cellweave_recipe::{Config, Flags};
+use cellweave_scene::Scene;
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 

@@ -4,10 +4,10 @@ use super::golly::{Golly, Lap, watch};
 use crate::console::{self, print};
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{Edges, ParamValues, Progress, Size, World, lay_soup};
+use cellweave_exchange::Output;
 use cellweave_picture::Style;
-use cellweave_scene::{
-    Assets, Config, Environment, Flags, Library, LoadedRuleset, Output, Scene, Setup, Source, Workspace, WorldInputs,
-};
+use cellweave_recipe::{Assets, Config, Environment, Flags, Library, Workspace};
+use cellweave_scene::{LoadedRuleset, Scene, Setup, Source, WorldInputs};
 use cellweave_storage::Storage;
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -4,7 +4,7 @@ use super::harness::{Bench, Times, rate, timed};
 use crate::console::print;
 use cellweave_diagnostic::Result;
 use cellweave_engine::Size;
-use cellweave_scene::{Config, Flags, RulesetChoice};
+use cellweave_recipe::{Config, Flags, RulesetChoice};
 
 const SIDE: usize = 1024;
 /// A run is about this many seconds long, and at most so many generations.

@@ -3,13 +3,12 @@
 use super::harness::{Bench, figure, measure, ms, rate, stepping, timed};
 use cellweave_diagnostic::Result;
 use cellweave_engine::{Edges, Map, ParamValues, Progress, Size};
+use cellweave_exchange::{rule_name, write_rle};
 use cellweave_formats::raster::{self, Crop};
 use cellweave_formats::rule_file;
 use cellweave_picture::Style;
-use cellweave_scene::{
-    Config, Flags, GOLLYS_FOLDERS, LoadedRuleset, PlacedMap, Scene, Scripts, Setup, Source, Start, WorldInputs,
-    read_source, rule_name, write_rle,
-};
+use cellweave_recipe::{Config, Flags, Start, lay_start, read_source};
+use cellweave_scene::{GOLLYS_FOLDERS, LoadedRuleset, PlacedMap, Scene, Scripts, Setup, Source, WorldInputs};
 use cellweave_storage::Storage;
 use std::sync::Arc;
 use std::time::Instant;
@@ -79,7 +78,7 @@ fn terrain(bench: &Bench) -> Result<()> {
         &progress,
     )?;
     let mut scene = Scene::empty(setup, Style::default())?;
-    scene.lay_start(bench.library.storage(), &Start::default(), &progress, &mut Vec::new())?;
+    lay_start(&mut scene, bench.library.storage(), &Start::default(), &progress, &mut Vec::new())?;
     let seconds = started.elapsed().as_secs_f64();
     figure("preparing terrain, its zones and its start on a 3000^2 map", format!("{seconds:.2} s"))?;
     let terrain = rate(MAP_SIDE, 30, stepping(&scene.world, 30)?);

@@ -18,7 +18,7 @@ mod window;
 use crate::console::{self, print};
 use cellweave_diagnostic::{Note, Result};
 use cellweave_engine::Target;
-use cellweave_scene::Assets;
+use cellweave_recipe::Assets;
 use golly::Golly;
 use harness::Bench;
 use std::path::PathBuf;

@@ -7,10 +7,10 @@ pub use origin::{Origin, Seeds, Selection};
 
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{Grid, Range, Size};
+use cellweave_exchange::{Format, Output};
 use cellweave_formats::Sheet;
 use cellweave_formats::raster::Georeference;
 use cellweave_picture::{Ramp, Shading, Style, write_rows_as_png};
-use cellweave_scene::{Format, Output};
 use cellweave_storage::Storage;
 use std::path::Path;
 

@@ -3,9 +3,10 @@
 
 use cellweave_diagnostic::{Error, Result, Setting};
 use cellweave_engine::{Rect, Size};
+use cellweave_exchange::Format;
 use cellweave_formats::npy;
 use cellweave_picture::write_rows_as_png;
-use cellweave_scene::{Colouring, Format, Scene};
+use cellweave_scene::{Colouring, Scene};
 use cellweave_storage::AtomicFile;
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Seek, Write};

@@ -4,7 +4,8 @@ use super::history::History;
 use crate::console;
 use crate::values::{Parsed, number};
 use cellweave_diagnostic::{Error, Note, Result};
-use cellweave_scene::{Format, InputFiles};
+use cellweave_exchange::Format;
+use cellweave_recipe::InputFiles;
 use std::path::{Path, PathBuf};
 
 /// An output with this in its name is written again and again.

@@ -8,8 +8,10 @@ use crate::flags::Span;
 use crate::table::{Row, Table};
 use cellweave_diagnostic::{Error, Note, Result};
 use cellweave_engine::Rect;
+use cellweave_exchange::{Film, Format, Output};
 use cellweave_picture::Medium;
-use cellweave_scene::{Film, Format, InputFiles, Output, Scene};
+use cellweave_recipe::InputFiles;
+use cellweave_scene::Scene;
 use cellweave_storage::{AtomicFile, Storage};
 use std::path::{Path, PathBuf};
 

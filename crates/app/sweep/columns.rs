@@ -4,7 +4,8 @@ use super::plan::{SEA_LEVEL, SOUP};
 use crate::table::Row;
 use cellweave_engine::Edges;
 use cellweave_formats::suffix;
-use cellweave_scene::{Config, Description, MapChoice, MapSource, Scene, Stable};
+use cellweave_recipe::{Config, Description, MapChoice, MapSource};
+use cellweave_scene::{Scene, Stable};
 use cellweave_storage::Storage;
 use std::path::Path;
 

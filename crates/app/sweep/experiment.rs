@@ -8,8 +8,10 @@ use crate::table::Row;
 use crate::{console, signals};
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{Grid, Map, Progress, Size};
+use cellweave_exchange::whole_board;
 use cellweave_formats::raster::Georeference;
-use cellweave_scene::{Cache, Description, Flags, Scene, Stable, Start, Workspace};
+use cellweave_recipe::{Cache, Description, Flags, Start, Workspace};
+use cellweave_scene::{Scene, Stable};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -172,7 +174,7 @@ impl Experiment {
         description.seed = trial.seed;
         let mut scene = self.build(&description)?;
         let stable = advance(&mut scene, &self.span, NEVER_AGAIN, &Progress::default(), |_| {}).stable?;
-        let board = if self.keeps_boards { scene.board()? } else { Grid::default() };
+        let board = if self.keeps_boards { whole_board(&scene)? } else { Grid::default() };
         Ok(Ended {
             row: self.row(trial.number, &description, &scene, stable),
             values: trial.values.clone(),

@@ -7,7 +7,8 @@ use crate::probability::{self, Origin, ProbabilityMap};
 use crate::values::Parsed;
 use cellweave_diagnostic::{Cure, Error, Note, Result, Setting};
 use cellweave_engine::{Grid, Point, memory};
-use cellweave_scene::{Format, Output, Scene};
+use cellweave_exchange::{Format, Output};
+use cellweave_scene::Scene;
 use std::path::{Path, PathBuf};
 
 const MAX_MAPS: usize = 10_000;

@@ -1,8 +1,9 @@
 //! The commands that have a name: each is in a menu and in the help, and can be bound to keys.
 
 use crate::brush::{Shape, Tool};
-use crate::command::{Command, DesktopCommand, Dialog, FindCommand, Request, ScriptCommand, StudioCommand};
-use crate::command::{Tab, WanderCommand};
+use crate::command::{
+    Command, DesktopCommand, Dialog, FindCommand, Request, ScriptCommand, StudioCommand, Tab, WanderCommand,
+};
 use cellweave_engine::Turn;
 
 pub const GROUPS: [&str; 6] = ["File", "Edit", "Paint", "Time", "Rule", "View"];

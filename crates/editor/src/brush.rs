@@ -117,6 +117,20 @@ impl Brush {
     }
 }
 
+impl Tool {
+    pub const ALL: [Self; 9] = [
+        Self::Brush,
+        Self::Line,
+        Self::Rectangle,
+        Self::Fill,
+        Self::Toggle,
+        Self::Eyedropper,
+        Self::Select,
+        Self::Hand,
+        Self::Organisms,
+    ];
+}
+
 impl Symmetry {
     pub const ALL: [Self; 7] = [
         Self::None,

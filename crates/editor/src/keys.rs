@@ -3,7 +3,7 @@
 use crate::actions::{Action, actions};
 use crate::command::Request;
 use cellweave_diagnostic::{Cure, Error, Result};
-use cellweave_scene::WindowSettings;
+use cellweave_recipe::WindowSettings;
 use std::fmt;
 
 const NAMED: &str = "space tab enter escape backspace delete insert home end pageup pagedown left right up down \

@@ -8,8 +8,9 @@ use crate::notices::{Notices, Topic};
 use crate::piece::{Floating, PasteMode, Piece};
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{Random, Rect, Turn, lay_soup};
+use cellweave_exchange::copy_text;
 use cellweave_picture::Shading;
-use cellweave_scene::{MAX_AREA, copy_text};
+use cellweave_scene::MAX_AREA;
 
 const SPRINKLE_DENSITY: f64 = 0.01;
 

@@ -6,8 +6,9 @@ use crate::notices::{Notices, Topic};
 use crate::piece::Piece;
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{Grid, LiveCell, Pattern, Point, Rect, Sparse};
+use cellweave_exchange::PastedPattern;
 use cellweave_formats::raster::{self, Raster, Sidecars};
-use cellweave_scene::{MAX_AREA, MAX_LISTED_CELLS, PastedPattern, Scene, patterns};
+use cellweave_scene::{MAX_AREA, MAX_LISTED_CELLS, Scene, patterns};
 
 pub struct Stamp {
     pub piece: Piece,

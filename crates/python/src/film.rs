@@ -2,8 +2,9 @@
 
 use cellweave_diagnostic::{Error, Kind, Note, Result};
 use cellweave_engine::Progress;
+use cellweave_exchange::{Film, Format, Output};
 use cellweave_picture::Medium;
-use cellweave_scene::{Film, Format, Output, Scene};
+use cellweave_scene::Scene;
 use cellweave_storage::Storage;
 use std::path::PathBuf;
 

@@ -6,15 +6,15 @@ use crate::settings::{Array, Settings, environment};
 use crate::work::{refuse_a_signal_handler, work};
 use cellweave_diagnostic::{Note, Result};
 use cellweave_engine::{CELLS, LayerInfo, Param, ParamValues, Progress, Rect, memory};
+use cellweave_exchange::{OpenedFile, Output, whole_board, write_weave};
 use cellweave_picture::{Medium, write_png};
-use cellweave_scene::{
-    Colouring, Config, Flags, InputFiles, Library, OpenedFile, Output, Revision, Scene, Workspace, write_weave,
-};
+use cellweave_recipe::{Config, Flags, InputFiles, Library, Revision, Workspace, replace_cells, replace_layer};
+use cellweave_scene::{Colouring, Scene};
 use cellweave_storage::Storage;
 use pyo3::prelude::*;
 use pyo3::sync::MutexExt;
 use pyo3::types::PyByteArray;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// A picture for a notebook is at most this many pixels on a side.
@@ -124,14 +124,14 @@ impl Run {
 
     /// With their height and width.
     fn read_cells<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyByteArray>, [usize; 2])> {
-        let board = self.work(py, |scene, _, _| scene.board())?;
+        let board = self.work(py, |scene, _, _| whole_board(scene))?;
         Ok((byte_array(py, &board.cells)?, [board.height, board.width]))
     }
 
     fn write_cells(&self, py: Python, board: Array) -> PyResult<()> {
         self.work(py, |scene, _, notes| {
             check_room_for_a_copy(scene)?;
-            scene.replace_cells(&board.states()?, notes)
+            replace_cells(scene, &board.states()?, notes)
         })
     }
 
@@ -144,7 +144,7 @@ impl Run {
     }
 
     fn write_layer(&self, py: Python, name: &str, values: Array) -> PyResult<()> {
-        self.work(py, |scene, _, notes| scene.replace_layer(name, &values.raster()?, notes))
+        self.work(py, |scene, _, notes| replace_layer(scene, name, &values.raster()?, notes))
     }
 
     fn save(&self, py: Python, path: PathBuf, scale: Option<f64>, water_as_nodata: bool) -> PyResult<()> {

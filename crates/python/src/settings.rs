@@ -3,10 +3,10 @@
 use cellweave_diagnostic::{Note, Result};
 use cellweave_engine::{Edges, Grid, ParamValues, Progress, Size, memory};
 use cellweave_formats::raster::Raster;
-use cellweave_scene::{
-    ConfigChoice, Environment, Flags, InputFiles, MapSource, RasterSource, RulesetChoice, Scene, Source, Start,
-    Workspace,
+use cellweave_recipe::{
+    ConfigChoice, Environment, Flags, InputFiles, MapSource, RasterSource, RulesetChoice, Start, Workspace,
 };
+use cellweave_scene::{Scene, Source};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use std::collections::BTreeMap;

@@ -35,7 +35,7 @@ pub fn object_name(object: &Object, rule: &Rule) -> Option<&'static str> {
 }
 
 /// As in "glider: c/4 diagonal spaceship, period 4 (xq4_153)".
-pub(crate) fn object_in_words(object: &Object, rule: &Rule) -> String {
+pub fn object_in_words(object: &Object, rule: &Rule) -> String {
     let name = object_name(object, rule).map(|name| format!("{name}: ")).unwrap_or_default();
     let code = object.apgcode.as_deref().map(|code| format!(" ({})", cellweave_diagnostic::clip(code)));
     format!("{name}{}{}", object.in_words(), code.unwrap_or_default())

@@ -1,6 +1,6 @@
 //! The classic patterns of Conway's Life.
 
-use crate::library::plain_name;
+use crate::source::plain_name;
 use cellweave_diagnostic::{Cure, Error, Result};
 use cellweave_engine::Grid;
 use cellweave_formats::{Content, rle};
@@ -17,7 +17,7 @@ const fn classic(name: &'static str, about: &'static str, discoverer: &'static s
 }
 
 /// `--scatter` draws from this many of the first patterns. A seed's board depends on them, so add others after them.
-pub(crate) const SCATTERED: usize = 16;
+pub const SCATTERED: usize = 16;
 
 #[rustfmt::skip]
 pub static ALL: [Classic; 16] = [

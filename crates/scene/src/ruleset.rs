@@ -1,6 +1,5 @@
 //! A ruleset that is ready to run: compiled for some params, with its colours and its start.
 
-use crate::flags::MapSource;
 use crate::source::{Code, Source};
 use cellweave_diagnostic::{Error, Result, printable};
 use cellweave_engine::{Branch, CellSize, Declarations, Definition, Info, Inputs, Param, ParamValues};
@@ -22,7 +21,7 @@ pub struct LoadedRuleset {
     pub source: Source,
     /// The values that the user chose for params.
     pub chosen: ParamValues,
-    pub(crate) facts: WorldFacts,
+    pub facts: WorldFacts,
     pub rule: Rule,
     pub report: Report,
     pub info: Info,
@@ -33,7 +32,7 @@ pub struct LoadedRuleset {
     pub layer_stops: Vec<Vec<Rgb>>,
     /// What its script printed while it was compiled.
     pub printed: Vec<String>,
-    pub(crate) pattern: Option<PatternFile>,
+    pub pattern: Option<PatternFile>,
     site_rules: Vec<SiteRule>,
     /// Its script is run again for its starts and for traces.
     scripts: Scripts,
@@ -54,7 +53,7 @@ impl LoadedRuleset {
         Self::load_for(&self.scripts, facts, self.source.clone(), self.chosen.clone(), progress)
     }
 
-    pub(crate) fn load_for(
+    pub fn load_for(
         scripts: &Scripts,
         facts: WorldFacts,
         source: Source,
@@ -129,10 +128,6 @@ impl LoadedRuleset {
         self.info.speed.unwrap_or(1).into()
     }
 
-    pub(crate) fn own_map(&self) -> Option<MapSource> {
-        Some(MapSource { crop: Some(self.info.earth?.into()), ..MapSource::of_file(MapSource::EARTH) })
-    }
-
     /// The value of every param, chosen or not.
     pub fn values(&self) -> ParamValues {
         self.params.iter().map(|param| (param.name.clone(), param.value)).collect()
@@ -143,7 +138,7 @@ impl LoadedRuleset {
     }
 
     /// What lays its starts and its zones.
-    pub(crate) fn laying(&self, progress: &Progress) -> impl Fn(SiteRule, SiteContext, TakeRows) -> Result<bool> {
+    pub fn laying(&self, progress: &Progress) -> impl Fn(SiteRule, SiteContext, TakeRows) -> Result<bool> {
         move |which, context, take| {
             if !self.site_rules.contains(&which) {
                 return Ok(false);

@@ -1,13 +1,14 @@
 //! A scene: a world with its ruleset, its look and its organisms. A copy of one is a complete snapshot.
 
-use crate::input_layers::InputLayers;
+use crate::inputs::{InputLayers, PlacedMap, WorldInputs};
 use crate::ruleset::LoadedRuleset;
-use crate::setup::{PlacedMap, Setup, WorldInputs};
+use crate::setup::Setup;
 use crate::world_options::WorldOptions;
 use cellweave_diagnostic::{Error, Note, Result, clip, printable};
 use cellweave_engine::{
     CELLS, Edges, Field, Figures, Ground, LayerInfo, Point, Progress, Rect, Size, Sparse, Stop, World, memory,
 };
+use cellweave_formats::rule_string;
 use cellweave_formats::suffix::Bounds;
 use cellweave_formats::{Comment, CommentKind};
 use cellweave_organisms::{Colony, Organism};
@@ -138,6 +139,18 @@ impl Scene {
         WorldInputs { map: self.map.clone(), given: self.given.clone(), seed: self.world.seed() }
     }
 
+    /// A name for its ruleset that is safe as a file's, and in a header.
+    pub fn safe_name(&self) -> String {
+        let source = &self.ruleset.source;
+        if source.rule_file().is_some() {
+            // Golly's patterns know it by this very name.
+            return source.name.replace(|c: char| !c.is_alphanumeric() && !"-+.()[]'!@&".contains(c), "_");
+        }
+        let safe = |c: char| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' };
+        let name: String = source.name.chars().take(60).map(safe).collect();
+        if name.is_empty() || rule_string::looks_like(&name) { format!("rule-{name}") } else { name }
+    }
+
     pub fn shown(&self) -> Option<usize> {
         self.shown
     }
@@ -163,7 +176,7 @@ impl Scene {
     }
 
     /// How far cells move from one world's middle to another's. Under a block rule they keep their place among the blocks.
-    pub(crate) fn shift_between(&self, (old_x, old_y): Point, (new_x, new_y): Point) -> Point {
+    pub fn shift_between(&self, (old_x, old_y): Point, (new_x, new_y): Point) -> Point {
         let step = if self.ruleset.rule.has_blocks() { 2 } else { 1 };
         ((new_x - old_x) / step * step, (new_y - old_y) / step * step)
     }

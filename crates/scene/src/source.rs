@@ -1,12 +1,15 @@
 //! A ruleset that has been found, but not yet compiled.
 
-use crate::named_rule::GOLLYS_FOLDERS;
 use cellweave_diagnostic::clip;
 use cellweave_engine::{Params, Ruleset};
 use cellweave_formats::rule_file::{self, CarriedRule};
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+/// Where the usual packages put Golly's rules.
+pub const GOLLYS_FOLDERS: [&str; 3] =
+    ["/usr/share/golly/Rules", "/usr/local/share/golly/Rules", "/Applications/Golly/Rules"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Source {
@@ -43,22 +46,6 @@ pub enum ScriptOrigin {
     Pattern(String),
 }
 
-#[derive(Clone, Debug)]
-pub enum RulesetChoice {
-    /// A name, a path or a rule string, to be read afresh.
-    Named(String),
-    Source(Source),
-}
-
-impl RulesetChoice {
-    pub fn name(&self) -> &str {
-        match self {
-            Self::Named(name) => name,
-            Self::Source(source) => &source.name,
-        }
-    }
-}
-
 /// What makes a plugin's ruleset from its params.
 #[derive(Clone)]
 pub struct RustRuleset(pub Arc<dyn Fn(&mut Params) -> Ruleset + Send + Sync>);
@@ -76,14 +63,14 @@ impl fmt::Debug for RustRuleset {
 }
 
 /// A file's name without its extension, if that is this one.
-pub(crate) fn stem(path: &Path, extension: &str) -> Option<String> {
+pub fn stem(path: &Path, extension: &str) -> Option<String> {
     path.extension().filter(|own| own.eq_ignore_ascii_case(extension))?;
     Some(path.file_stem()?.to_string_lossy().into())
 }
 
 impl Source {
     /// `carrier` is what messages call the pattern or the archive that has the rule.
-    pub(crate) fn of_carried(rule: &CarriedRule, carrier: &str) -> Self {
+    pub fn of_carried(rule: &CarriedRule, carrier: &str) -> Self {
         let label = rule.entry.as_ref().map_or(carrier.into(), |entry| format!("{} in {carrier}", clip(entry)));
         let code = Code::Script { text: rule.text[..].into(), origin: ScriptOrigin::Pattern(label) };
         Self { name: rule.name.clone(), code }
@@ -128,7 +115,7 @@ impl Source {
         if let Code::Script { text, .. } = &self.code { Some(text) } else { None }
     }
 
-    pub(crate) fn mentions_cell_size(&self) -> bool {
+    pub fn mentions_cell_size(&self) -> bool {
         self.text().is_some_and(|text| text.contains("cell_width") || text.contains("cell_height"))
     }
 
@@ -150,7 +137,7 @@ impl Source {
     }
 
     /// What a saved run holds of its text.
-    pub(crate) fn text_to_save(&self) -> Option<String> {
+    pub fn text_to_save(&self) -> Option<String> {
         self.rule_file().map(rule_file::without_icons).or(self.text().map(String::from))
     }
 
@@ -191,4 +178,9 @@ impl Source {
             Some(ScriptOrigin::BuiltIn) | None => Some(self.name.clone()),
         }
     }
+}
+
+/// A name as people may also spell it.
+pub fn plain_name(name: &str) -> String {
+    name.to_lowercase().replace(['_', '-', ' ', '\''], "")
 }

@@ -5,7 +5,8 @@ use crate::miniature::{Miniature, Picture};
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{ParamValues, Progress};
 use cellweave_picture::Style;
-use cellweave_scene::{ConfigChoice, Example, Flags, Library, PatternFolder, Source, Workspace, ruleset_rank};
+use cellweave_recipe::{ConfigChoice, Example, Flags, Library, PatternFolder, Workspace, ruleset_rank};
+use cellweave_scene::Source;
 use std::sync::Arc;
 
 #[derive(Clone, Default)]

@@ -3,10 +3,9 @@
 use crate::jobs::Job;
 use cellweave_diagnostic::{Note, Result};
 use cellweave_engine::Progress;
-use cellweave_scene::{
-    ConfigChoice, Environment, Flags, MapSource, OpenedFile, PastedPattern, Purpose, RulesetChoice, Scene, Start,
-    Workspace,
-};
+use cellweave_exchange::{OpenedFile, PastedPattern};
+use cellweave_recipe::{ConfigChoice, Environment, Flags, MapSource, Purpose, RulesetChoice, Start, Workspace};
+use cellweave_scene::Scene;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 

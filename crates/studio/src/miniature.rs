@@ -3,7 +3,8 @@
 use cellweave_diagnostic::Result;
 use cellweave_engine::{Edges, Progress, Size};
 use cellweave_picture::{Medium, Pixel, Style, Tiling, Trail, draw};
-use cellweave_scene::{Colouring, Environment, LoadedRuleset, PlacedMap, Scene, Setup, Start, WorldInputs};
+use cellweave_recipe::{Environment, Start, lay_start, map_of_ruleset};
+use cellweave_scene::{Colouring, LoadedRuleset, Scene, Setup, WorldInputs};
 use std::sync::Arc;
 
 const WORLD: Size = Size::new(96, 60);
@@ -36,13 +37,13 @@ impl Miniature {
     ) -> Result<Self> {
         let own_size = ruleset.info.size.filter(|size| size.area() <= MAX_OWN_CELLS);
         let edges = ruleset.info.edges.filter(|&edges| edges != Edges::Infinite).unwrap_or(Edges::Torus);
-        let inputs = WorldInputs { map: PlacedMap::of_ruleset(&ruleset, environment)?, ..WorldInputs::default() };
+        let inputs = WorldInputs { map: map_of_ruleset(&ruleset, environment)?, ..WorldInputs::default() };
         let setup = Setup::new(ruleset, own_size.unwrap_or(WORLD), edges, inputs, progress)?;
         let mut scene = Scene::empty(setup, Style { gap: 0, ..style.clone() })?;
-        let own_start = scene.lay_start(&environment.storage, &Start::default(), progress, &mut Vec::new());
+        let own_start = lay_start(&mut scene, &environment.storage, &Start::default(), progress, &mut Vec::new());
         if own_start.is_err() || !scene.ruleset.has_start() {
             let soup = Start { random: Some(SOUP_DENSITY), ..Start::default() };
-            scene.lay_start(&environment.storage, &soup, progress, &mut Vec::new())?;
+            lay_start(&mut scene, &environment.storage, &soup, progress, &mut Vec::new())?;
         }
         Ok(Self(scene))
     }

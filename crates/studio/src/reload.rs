@@ -6,10 +6,8 @@ use crate::loading::LoadJob;
 use cellweave_diagnostic::{Error, Result};
 use cellweave_editor::{Editor, Topic};
 use cellweave_engine::Param;
-use cellweave_scene::{
-    Config, DEFAULT_BOUNDS, Description, Difference, Flags, FreshStart, Revision, RulesetChoice, Scene, Source, Start,
-    Workspace, WorldOptions,
-};
+use cellweave_recipe::{Config, Description, Difference, Flags, FreshStart, Revision, RulesetChoice, Start, Workspace};
+use cellweave_scene::{DEFAULT_BOUNDS, Scene, Source, WorldOptions};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 

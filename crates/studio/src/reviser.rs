@@ -3,7 +3,8 @@
 use crate::jobs::Job;
 use cellweave_diagnostic::{Note, Result};
 use cellweave_engine::{Branch, Inputs, Progress};
-use cellweave_scene::{Library, LoadedRuleset, Revised, Revision};
+use cellweave_recipe::{Library, Revised, Revision};
+use cellweave_scene::LoadedRuleset;
 use std::sync::Arc;
 
 #[derive(Default)]

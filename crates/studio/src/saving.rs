@@ -4,8 +4,10 @@ use crate::jobs::Job;
 use cellweave_diagnostic::{Note, Result};
 use cellweave_editor::{Editor, Notices};
 use cellweave_engine::KernelName;
+use cellweave_exchange::{Format, Output};
 use cellweave_picture::{View, write_png};
-use cellweave_scene::{Format, GOLLYS_FOLDERS, InputFiles, Output, Scene, Workspace};
+use cellweave_recipe::{InputFiles, Workspace};
+use cellweave_scene::{GOLLYS_FOLDERS, Scene};
 use cellweave_storage::{AtomicFile, Storage};
 use std::path::{Path, PathBuf};
 

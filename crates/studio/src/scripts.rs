@@ -4,7 +4,8 @@ use crate::jobs::Job;
 use crate::saving::shown;
 use cellweave_diagnostic::{Error, Result};
 use cellweave_editor::Editor;
-use cellweave_scene::{ConfigChoice, Flags, Library, Scene, Workspace};
+use cellweave_recipe::{ConfigChoice, Flags, Library, Workspace};
+use cellweave_scene::Scene;
 use std::path::{Path, PathBuf};
 use std::process;
 
@@ -82,6 +83,6 @@ pub fn write_config(scene: &Scene, workspace: &Workspace, flags: &Flags) -> Resu
     };
     let assets = workspace.library.assets();
     let template = if let ConfigChoice::Example(name) = &flags.config { assets.example(name)? } else { assets.config };
-    cellweave_scene::write_config(workspace.library.storage(), path, template, scene)?;
+    cellweave_recipe::write_config(workspace.library.storage(), path, template, scene)?;
     Ok(path.into())
 }

@@ -4,7 +4,8 @@
 //! of a window that is killed.
 
 use cellweave_diagnostic::{Error, Result};
-use cellweave_scene::{Output, Scene};
+use cellweave_exchange::Output;
+use cellweave_scene::Scene;
 use cellweave_storage::Storage;
 use std::cmp::Reverse;
 use std::fs::{self, File, TryLockError};

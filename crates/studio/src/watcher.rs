@@ -3,7 +3,7 @@
 //! Folders are watched, not files, because many editors save by renaming a new file over the old.
 
 use crate::loading::has_extension;
-use cellweave_scene::Workspace;
+use cellweave_recipe::Workspace;
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};

@@ -21,7 +21,8 @@ use cellweave_engine::{Branch, Inputs, Rect, Sparse, Stop};
 use cellweave_formats::suffix::Bounds;
 use cellweave_organisms::NamedPolicy;
 use cellweave_picture::{Pixel, Subject, View};
-use cellweave_scene::{DEFAULT_BOUNDS, Difference, LoadedRuleset, Revision, Scene, WindowSettings, WorldOptions};
+use cellweave_recipe::{Difference, Revision, WindowSettings};
+use cellweave_scene::{DEFAULT_BOUNDS, LoadedRuleset, Scene, WorldOptions};
 use std::sync::Arc;
 use std::time::Duration;
 

@@ -6,7 +6,8 @@ use crate::notices::Topic;
 use crate::revisions;
 use cellweave_diagnostic::Result;
 use cellweave_engine::ParamValues;
-use cellweave_scene::{Code, FreshStart, Revised, Revision, RulesetChoice, Source, Start, WorldOptions};
+use cellweave_recipe::{FreshStart, Revised, Revision, RulesetChoice, Start};
+use cellweave_scene::{Code, Source, WorldOptions};
 
 impl Editor {
     pub fn choose_ruleset(&mut self, choice: RulesetChoice) {

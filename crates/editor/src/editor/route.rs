@@ -12,7 +12,7 @@ use crate::tools::Canvas;
 use crate::{revisions, timeline};
 use cellweave_diagnostic::Result;
 use cellweave_formats::suffix::Bounds;
-use cellweave_scene::RulesetChoice;
+use cellweave_recipe::RulesetChoice;
 
 impl Editor {
     pub(super) fn route(&mut self, command: Command) -> Result<()> {

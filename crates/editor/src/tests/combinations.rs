@@ -3,8 +3,10 @@
 use super::{NOISY, Rig, state_of};
 use crate::{Button, Command, Request, actions};
 use cellweave_engine::{Edges, Progress, Size};
+use cellweave_exchange::Output;
 use cellweave_formats::raster::Raster;
-use cellweave_scene::{Flags, MapSource, Output, RasterSource, Scene, Start};
+use cellweave_recipe::{Flags, MapSource, RasterSource, Start};
+use cellweave_scene::Scene;
 use proptest::prelude::*;
 use std::path::PathBuf;
 

@@ -5,7 +5,8 @@ mod combinations;
 
 use crate::{Button, Chord, Command, DesktopCommand, Editor, Effect, Keymap, Request, Status, Symmetry, Tab, actions};
 use cellweave_engine::{Edges, Progress, Rect, Size};
-use cellweave_scene::{Assets, Config, Environment, Flags, Scene, Workspace};
+use cellweave_recipe::{Assets, Config, Environment, Flags, Workspace};
+use cellweave_scene::Scene;
 use std::time::Duration;
 
 const BLANK: &str = "#{ max_state: 3, conditions: [|n, s| s] }";

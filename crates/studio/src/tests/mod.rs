@@ -5,7 +5,8 @@ mod inventing;
 use crate::{Frame, Opening, Prompt, Studio};
 use cellweave_editor::{Button, Command, Message, Status, StudioCommand};
 use cellweave_engine::{Progress, Ruleset, Size};
-use cellweave_scene::{Assets, Environment, Flags, RustRuleset, Workspace};
+use cellweave_recipe::{Assets, ConfigChoice, Environment, Flags, Workspace};
+use cellweave_scene::RustRuleset;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -59,10 +60,7 @@ impl Desk {
             Ruleset::new().condition(|_, s| s)
         }));
         let assets = Assets { rust: [("touchy".into(), touchy)].into(), ..Assets::default() };
-        let flags = Flags {
-            config: cellweave_scene::ConfigChoice::File(folder.path().join("config.toml")),
-            ..Flags::default()
-        };
+        let flags = Flags { config: ConfigChoice::File(folder.path().join("config.toml")), ..Flags::default() };
         let workspace = Workspace::find(Environment::native(assets.into()), &flags, &mut Vec::new()).unwrap();
         let description = workspace.describe(&flags, &mut Vec::new()).unwrap();
         let scene = workspace.build(&description, &Progress::default(), &mut Vec::new()).unwrap();

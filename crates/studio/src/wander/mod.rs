@@ -12,7 +12,8 @@ use crate::miniature::Picture;
 use cellweave_diagnostic::{Error, Result};
 use cellweave_editor::{Command, Dialog, Editor, Topic};
 use cellweave_engine::{Progress, Random, Stream};
-use cellweave_scene::{Environment, RulesetChoice, Scripts, Source};
+use cellweave_recipe::{Environment, RulesetChoice};
+use cellweave_scene::{Scripts, Source};
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 

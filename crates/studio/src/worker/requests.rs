@@ -12,7 +12,8 @@ use cellweave_diagnostic::Result;
 use cellweave_editor::script_text::with_defaults;
 use cellweave_editor::{Command, FindCommand, ScriptCommand, StudioCommand, Topic, WanderCommand};
 use cellweave_formats::rule_string::Totalistic;
-use cellweave_scene::{FIRST_SCRIPT, RULESET_EXTENSIONS, RulesetChoice, Source};
+use cellweave_recipe::{FIRST_SCRIPT, RULESET_EXTENSIONS, RulesetChoice};
+use cellweave_scene::Source;
 
 impl Worker {
     pub(super) fn carry_out(&mut self, command: StudioCommand) -> Result<()> {

@@ -5,7 +5,7 @@ use super::theme::ACCENT;
 use super::widgets::{Page, heading};
 use cellweave_editor::{Command, Request, StudioCommand, WanderCommand};
 use cellweave_formats::rule_string;
-use cellweave_scene::{PatternFolder, RULESET_GROUPS, ruleset_group};
+use cellweave_recipe::{PatternFolder, RULESET_GROUPS, ruleset_group};
 use cellweave_studio::{Catalogue, Entry};
 use egui::{
     Button, CollapsingHeader, Frame, Image, Key, RichText, ScrollArea, Sense, TextEdit, Ui, UiBuilder, Vec2, vec2,

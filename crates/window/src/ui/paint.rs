@@ -40,8 +40,7 @@ pub fn show(ui: &mut Ui, page: &mut Page) {
 }
 
 fn tools(ui: &mut Ui, page: &mut Page) {
-    use Tool::{Brush, Eyedropper, Fill, Hand, Line, Organisms, Rectangle, Select, Toggle};
-    for tool in [Brush, Line, Rectangle, Fill, Toggle, Eyedropper, Select, Hand, Organisms] {
+    for tool in Tool::ALL {
         let is_in_hand = page.status.brush.tool == tool && page.status.stamp.is_none();
         page.choice(ui, is_in_hand, &format!("{tool:?}"), Command::Use(tool));
     }

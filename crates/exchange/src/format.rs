@@ -1,0 +1,136 @@
+//! The formats that a scene is written in, and what each can hold.
+
+use crate::{golly, weave};
+use cellweave_diagnostic::{Error, Result, Setting};
+use cellweave_engine::{Grid, Rect, memory};
+use cellweave_formats::board::BoardFormat;
+use cellweave_formats::text;
+use cellweave_picture::Medium;
+use cellweave_scene::Scene;
+use std::path::Path;
+
+/// The most live cells of the infinite plane in RLE, and the most cells in a GeoTIFF or in a board of the plane.
+const MAX_CELLS: u128 = 1 << 28;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Format {
+    Rle,
+    Macrocell,
+    Weave,
+    Board(BoardFormat),
+    Png,
+    Gif,
+    GeoTiff,
+    AsciiGrid,
+    Array,
+    GollyRule,
+}
+
+const EXTENSIONS: [(&str, Format); 13] = [
+    ("rle", Format::Rle),
+    ("mc", Format::Macrocell),
+    ("weave", Format::Weave),
+    ("cells", Format::Board(BoardFormat::Cells)),
+    ("txt", Format::Board(BoardFormat::Digits)),
+    ("csv", Format::Board(BoardFormat::Csv)),
+    ("png", Format::Png),
+    ("gif", Format::Gif),
+    ("tif", Format::GeoTiff),
+    ("tiff", Format::GeoTiff),
+    ("asc", Format::AsciiGrid),
+    ("npy", Format::Array),
+    ("rule", Format::GollyRule),
+];
+
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().ends_with(&format!(".{extension}")))
+}
+
+impl Format {
+    /// The format that a path asks for. One of text may have `.gz` after it.
+    pub fn of(path: &Path) -> Result<Self> {
+        let asks_for = |&(extension, format): &(&str, Self)| {
+            let can_be_zipped = !matches!(format, Self::Png | Self::Gif | Self::GeoTiff | Self::Array);
+            has_extension(path, extension) || (can_be_zipped && has_extension(path, &format!("{extension}.gz")))
+        };
+        EXTENSIONS.into_iter().find(asks_for).map(|(_, format)| format).ok_or_else(|| {
+            let extensions = EXTENSIONS.map(|(extension, _)| format!(".{extension}")).join(", ");
+            Error::new("its extension names no format that can be written")
+                .cure(format!("end it in one of {extensions}"))
+                .in_file(path.display())
+        })
+    }
+
+    /// Refuses to write CSV under a name that promises something else.
+    pub fn check_table_name(path: &Path) -> Result<()> {
+        let is_other_format =
+            !matches!(Self::of(path), Ok(Self::Board(BoardFormat::Csv | BoardFormat::Digits)) | Err(_));
+        if is_other_format || ["gz", "rhai", "toml"].into_iter().any(|extension| has_extension(path, extension)) {
+            let error = Error::new("these figures are CSV, but its extension names another format");
+            return Err(error.cure("end it in .csv").in_file(path.display()));
+        }
+        Ok(())
+    }
+
+    /// Whether a run can be resumed from it.
+    pub fn holds_the_run(self) -> bool {
+        matches!(self, Self::Rle | Self::Macrocell | Self::Weave)
+    }
+
+    /// Whether it holds any numbers, one for each cell.
+    pub fn holds_values(self) -> bool {
+        matches!(self, Self::Board(BoardFormat::Csv) | Self::GeoTiff | Self::AsciiGrid | Self::Array)
+    }
+
+    /// Refuses what can be known not to work before the scene has been stepped.
+    pub fn check(self, scene: &Scene, scale: Option<f64>) -> Result<()> {
+        let check_picture = |medium: Medium, rect| medium.check(&scene.view_of(rect, scale, medium));
+        match (self, scene.world.rect()) {
+            (Self::Board(board), _) => check_states(board, scene),
+            (Self::Png, Some(rect)) => check_picture(Medium::Still, rect),
+            (Self::Gif, Some(rect)) => check_picture(Medium::Animated, rect),
+            (Self::GeoTiff, Some(rect)) => check_count(rect.area(), "cells"),
+            (Self::Weave, _) if weave::front_bytes(scene) >= text::MAX_BYTES.into() => {
+                let cause =
+                    format!("its map and layers would pass the limit of {} GiB in one file", text::MAX_BYTES >> 30);
+                Err(Error::limit(cause).cure("write each layer as a .tif or a .npy"))
+            }
+            (Self::GollyRule, _) => golly::rule_file_text(scene, "").map(drop),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The cells that a format with a place for every one holds.
+pub fn board_rect(scene: &Scene) -> Result<Rect> {
+    let extent = scene.extent();
+    if scene.world.rect().is_none() {
+        check_count(extent.area(), "cells in its bounding box")?;
+    }
+    Ok(extent)
+}
+
+/// The states of those.
+pub fn whole_board(scene: &Scene) -> Result<Grid> {
+    let rect = board_rect(scene)?;
+    memory::check(rect.area(), format_args!("a copy of {} cells", rect.size()))?;
+    Ok(scene.world.read(rect))
+}
+
+pub(crate) fn check_count(count: u128, what: &str) -> Result<()> {
+    if count > MAX_CELLS {
+        let cause =
+            format!("the pattern is too large for this format: it has {count} {what}, past the limit of {MAX_CELLS}");
+        return Err(Error::limit(cause).adjust(Setting::Output, "write a macrocell file, .mc"));
+    }
+    Ok(())
+}
+
+pub(crate) fn check_states(board: BoardFormat, scene: &Scene) -> Result<()> {
+    let max_state = scene.world.rule().max_state();
+    if max_state > board.max_state() {
+        let cause = format!("this format holds states up to {}, but max_state is {max_state}", board.max_state());
+        return Err(Error::new(cause).cure("write .csv or .rle instead"));
+    }
+    Ok(())
+}

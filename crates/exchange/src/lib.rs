@@ -1,0 +1,24 @@
+//! Internal to cellweave: a scene to bytes and back. Those are saved runs, exports and the clipboard's text.
+//!
+//! An [`Output`] writes a scene. An [`OpenedFile`] is one that has been read, and a recipe makes a scene of that.
+
+mod clipboard;
+mod film;
+mod format;
+mod golly;
+mod header;
+mod object_export;
+mod opened;
+mod output;
+mod saved;
+pub mod sidecars;
+mod weave;
+
+pub use clipboard::{PastedPattern, copy_text};
+pub use film::Film;
+pub use format::{Format, board_rect, whole_board};
+pub use golly::rule_name;
+pub use object_export::ObjectExport;
+pub use opened::OpenedFile;
+pub use output::{Output, write_board, write_rle, write_weave};
+pub use saved::Saved;

@@ -1,0 +1,13 @@
+//! Makes the scene that a description or a revision asks for.
+
+mod layers;
+mod lru;
+mod map;
+mod resume;
+mod revision;
+mod workspace;
+
+pub use layers::replace_layer;
+pub use map::map_of_ruleset;
+pub use revision::{FreshStart, Revised, Revision};
+pub use workspace::{Cache, Workspace};
