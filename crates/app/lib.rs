@@ -26,7 +26,6 @@ mod bench;
 mod check;
 mod cli;
 mod console;
-mod excitable;
 mod figures;
 mod flags;
 mod list;
@@ -44,12 +43,12 @@ mod window;
 pub use cellweave_core::{Block, Cell, Layer, Neighbourhood, Params, Ruleset, Site};
 pub use cellweave_organisms::{Line, Memory, Move, Policy, Senses};
 
+use cellweave_assets::{FIRST_RULESET, built_in};
 use cellweave_diagnostic::Error;
 use cellweave_organisms::NamedPolicy;
 use cellweave_recipe::Assets;
 use cellweave_scene::RustRuleset;
 use clap::Parser;
-use include_dir::{Dir, include_dir};
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -58,9 +57,6 @@ use std::sync::Arc;
 #[doc = include_str!("../../docs/rust.md")]
 struct Manual;
 
-static SCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/rulesets");
-static EXAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples");
-const FIRST_RULESET: &str = "lava";
 const STATUS_OF_A_PANIC: u8 = 101;
 
 /// The program.
@@ -76,15 +72,7 @@ impl Default for App {
 impl App {
     /// The program with its built-in rulesets.
     pub fn new() -> Self {
-        Self(Assets {
-            scripts: &SCRIPTS,
-            examples: &EXAMPLES,
-            config: include_str!("../../config.toml"),
-            earth: include_bytes!("../../data/earth.tif"),
-            rust: [("excitable".into(), RustRuleset(Arc::new(excitable::ruleset)))].into(),
-            ruleset: FIRST_RULESET.into(),
-            policy: NamedPolicy::default(),
-        })
+        Self(built_in())
     }
 
     /// Adds a ruleset under a name. `make` is called again whenever a param changes. The first ruleset that is added
@@ -116,12 +104,6 @@ impl App {
     pub fn policy(mut self, policy: impl Policy + 'static) -> Self {
         self.0.policy = NamedPolicy::of(policy);
         self
-    }
-
-    /// For the Python package, which has the same files built in.
-    #[doc(hidden)]
-    pub fn into_assets(self) -> Assets {
-        self.0
     }
 
     /// Reads the command line and does what it says.

@@ -1,5 +1,6 @@
 //! The arguments of `World`, as the program's flags.
 
+use cellweave_assets::built_in;
 use cellweave_diagnostic::{Note, Result};
 use cellweave_engine::{Edges, Grid, ParamValues, Progress, Size, memory};
 use cellweave_formats::raster::Raster;
@@ -94,7 +95,7 @@ impl From<Ruleset> for RulesetChoice {
 }
 
 pub fn environment() -> Environment {
-    Environment::native(cellweave::App::new().into_assets().into())
+    Environment::native(built_in().into())
 }
 
 impl Settings {
