@@ -80,7 +80,7 @@ fn page(name: &str) -> String {
 #[test]
 #[cfg(feature = "window")]
 fn the_manual_lists_every_command() {
-    let keymap = cellweave_editor::Keymap::new(&Config::default().window).unwrap();
+    let keymap = cellweave_protocol::Keymap::new(&Default::default());
     for (action, keys) in keymap.list() {
         assert_has(
             &page("window.md"),

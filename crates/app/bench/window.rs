@@ -2,12 +2,12 @@
 
 use super::harness::{Bench, figure, ms, stepping, timed};
 use cellweave_diagnostic::{Error, Result};
-use cellweave_editor::{Button, Command};
 use cellweave_engine::{Edges, Size};
 use cellweave_picture::{Tiling, View, draw_over};
+use cellweave_protocol::{Button, Command, Frame};
 use cellweave_recipe::{Config, Flags};
 use cellweave_scene::{Colouring, Scene};
-use cellweave_studio::{Frame, Opening, Studio};
+use cellweave_studio::{Opening, Studio};
 use std::hint::black_box;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};

@@ -2,10 +2,11 @@
 
 use crate::apgcode;
 use cellweave_engine::{Lattice, Point, Sparse};
+use serde::{Deserialize, Serialize};
 use std::hash::{Hash, Hasher};
 
 /// Two are equal if they are the same object, in whatever phase and orientation each was found.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Object {
     pub period: u64,
     /// How far `cells` move in one period.

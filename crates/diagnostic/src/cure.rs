@@ -84,7 +84,7 @@ impl From<&str> for Cure {
 }
 
 /// Something that the user should know about work that has succeeded.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Note {
     text: String,
     cure: Option<Cure>,

@@ -1,32 +1,12 @@
 //! The counts of the latest generations that were shown.
 
-use cellweave_engine::Figures;
 use cellweave_organisms::{Colony, Summary};
+use cellweave_protocol::{OrganismCounts, Sample};
 use cellweave_scene::Scene;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 const MAX_SAMPLES: usize = 300;
-
-/// The counts of one generation.
-pub struct Sample {
-    pub generation: u64,
-    pub census: Vec<u128>,
-    pub layers: Vec<Figures>,
-    pub organisms: Option<Summary>,
-}
-
-impl Sample {
-    fn of(scene: &Scene) -> Arc<Self> {
-        let organisms = scene.colony.as_ref().map(Colony::summary);
-        let layers = (0..scene.ruleset.rule.layers().len()).map(|layer| scene.world.field(layer).figures()).collect();
-        Arc::new(Self { generation: scene.world.generation(), census: scene.world.census(), layers, organisms })
-    }
-
-    pub fn population(&self) -> u128 {
-        self.census[1..].iter().sum()
-    }
-}
 
 pub struct Counts {
     earlier: VecDeque<Arc<Sample>>,
@@ -37,7 +17,7 @@ pub struct Counts {
 
 impl Counts {
     pub fn new(scene: &Scene, version: u64) -> Self {
-        Self { earlier: VecDeque::new(), now: Sample::of(scene), version }
+        Self { earlier: VecDeque::new(), now: sample(scene), version }
     }
 
     pub fn is_of(&self, version: u64) -> bool {
@@ -48,7 +28,7 @@ impl Counts {
         if self.is_of(version) {
             return;
         }
-        let before = std::mem::replace(&mut self.now, Sample::of(scene));
+        let before = std::mem::replace(&mut self.now, sample(scene));
         self.version = version;
         self.earlier.push_back(before);
         let now = &self.now;
@@ -68,4 +48,13 @@ impl Counts {
     pub fn all(&self) -> Vec<Arc<Sample>> {
         self.earlier.iter().chain([&self.now]).cloned().collect()
     }
+}
+
+fn sample(scene: &Scene) -> Arc<Sample> {
+    let organisms =
+        scene.colony.as_ref().map(Colony::summary).map(|Summary { count, mean_material, mean_abstract, .. }| {
+            OrganismCounts { count, mean_material, mean_abstract }
+        });
+    let layers = (0..scene.ruleset.rule.layers().len()).map(|layer| scene.world.field(layer).figures()).collect();
+    Arc::new(Sample { generation: scene.world.generation(), census: scene.world.census(), layers, organisms })
 }

@@ -1,9 +1,9 @@
 //! Which cells a stroke, a rectangle or a flood covers.
 
-use crate::brush::{Brush, Shape, Tool};
 use crate::ink;
-use cellweave_engine::{Grid, Lattice, Point, Rect, World};
+use cellweave_engine::{Grid, Lattice, Point, Rect, Turn, World};
 use cellweave_picture::{Tiling, View};
+use cellweave_protocol::{Brush, Shape, Symmetry, Tool};
 use cellweave_scene::Scene;
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -60,7 +60,7 @@ impl Surface<'_> {
     /// Cells, with their images under the brush's symmetry.
     pub fn mirrored(self, brush: &Brush, cells: &[Point]) -> Vec<Point> {
         let ring = self.ring();
-        let images = cells.iter().flat_map(|&cell| brush.symmetry.images(self.world, cell));
+        let images = cells.iter().flat_map(|&cell| images(brush.symmetry, self.world, cell));
         images.map(|(x, y)| (ring.map_or(x, |width| x.rem_euclid(width)), y)).collect()
     }
 }
@@ -151,4 +151,21 @@ enum Flooding {
     Wall,
     Open,
     Reached,
+}
+
+/// A cell and its images about the middle of the world, or about the origin.
+pub(crate) fn images(symmetry: Symmetry, world: &World, (x, y): Point) -> impl Iterator<Item = Point> + use<> {
+    let width = world.rect().map_or(1, |rect| i128::from(rect.width));
+    let height = world.rect().map_or(1, |rect| i128::from(rect.height));
+    // In quarter cells from the middle, and on the hexagonal lattice as it is drawn.
+    let shear = i128::from(world.rule().lattice() == Lattice::Hex);
+    let down = 4 * i128::from(y) + 2 - 2 * height;
+    let across = 4 * i128::from(x) + 2 - 2 * width - shear * down / 2;
+    let image = move |turn: &Turn| {
+        let (across, down) = turn.apply((across, down));
+        let x = (across + shear * down / 2 + 2 * width).div_euclid(4);
+        let y = (down + 2 * height).div_euclid(4);
+        (x as i64, y as i64)
+    };
+    [(x, y)].into_iter().chain(symmetry.turns().iter().map(image))
 }

@@ -1,9 +1,9 @@
 //! Painting in whatever a scene shows. An *ink* is a state, or a value of the layer that is shown.
 
-use crate::command::Command;
 use crate::notices::{Notices, Topic};
 use cellweave_engine::{Point, Rect, Role};
 use cellweave_picture::Rgb;
+use cellweave_protocol::Command;
 use cellweave_scene::Scene;
 
 /// Floats that differ by no more than this share of their range look alike.

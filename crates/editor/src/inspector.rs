@@ -2,10 +2,10 @@
 
 use crate::camera::Camera;
 use crate::document::Document;
-use cellweave_engine::{Account, BlockAccount, Branch, Chart, Inputs, Number, Offset, Point, Reading, Rect, World};
-use cellweave_formats::raster::Coordinates;
-use cellweave_organisms::{Colony, Organism};
+use cellweave_engine::{Branch, Chart, Inputs, Offset, Point, Reading, Rect, World};
+use cellweave_organisms::Colony;
 use cellweave_picture::Shading;
+use cellweave_protocol::{LayerStory, MapReading, Neighbour, Probe, SeenOrganism, Why};
 use cellweave_scene::Scene;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
@@ -13,85 +13,6 @@ use std::sync::Arc;
 /// The most neighbours that are shown to each side of a cell.
 const SHOWN_RADIUS: i32 = 7;
 const MAX_TRACES: usize = 4096;
-
-/// The cell under the pointer.
-#[derive(Clone)]
-pub struct Probe {
-    pub place: Point,
-    pub state: u8,
-    /// One for each layer.
-    pub values: Vec<Number>,
-    pub on_map: Option<MapReading>,
-    pub habitable: bool,
-    pub organism: Option<SeenOrganism>,
-    /// Only while the Why page is open.
-    pub why: Option<Why>,
-}
-
-#[derive(Clone, Copy)]
-pub struct MapReading {
-    pub value: f64,
-    /// Of the cell's centre.
-    pub coordinates: Coordinates,
-}
-
-#[derive(Clone)]
-pub struct SeenOrganism {
-    pub organism: Organism,
-    /// The cells that it sees.
-    pub sight: Vec<Point>,
-}
-
-#[derive(Clone)]
-pub struct Why {
-    /// The cell itself and its nearer neighbours, as the rule sees them across the edges.
-    pub around: Vec<Neighbour>,
-    pub state: u8,
-    /// What matters to all the conditions, for a cell in this state.
-    pub readings: Vec<Reading>,
-    /// Where the conditions are a table: what it is given, and what each makes of that once it has been traced.
-    inputs: Option<Inputs>,
-    pub branches: Option<Vec<Branch>>,
-    /// Where they are not: what each reads and makes of it.
-    pub accounts: Vec<Account>,
-    pub block: Option<BlockAccount>,
-    pub next: u8,
-    pub layers: Vec<LayerStory>,
-}
-
-/// What one layer's functions do at a cell.
-#[derive(Clone)]
-pub struct LayerStory {
-    /// Its values at the cell, and at the nearer of those that they read.
-    pub around: Vec<(Offset, f64)>,
-    pub shading: Shading,
-    pub accounts: Vec<Account>,
-    /// Its next value; in a derived layer, its present one.
-    pub result: f64,
-}
-
-impl LayerStory {
-    fn of(world: &World, layer: usize, (x, y): Point) -> Self {
-        let field = world.field(layer);
-        let accounts = world.layer_accounts(layer, x, y);
-        let read: BTreeSet<Offset> = accounts.iter().flat_map(|account| account.cells.iter().copied()).collect();
-        let value_at = |offset @ (dx, dy): Offset| {
-            (offset, world.resolve(x + i64::from(dx), y + i64::from(dy)).map_or(0.0, |(x, y)| field.get(x, y)))
-        };
-        let around = read.into_iter().filter(is_near).chain([(0, 0)]).map(value_at).collect();
-        Self { around, shading: Shading::of(field), accounts, result: world.next_value(layer, x, y) }
-    }
-}
-
-fn is_near((dx, dy): &Offset) -> bool {
-    dx.abs().max(dy.abs()) <= SHOWN_RADIUS
-}
-
-#[derive(Clone, Copy)]
-pub struct Neighbour {
-    pub offset: Offset,
-    pub state: u8,
-}
 
 #[derive(Clone)]
 struct Story {
@@ -108,57 +29,6 @@ pub struct Inspector {
     /// The one whose trace is on its way.
     asked: Option<Story>,
     last_whole: Option<Story>,
-}
-
-impl Why {
-    fn of(world: &World, (x, y): Point) -> Self {
-        let rule = world.rule();
-        let state_at = world.around(x, y);
-        let zone = world.ground().zone(x, y);
-        let near = rule.neighbours().into_iter().filter(is_near);
-        let around = near.chain([(0, 0)]).map(|(dx, dy)| Neighbour { offset: (dx, dy), state: state_at(dx, dy) });
-        let inputs = rule.inputs(zone, &state_at);
-        let mut readings = inputs.as_ref().map_or(Vec::new(), |inputs| rule.readings(inputs));
-        if rule.max_zone() > 0 {
-            readings.push(Reading { name: "zone".into(), value: zone.to_string() });
-        }
-        Self {
-            around: around.collect(),
-            state: world.get(x, y),
-            readings,
-            accounts: if inputs.is_some() { Vec::new() } else { world.accounts(x, y) },
-            inputs,
-            branches: None,
-            block: world.block_account(x, y),
-            next: world.next_state(x, y),
-            layers: (0..rule.layers().len()).map(|layer| LayerStory::of(world, layer, (x, y))).collect(),
-        }
-    }
-}
-
-impl Probe {
-    fn of(scene: &Scene, (x, y): Point, why: Option<Why>) -> Self {
-        let world = &scene.world;
-        let on_map = scene
-            .map
-            .as_ref()
-            .map(|placed| MapReading { value: placed.map.value(x, y), coordinates: placed.place.centre_of(x, y) });
-        let organism_here = |colony: &Colony| {
-            Some(SeenOrganism { organism: colony.at(x, y)?.clone(), sight: colony.in_sight_from(world, x, y) })
-        };
-        let organism = scene.colony.as_ref().and_then(organism_here);
-        let layers = world.rule().layers().iter().enumerate();
-        let values = layers.map(|(layer, info)| info.range.number(world.field(layer).get(x, y))).collect();
-        Self {
-            place: (x, y),
-            state: world.get(x, y),
-            values,
-            on_map,
-            habitable: world.is_habitable(x, y),
-            organism,
-            why,
-        }
-    }
 }
 
 impl Inspector {
@@ -184,7 +54,7 @@ impl Inspector {
         let scene = document.scene();
         let pointed = camera.pointed().filter(|&(x, y)| document.within_world(Rect::new(x, y, 1, 1)).is_some());
         if !explains {
-            self.probe = pointed.map(|place| Probe::of(scene, place, None));
+            self.probe = pointed.map(|place| probe_at(scene, place, None));
             self.chart = None;
             return None;
         }
@@ -195,12 +65,12 @@ impl Inspector {
         let in_sight = camera.view().visible().intersection(scene.extent()).unwrap_or_default();
         let inputs = why.as_ref().and_then(|why| why.inputs.as_ref());
         self.chart = Chart::of_world(&scene.world, in_sight, inputs).map(Arc::new);
-        self.probe = place.map(|place| Probe::of(scene, place, why));
+        self.probe = place.map(|place| probe_at(scene, place, why));
         self.asked.as_ref().filter(|_| !was_waiting).and_then(|story| story.why.inputs.clone())
     }
 
     fn explain(&mut self, world: &World, place: Point) -> Why {
-        let mut why = Why::of(world, place);
+        let mut why = why_at(world, place);
         let Some(inputs) = &why.inputs else { return why };
         why.branches = self.traces.get(inputs).cloned();
         let story = Story { place, why: why.clone() };
@@ -226,4 +96,58 @@ impl Inspector {
         story.why.branches = Some(branches);
         self.last_whole = Some(story);
     }
+}
+
+fn layer_story(world: &World, layer: usize, (x, y): Point) -> LayerStory {
+    let field = world.field(layer);
+    let accounts = world.layer_accounts(layer, x, y);
+    let read: BTreeSet<Offset> = accounts.iter().flat_map(|account| account.cells.iter().copied()).collect();
+    let value_at = |offset @ (dx, dy): Offset| {
+        (offset, world.resolve(x + i64::from(dx), y + i64::from(dy)).map_or(0.0, |(x, y)| field.get(x, y)))
+    };
+    let around = read.into_iter().filter(is_near).chain([(0, 0)]).map(value_at).collect();
+    LayerStory { around, shading: Shading::of(field), accounts, result: world.next_value(layer, x, y) }
+}
+
+fn why_at(world: &World, (x, y): Point) -> Why {
+    let rule = world.rule();
+    let state_at = world.around(x, y);
+    let zone = world.ground().zone(x, y);
+    let near = rule.neighbours().into_iter().filter(is_near);
+    let around = near.chain([(0, 0)]).map(|(dx, dy)| Neighbour { offset: (dx, dy), state: state_at(dx, dy) });
+    let inputs = rule.inputs(zone, &state_at);
+    let mut readings = inputs.as_ref().map_or(Vec::new(), |inputs| rule.readings(inputs));
+    if rule.max_zone() > 0 {
+        readings.push(Reading { name: "zone".into(), value: zone.to_string() });
+    }
+    Why {
+        around: around.collect(),
+        state: world.get(x, y),
+        readings,
+        accounts: if inputs.is_some() { Vec::new() } else { world.accounts(x, y) },
+        inputs,
+        branches: None,
+        block: world.block_account(x, y),
+        next: world.next_state(x, y),
+        layers: (0..rule.layers().len()).map(|layer| layer_story(world, layer, (x, y))).collect(),
+    }
+}
+
+fn probe_at(scene: &Scene, (x, y): Point, why: Option<Why>) -> Probe {
+    let world = &scene.world;
+    let on_map = scene
+        .map
+        .as_ref()
+        .map(|placed| MapReading { value: placed.map.value(x, y), coordinates: placed.place.centre_of(x, y) });
+    let organism_here = |colony: &Colony| {
+        Some(SeenOrganism { organism: colony.at(x, y)?.clone(), sight: colony.in_sight_from(world, x, y) })
+    };
+    let organism = scene.colony.as_ref().and_then(organism_here);
+    let layers = world.rule().layers().iter().enumerate();
+    let values = layers.map(|(layer, info)| info.range.number(world.field(layer).get(x, y))).collect();
+    Probe { place: (x, y), state: world.get(x, y), values, on_map, habitable: world.is_habitable(x, y), organism, why }
+}
+
+fn is_near((dx, dy): &Offset) -> bool {
+    dx.abs().max(dy.abs()) <= SHOWN_RADIUS
 }

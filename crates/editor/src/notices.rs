@@ -1,7 +1,7 @@
 //! What the user is told for a while.
 
-use crate::command::Request;
 use cellweave_diagnostic::{Error, Kind, Note};
+use cellweave_protocol::{Message, Notice, Offer, Request};
 use std::time::Duration;
 
 const MAX_NOTICES: usize = 3;
@@ -11,10 +11,8 @@ const BRIEFLY: Duration = Duration::from_secs(6);
 /// For a notice that asks something of the user.
 const AT_LENGTH: Duration = Duration::from_secs(20);
 
-#[derive(Clone)]
-pub struct Notice {
-    pub message: Message,
-    pub offer: Option<Offer>,
+struct Entry {
+    notice: Notice,
     topic: Topic,
     left: Duration,
 }
@@ -32,23 +30,9 @@ pub enum Topic {
     Lasting,
 }
 
-#[derive(Clone, PartialEq)]
-pub enum Message {
-    Note(Note),
-    Warning(Error),
-    Error(Error),
-}
-
-/// A button on a notice.
-#[derive(Clone)]
-pub struct Offer {
-    pub label: &'static str,
-    pub request: Request,
-}
-
 #[derive(Default)]
 pub struct Notices {
-    shown: Vec<Notice>,
+    shown: Vec<Entry>,
     /// A mistake in a script or the config, which is shown until it is mended.
     fault: Option<Error>,
     /// What looks like a mistake in the script that runs, until it is mended.
@@ -56,53 +40,42 @@ pub struct Notices {
     has_changed: bool,
 }
 
-impl Notice {
-    fn new(topic: Topic, message: Message, left: Duration) -> Self {
-        Self { message, offer: None, topic, left }
-    }
-
-    fn of_text(topic: Topic, text: impl Into<String>, left: Duration) -> Self {
-        Self::new(topic, Message::Note(Note::new(text)), left)
-    }
-}
-
 impl Notices {
     pub fn tell(&mut self, text: impl Into<String>) {
-        self.add(Notice::of_text(Topic::Passing, text, BRIEFLY));
+        self.tell_all(vec![Note::new(text)]);
     }
 
     pub fn tell_all(&mut self, notes: Vec<Note>) {
         for note in notes {
-            self.add(Notice::new(Topic::Passing, Message::Note(note), BRIEFLY));
+            self.add(Topic::Passing, Message::Note(note), None, BRIEFLY);
         }
     }
 
     /// For what the user must not miss.
     pub fn stress(&mut self, topic: Topic, text: impl Into<String>) {
-        self.add(Notice::of_text(topic, text, AT_LENGTH));
+        self.add(topic, Message::Note(Note::new(text)), None, AT_LENGTH);
     }
 
-    pub fn offer(&mut self, topic: Topic, text: impl Into<String>, label: &'static str, request: impl Into<Request>) {
-        let offer = Some(Offer { label, request: request.into() });
-        self.add(Notice { offer, ..Notice::of_text(topic, text, AT_LENGTH) });
+    pub fn offer(&mut self, topic: Topic, text: impl Into<String>, label: &str, request: impl Into<Request>) {
+        self.add(topic, Message::Note(Note::new(text)), Some(Offer::new(label, request)), AT_LENGTH);
     }
 
     /// Says why something could not be done. A failure of the disk may come at any time, so it is not passed over.
     pub fn refuse(&mut self, error: Error) {
         let topic = if error.kind() == Kind::Io { Topic::Lasting } else { Topic::Passing };
-        self.add(Notice::new(topic, Message::Error(error), AT_LENGTH));
+        self.add(topic, Message::Error(error), None, AT_LENGTH);
     }
 
     pub fn forget(&mut self, topic: Topic) {
-        self.keep(|notice| notice.topic != topic);
+        self.keep(|entry| entry.topic != topic);
     }
 
-    fn add(&mut self, notice: Notice) {
-        self.shown.retain(|shown| shown.message != notice.message);
+    fn add(&mut self, topic: Topic, message: Message, offer: Option<Offer>, left: Duration) {
+        self.shown.retain(|entry| entry.notice.message != message);
         if self.shown.len() == MAX_NOTICES {
             self.shown.remove(0);
         }
-        self.shown.push(notice);
+        self.shown.push(Entry { notice: Notice { message, offer }, topic, left });
         self.has_changed = true;
     }
 
@@ -118,7 +91,7 @@ impl Notices {
 
     /// Drops the notices that offer what has just been asked for.
     pub fn accept(&mut self, request: &Request) {
-        self.keep(|notice| notice.offer.as_ref().is_none_or(|offer| offer.request != *request));
+        self.keep(|entry| entry.notice.offer.as_ref().is_none_or(|offer| offer.request != *request));
     }
 
     pub(crate) fn dismiss_all(&mut self) {
@@ -133,13 +106,13 @@ impl Notices {
     }
 
     pub(crate) fn pass(&mut self, elapsed: Duration) {
-        for notice in &mut self.shown {
-            notice.left = notice.left.saturating_sub(elapsed);
+        for entry in &mut self.shown {
+            entry.left = entry.left.saturating_sub(elapsed);
         }
-        self.keep(|notice| !notice.left.is_zero());
+        self.keep(|entry| !entry.left.is_zero());
     }
 
-    fn keep(&mut self, stays: impl Fn(&Notice) -> bool) {
+    fn keep(&mut self, stays: impl Fn(&Entry) -> bool) {
         let before = self.shown.len();
         self.shown.retain(stays);
         self.has_changed |= self.shown.len() != before;
@@ -147,11 +120,11 @@ impl Notices {
 
     /// How long until one goes.
     pub(crate) fn wait(&self) -> Option<Duration> {
-        self.shown.iter().map(|notice| notice.left).min()
+        self.shown.iter().map(|entry| entry.left).min()
     }
 
-    pub(crate) fn shown(&self) -> &[Notice] {
-        &self.shown
+    pub(crate) fn shown(&self) -> Vec<Notice> {
+        self.shown.iter().map(|entry| entry.notice.clone()).collect()
     }
 
     pub(crate) fn fault(&self) -> Option<&Error> {

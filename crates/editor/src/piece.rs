@@ -3,6 +3,7 @@
 use crate::ink;
 use cellweave_diagnostic::Result;
 use cellweave_engine::{Grid, LiveCell, Point, Rect, Size, Sparse, Turn, World};
+use cellweave_protocol::PasteMode;
 use cellweave_scene::{MAX_AREA, Scene};
 
 /// Its top left is at (0, 0).
@@ -22,44 +23,22 @@ pub struct Floating {
     pub beneath: Scene,
 }
 
-/// What becomes of the cells under a piece.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum PasteMode {
-    /// Its live cells are laid over them.
-    #[default]
-    Or,
-    /// All its cells take their place, the dead ones too.
-    Copy,
-    /// Where both are alive, the cell dies.
-    Xor,
-    /// They stay alive only under its live cells.
-    And,
+fn combine(mode: PasteMode, old: u8, new: u8) -> u8 {
+    match (mode, old, new) {
+        (PasteMode::Or | PasteMode::Xor, _, 0) | (PasteMode::And, _, 1..) => old,
+        (PasteMode::Xor, 1.., _) => 0,
+        _ => new,
+    }
 }
 
-impl PasteMode {
-    pub const ALL: [Self; 4] = [Self::Or, Self::Copy, Self::Xor, Self::And];
-
-    pub(crate) fn next(self) -> Self {
-        Self::ALL[(self as usize + 1) % Self::ALL.len()]
+/// Gives how many live cells fell where nothing can live.
+fn lay_row(mode: PasteMode, world: &mut World, x: i64, y: i64, states: &[u8]) -> usize {
+    let mut row = world.read(Rect::new(x, y, states.len() as i64, 1)).cells;
+    for (old, &new) in row.iter_mut().zip(states) {
+        *old = combine(mode, *old, new);
     }
-
-    fn combine(self, old: u8, new: u8) -> u8 {
-        match (self, old, new) {
-            (Self::Or | Self::Xor, _, 0) | (Self::And, _, 1..) => old,
-            (Self::Xor, 1.., _) => 0,
-            _ => new,
-        }
-    }
-
-    /// Gives how many live cells fell where nothing can live.
-    fn lay_row(self, world: &mut World, x: i64, y: i64, states: &[u8]) -> usize {
-        let mut row = world.read(Rect::new(x, y, states.len() as i64, 1)).cells;
-        for (old, &new) in row.iter_mut().zip(states) {
-            *old = self.combine(*old, new);
-        }
-        world.write_row(x, y, &row);
-        LiveCell::in_row(x, y, &row).filter(|cell| !world.is_habitable(cell.x, y)).count()
-    }
+    world.write_row(x, y, &row);
+    LiveCell::in_row(x, y, &row).filter(|cell| !world.is_habitable(cell.x, y)).count()
 }
 
 fn erase(world: &mut World, cells: &Sparse) {
@@ -103,7 +82,7 @@ impl Piece {
         match self {
             Self::States(grid) => {
                 for row in 0..grid.height {
-                    lost += mode.lay_row(&mut scene.world, x, y + row as i64, grid.row(row));
+                    lost += lay_row(mode, &mut scene.world, x, y + row as i64, grid.row(row));
                 }
             }
             Self::Listed(cells, size) => {
@@ -113,7 +92,7 @@ impl Piece {
                     let uncovered = old.cells().iter().filter(|cell| !cells.is_alive_at(cell.x, cell.y));
                     erase(&mut scene.world, &uncovered.copied().collect());
                 }
-                cells.for_each_row(|x, y, states| lost += mode.lay_row(&mut scene.world, x, y, states));
+                cells.for_each_row(|x, y, states| lost += lay_row(mode, &mut scene.world, x, y, states));
             }
             Self::Values(grid) => ink::rewrite(scene, grid.rect_at(x, y), |(column, row), old| {
                 let new = grid.get((column - x) as usize, (row - y) as usize);

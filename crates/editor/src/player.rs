@@ -3,6 +3,7 @@
 use crate::document::Document;
 use cellweave_diagnostic::Result;
 use cellweave_engine::Stop;
+use cellweave_protocol::Speed;
 use std::time::Duration;
 
 /// Limits on the seconds between generations. A bounded world cannot use more than some millions a second, but
@@ -12,13 +13,6 @@ const FASTEST_BOUNDED: f64 = 1e-7;
 const FASTEST_ON_THE_PLANE: f64 = 1e-17;
 /// Time that could not be kept up with is not made up for, beyond this many seconds.
 const BACKLOG: f64 = 0.1;
-
-/// In generations a second.
-#[derive(Clone, Copy)]
-pub struct Speed {
-    pub asked: f64,
-    pub measured: Option<f64>,
-}
 
 pub struct Player {
     playing: bool,

@@ -1,11 +1,11 @@
 //! Takes up changes that were prepared elsewhere: another ruleset, other params, another world.
 
-use crate::command::Command;
 use crate::document::Document;
 use crate::history::Change;
 use crate::notices::{Notices, Topic};
 use cellweave_diagnostic::{Error, Result};
 use cellweave_organisms::{Colony, NamedPolicy, Settings};
+use cellweave_protocol::Command;
 use cellweave_scene::{Scene, Setup};
 use std::sync::Arc;
 

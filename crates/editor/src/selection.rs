@@ -1,15 +1,15 @@
 //! What is done to the selection, or to the whole world, at once.
 
-use crate::command::Command;
 use crate::document::Document;
 use crate::history::Change;
 use crate::ink;
 use crate::notices::{Notices, Topic};
-use crate::piece::{Floating, PasteMode, Piece};
+use crate::piece::{Floating, Piece};
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{Random, Rect, Turn, lay_soup};
 use cellweave_exchange::copy_text;
 use cellweave_picture::Shading;
+use cellweave_protocol::{Command, PasteMode};
 use cellweave_scene::MAX_AREA;
 
 const SPRINKLE_DENSITY: f64 = 0.01;

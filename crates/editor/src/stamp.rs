@@ -1,28 +1,17 @@
 //! Loose cells that follow the pointer until a click lays them.
 
-use crate::brush::Brush;
-use crate::command::{Command, StudioCommand};
 use crate::notices::{Notices, Topic};
 use crate::piece::Piece;
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{Grid, LiveCell, Pattern, Point, Rect, Sparse};
 use cellweave_exchange::PastedPattern;
 use cellweave_formats::raster::{self, Raster, Sidecars};
+use cellweave_protocol::{Brush, Command, StampSource, StudioCommand};
 use cellweave_scene::{MAX_AREA, MAX_LISTED_CELLS, Scene, patterns};
 
 pub struct Stamp {
     pub piece: Piece,
     pub source: StampSource,
-}
-
-/// Any but the clipboard's stays for the next click too.
-#[derive(Clone, PartialEq)]
-pub enum StampSource {
-    Clipboard,
-    /// With its number there.
-    Library(usize),
-    /// An object that has been found.
-    Shelf(Sparse),
 }
 
 /// Gives the live cells of a two-state grid this state.

@@ -1,8 +1,7 @@
 //! What pressing, dragging and releasing do with each tool.
 
-use crate::brush::{Brush, Shape, Tool};
+use crate::brush;
 use crate::camera::Camera;
-use crate::command::Button;
 use crate::document::Document;
 use crate::figures::{self, MAX_STROKE, Surface};
 use crate::history::Change;
@@ -10,11 +9,12 @@ use crate::ink;
 use crate::notices::Notices;
 use crate::piece::Piece;
 use crate::selection::Selection;
-use crate::stamp::{Stamp, StampSource};
+use crate::stamp::Stamp;
 use cellweave_diagnostic::Result;
 use cellweave_engine::{Point, Random, Rect, Sparse, Stream, World};
 use cellweave_organisms::{Colony, Genome, NamedPolicy, Settings};
 use cellweave_picture::Mark;
+use cellweave_protocol::{Brush, Button, Shape, StampSource, Tool};
 use cellweave_scene::{MAX_AREA, Scene};
 
 const SPRAY_DENSITY: f64 = 0.12;
@@ -134,7 +134,7 @@ impl Tools {
         let scene = canvas.document.scene();
         let is_blank = ink::likeness(scene, ink::blank(scene));
         let toggles_off = self.brush.tool == Tool::Toggle && !is_blank(ink::at(scene, cell));
-        let ink = if erases || toggles_off { ink::blank(scene) } else { self.brush.ink(scene) };
+        let ink = if erases || toggles_off { ink::blank(scene) } else { brush::ink(&self.brush, scene) };
         let is_selected = canvas.document.selection().is_some_and(|rect| rect.contains(x, y));
         Ok(match self.brush.tool {
             Tool::Line | Tool::Rectangle => Some(Drag::Figure { ink, from: cell, to: cell }),
@@ -187,7 +187,7 @@ impl Tools {
     fn pick(&mut self, cell: Point, scene: &Scene) {
         let ink = ink::at(scene, cell);
         if !ink.is_nan() && (ink != 0.0 || scene.shown().is_some()) {
-            self.brush.set_ink(ink, scene);
+            brush::set_ink(&mut self.brush, ink, scene);
         }
     }
 

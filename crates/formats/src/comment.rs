@@ -1,8 +1,9 @@
 //! The comments of a pattern file, which hold its name, its credits and its story.
 
 use cellweave_diagnostic::printable;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Comment {
     pub kind: CommentKind,
     pub text: String,
@@ -10,7 +11,7 @@ pub struct Comment {
     pub line: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum CommentKind {
     Name,
     Author,

@@ -1,9 +1,10 @@
 //! An integer or a float, as a script sees it.
 
 use cellweave_space::neighbourhood::Stencil;
+use serde::{Deserialize, Serialize};
 use std::fmt;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Number {
     Integer(i64),
     Float(f64),

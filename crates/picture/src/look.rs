@@ -21,7 +21,7 @@ pub struct Style {
     /// Pixels of background between cells.
     pub gap: u32,
     /// Stops for single rulesets, by their names.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(default)]
     pub palettes: BTreeMap<String, Vec<Rgb>>,
 }
 
@@ -45,6 +45,7 @@ impl Style {
 }
 
 /// All that is needed to colour one world.
+#[derive(Serialize, Deserialize)]
 pub struct Look {
     pub style: Style,
     /// Spread evenly over the states.
@@ -54,6 +55,7 @@ pub struct Look {
     pub ramps: Vec<Ramp>,
     pub tints_zones: bool,
     /// What shows where a cell is dead, for each cell, in a world with a map or zones.
+    #[serde(skip)]
     backdrop: OnceLock<Option<Vec<Rgb>>>,
 }
 

@@ -3,12 +3,13 @@
 use crate::colour::{Pixel, Rgb, pixel};
 use crate::look::spread;
 use cellweave_engine::{Field, Figures, Rect};
+use serde::{Deserialize, Serialize};
 
 /// Of a block of cells that share a pixel, at most this many along each side are looked at.
 const SAMPLES_A_SIDE: i64 = 4;
 
 /// A colour for each shade. Shade 0 is for a missing value, and the others run from low to high.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Ramp(pub Vec<Rgb>);
 
 impl Ramp {
@@ -21,7 +22,7 @@ impl Ramp {
 }
 
 /// The values at the two ends of a ramp.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shading {
     pub low: f64,
     pub high: f64,

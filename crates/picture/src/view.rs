@@ -4,13 +4,14 @@
 //! left of the one above, and closer to it, which makes a cell's six neighbours the six that touch it.
 
 use cellweave_engine::{Edges, Lattice, PLANE_LIMIT, Point, Rect, World};
+use serde::{Deserialize, Serialize};
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 const HEX_ROW: f64 = 0.866_025_403_784_438_6;
 const SCALES: std::ops::RangeInclusive<f64> = 1.0 / (1u64 << 56) as f64..=512.0;
 
 /// How a world's cells are laid out in the picture.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Tiling {
     #[default]
     Square,
@@ -52,7 +53,7 @@ impl Tiling {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct View {
     /// In pixels.
     pub width: usize,
@@ -68,7 +69,7 @@ pub struct View {
 }
 
 /// A world that is seen as a ball, with the longitude and the latitude that face the viewer.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Ball {
     pub world: Rect,
     pub longitude: f64,

@@ -13,6 +13,7 @@ use cellweave_formats::suffix::Bounds;
 use cellweave_formats::{Comment, CommentKind};
 use cellweave_organisms::{Colony, Organism};
 use cellweave_picture::{Look, Mark, Medium, Palette, Ramp, Rgb, Style, Subject, Tiling, Trail, View, wheel};
+use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -39,7 +40,7 @@ pub struct Scene {
 }
 
 /// Where a scene's cells came from.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Provenance {
     /// Someone painted or loaded them, so they cannot just be laid again.
     pub handmade: bool,
@@ -58,7 +59,7 @@ impl Provenance {
 }
 
 /// What the colours of organisms tell.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Colouring {
     #[default]
     Lineage,

@@ -53,7 +53,7 @@ impl fmt::Display for Size {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rect {
     pub x: i64,
     pub y: i64,
@@ -164,7 +164,7 @@ impl From<Rect> for Extent {
 }
 
 /// One of the eight symmetries of the square: first the flips, and then the exchange of x and y.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Turn {
     flip_x: bool,
     flip_y: bool,

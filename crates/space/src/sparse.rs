@@ -2,9 +2,10 @@
 
 use crate::geometry::{Point, Rect};
 use crate::grid::Grid;
+use serde::{Deserialize, Serialize};
 
 /// The order of its fields makes cells sort in reading order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct LiveCell {
     pub y: i64,
     pub x: i64,
@@ -12,7 +13,7 @@ pub struct LiveCell {
 }
 
 /// In reading order.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Sparse(Vec<LiveCell>);
 
 impl LiveCell {

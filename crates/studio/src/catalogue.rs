@@ -1,37 +1,26 @@
 //! What the Library page lists. It is sent again as each picture is done.
 
 use crate::jobs::{Job, Report};
-use crate::miniature::{Miniature, Picture};
+use crate::miniature::Miniature;
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{ParamValues, Progress};
 use cellweave_picture::Style;
-use cellweave_recipe::{ConfigChoice, Example, Flags, Library, PatternFolder, Workspace, ruleset_rank};
+use cellweave_protocol::{Catalogue, LibraryEntry, PatternList, Picture};
+use cellweave_recipe::{
+    ConfigChoice, Example, Flags, Library, PatternFolder, RULESET_GROUPS, Workspace, ruleset_group, ruleset_rank,
+};
 use cellweave_scene::Source;
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
 
-#[derive(Clone, Default)]
-pub struct Catalogue {
-    /// In the order of their groups.
-    pub rulesets: Vec<Entry>,
-    pub examples: Vec<Entry>,
-    pub patterns: Arc<Vec<PatternFolder>>,
-}
-
-/// Until its ruleset has been read, it has only a name.
-#[derive(Clone, Default)]
-pub struct Entry {
-    pub name: String,
-    pub title: String,
-    pub about: String,
-    pub picture: Option<Picture>,
-    /// What that was made from.
-    source: Option<Source>,
-}
+/// What each picture was made from.
+type Sources = Arc<Mutex<HashMap<String, Option<Source>>>>;
 
 #[derive(Default)]
 pub struct Cataloguer {
     pub catalogue: Arc<Catalogue>,
     /// That of the latest job, unless files have changed since.
+    sources: Sources,
     latest: Option<Arc<Progress>>,
 }
 
@@ -47,13 +36,20 @@ impl Cataloguer {
             return None;
         }
         let progress = self.latest.insert(Arc::default()).clone();
-        Some(CatalogueJob { library: library.clone(), known: self.catalogue.clone(), progress, report })
+        Some(CatalogueJob {
+            library: library.clone(),
+            known: self.catalogue.clone(),
+            sources: self.sources.clone(),
+            progress,
+            report,
+        })
     }
 }
 
 pub struct CatalogueJob {
     library: Library,
     known: Arc<Catalogue>,
+    sources: Sources,
     progress: Arc<Progress>,
     report: Report<Catalogue>,
 }
@@ -67,8 +63,9 @@ impl Job for CatalogueJob {
         for number in 0..catalogue.rulesets.len() {
             let entry = &mut catalogue.rulesets[number];
             let source = self.library.named(&entry.name).ok();
-            if source != entry.source {
-                entry.source = source;
+            if source != self.sources.lock().unwrap().insert(entry.name.clone(), source.clone()).flatten()
+                || entry.picture.is_none()
+            {
                 if Error::from_panic(|| self.draw_ruleset(entry)).flatten().is_err() {
                     entry.about = "It has a mistake; choose it to see which.".into();
                     entry.picture = None;
@@ -95,9 +92,15 @@ impl CatalogueJob {
     }
 
     fn listing(&self) -> Catalogue {
-        let entry = |known: &[Entry], name: String, about: String| {
+        let entry = |known: &[LibraryEntry], name: String, about: String| {
             let known = known.iter().find(|entry| entry.name == name).cloned();
-            known.unwrap_or(Entry { title: name.clone(), name, about, ..Entry::default() })
+            known.unwrap_or(LibraryEntry {
+                title: name.clone(),
+                group: RULESET_GROUPS[ruleset_group(&name)].0.into(),
+                name,
+                about,
+                ..LibraryEntry::default()
+            })
         };
         let mut names = self.library.names();
         names.sort_by_key(|name| ruleset_rank(name));
@@ -105,11 +108,16 @@ impl CatalogueJob {
         Catalogue {
             rulesets: names.into_iter().map(|name| entry(&self.known.rulesets, name, String::new())).collect(),
             examples: examples.map(|Example { name, about }| entry(&self.known.examples, name, about)).collect(),
-            patterns: self.library.pattern_folders().into(),
+            patterns: self
+                .library
+                .pattern_folders()
+                .into_iter()
+                .map(|PatternFolder { name, files }| PatternList { name, files })
+                .collect(),
         }
     }
 
-    fn draw_ruleset(&self, entry: &mut Entry) -> Result<()> {
+    fn draw_ruleset(&self, entry: &mut LibraryEntry) -> Result<()> {
         let source = self.library.named(&entry.name)?;
         let ruleset = self.library.load(source, ParamValues::new(), &self.progress)?;
         entry.title = ruleset.title();

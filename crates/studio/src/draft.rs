@@ -7,7 +7,8 @@ use crate::draft_store::{DraftStore, KeepJob};
 use crate::saving::shown;
 use crate::scripts;
 use cellweave_diagnostic::{Error, Result};
-use cellweave_editor::{Command, Editor, Notices, Tab, Topic};
+use cellweave_editor::{Editor, Notices, Topic};
+use cellweave_protocol::{Command, ScriptView, Standing, Tab};
 use cellweave_recipe::{Library, Revision, RulesetChoice, read_source};
 use cellweave_scene::Source;
 use cellweave_storage::Storage;
@@ -17,33 +18,6 @@ use std::time::{Duration, Instant};
 
 /// How long typing must stop for the script to be run.
 const PAUSE: Duration = Duration::from_millis(450);
-
-/// What the Script page shows.
-#[derive(Clone)]
-pub struct ScriptView {
-    /// Unless the ruleset has no script.
-    pub text: Option<Arc<str>>,
-    /// It changes whenever the text does, other than by typing.
-    pub edition: u64,
-    /// What messages call it.
-    pub label: String,
-    /// The name to propose, if saving would make a new file.
-    pub new_name: Option<String>,
-    pub standing: Standing,
-    /// Why the text does not run, and what it printed before it failed.
-    pub mistake: Option<Error>,
-    pub printed: Vec<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Standing {
-    Unchanged,
-    Edited,
-    /// It is a draft from an earlier time, and has not been run.
-    Recovered,
-    /// Both the text and its file have changed.
-    InConflict,
-}
 
 pub struct Draft {
     /// The script as it is in its file, or built in.
@@ -128,6 +102,7 @@ impl Draft {
             edition: self.edition,
             label: self.base.label(),
             new_name: self.file().is_none().then(|| scripts::file_name(&self.base.name)),
+            is_rhai: self.base.rule_file().is_none(),
             standing,
             mistake: self.mistake.clone(),
             printed: self.printed.clone(),

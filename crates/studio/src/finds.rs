@@ -4,10 +4,11 @@ use crate::jobs::Job;
 use crate::saving::shown;
 use cellweave_census::{Find, Kind, Object, Search, Soups};
 use cellweave_diagnostic::{Error, Result};
-use cellweave_editor::{Command, Editor, Tab, Topic};
-use cellweave_engine::{Progress, Rect};
+use cellweave_editor::{Editor, Topic};
+use cellweave_engine::{Progress, Rect, Rule};
 use cellweave_exchange::ObjectExport;
-use cellweave_scene::{Counted, Identity, LoadedRuleset, Scene};
+use cellweave_protocol::{Command, FindsView, IdentityView, ObjectView, Tab};
+use cellweave_scene::{Counted, Identity, LoadedRuleset, Scene, object_name};
 use cellweave_storage::{AtomicFile, Storage};
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -23,18 +24,6 @@ const MAX_SEARCHES: usize = 8;
 /// Of each kind of object, the shelf has at most so many.
 const MAX_OF_A_KIND: usize = 100;
 const REFRESH: Duration = Duration::from_millis(400);
-
-/// What the Finds page shows.
-#[derive(Clone, Default)]
-pub struct FindsView {
-    pub identity: Option<Arc<Identity>>,
-    pub is_identifying: bool,
-    pub is_searching: bool,
-    pub soups: u64,
-    pub unsettled: u64,
-    pub is_hopeless: bool,
-    pub shelf: Arc<[Counted]>,
-}
 
 pub struct Finds {
     pub view: FindsView,
@@ -98,7 +87,7 @@ impl Finds {
             soups: census.soups,
             unsettled: census.unsettled,
             is_hopeless: census.is_hopeless,
-            shelf: shelf(&census.finds),
+            shelf: shelf(&census.finds, &self.ruleset.rule),
             ..self.view.clone()
         };
         editor.set_shelf(self.view.shelf.iter().map(|counted| counted.object.cells.clone()).collect());
@@ -149,14 +138,14 @@ impl Finds {
         } else {
             editor.notices.offer(Topic::Passing, &identity.words, "More", Command::Tab(Tab::Finds));
         }
-        self.view.identity = Some(identity.into());
+        self.view.identity = Some(identity_view(identity, &self.ruleset.rule).into());
         Ok(())
     }
 }
 
 /// Spaceships, oscillators and then still lifes. The commonest of each speed and period come before all the second
 /// commonest, so that a crowd of one sort hides no other.
-fn shelf(finds: &[Find]) -> Arc<[Counted]> {
+fn shelf(finds: &[Find], rule: &Rule) -> Arc<[ObjectView]> {
     let of_kind = |kind: Kind| {
         let mut seen: HashMap<String, usize> = HashMap::new();
         let mut ranked = Vec::new();
@@ -166,10 +155,7 @@ fn shelf(finds: &[Find]) -> Arc<[Counted]> {
             ranked.push((*rank, find));
         }
         ranked.sort_by_key(|&(rank, _)| rank);
-        ranked
-            .into_iter()
-            .take(MAX_OF_A_KIND)
-            .map(|(_, find)| Counted { object: Object::clone(&find.object), count: find.count })
+        ranked.into_iter().take(MAX_OF_A_KIND).map(|(_, find)| object_view(&find.object, find.count, rule))
     };
     [Kind::Spaceship, Kind::Oscillator, Kind::StillLife].into_iter().flat_map(of_kind).collect()
 }
@@ -241,4 +227,13 @@ impl Job for ShareJob {
         Storage::disk().write(&rle_path, rle.as_bytes())?;
         Ok(Shared { rle, message: format!("Saved {} and its .rle, which is on the clipboard too", shown(&gif_path)) })
     }
+}
+
+fn object_view(object: &Object, count: u64, rule: &Rule) -> ObjectView {
+    ObjectView { object: object.clone(), name: object_name(object, rule).map(String::from), count }
+}
+
+fn identity_view(Identity { words, whole, parts }: Identity, rule: &Rule) -> IdentityView {
+    let parts = parts.iter().map(|Counted { object, count }| object_view(object, *count, rule)).collect();
+    IdentityView { words, whole: whole.map(|object| object_view(&object, 1, rule)), parts }
 }

@@ -26,11 +26,5 @@ mod wander;
 mod watcher;
 mod worker;
 
-pub use catalogue::{Catalogue, Entry};
-pub use draft::{ScriptView, Standing};
-pub use finds::FindsView;
-pub use miniature::Picture;
-pub use outbox::{Frame, Prompt};
 pub use studio::{Closer, Studio};
-pub use wander::{Tile, VARIANTS};
 pub use worker::Opening;

@@ -2,7 +2,8 @@
 
 use cellweave_diagnostic::Result;
 use cellweave_engine::{Edges, Progress, Size};
-use cellweave_picture::{Medium, Pixel, Style, Tiling, Trail, draw};
+use cellweave_picture::{Medium, Style, Tiling, Trail, draw};
+use cellweave_protocol::Picture;
 use cellweave_recipe::{Environment, Start, lay_start, map_of_ruleset};
 use cellweave_scene::{Colouring, LoadedRuleset, Scene, Setup, WorldInputs};
 use std::sync::Arc;
@@ -18,14 +19,6 @@ const A_WHILE: u64 = 36;
 
 #[derive(Clone)]
 pub struct Miniature(pub Scene);
-
-/// Of `Picture::SIZE`. Copies share their pixels.
-#[derive(Clone)]
-pub struct Picture(pub Arc<[Pixel]>);
-
-impl Picture {
-    pub const SIZE: Size = Size::new(2 * WORLD.width, 2 * WORLD.height);
-}
 
 impl Miniature {
     /// At the ruleset's own start, or at a soup where that does not fit.

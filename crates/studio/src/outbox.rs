@@ -1,41 +1,8 @@
 //! What the worker leaves for the front end.
 
-use crate::catalogue::Catalogue;
-use crate::draft::ScriptView;
-use crate::finds::FindsView;
-use crate::wander::Tile;
-use cellweave_editor::Status;
 use cellweave_picture::Pixel;
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-
-pub struct Frame {
-    /// The canvas, of the size that `status.view` gives.
-    pub pixels: Vec<Pixel>,
-    pub status: Status,
-    /// How many edits it shows the result of.
-    pub edits: u64,
-    /// How many frames the GIF that is being recorded has.
-    pub recorded: Option<u64>,
-    pub catalogue: Arc<Catalogue>,
-    pub script: ScriptView,
-    /// The present rule and then its variants, while their grid is open.
-    pub variants: Vec<Tile>,
-    pub is_mutating: bool,
-    pub is_inventing: bool,
-    pub finds: FindsView,
-}
-
-/// What only a front end can do.
-pub enum Prompt {
-    /// The answer to each Copy or Cut: what to put on the clipboard, if anything.
-    Copied(Option<String>),
-    /// Text for the clipboard that no Copy has asked for.
-    Offered(String),
-    /// Ask where to save, and propose this path.
-    ChooseSave(PathBuf),
-    Quit,
-}
+use cellweave_protocol::{Frame, Prompt};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub struct Outbox {
     frame: Mutex<Option<Frame>>,

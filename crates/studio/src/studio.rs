@@ -1,10 +1,10 @@
 //! The front end's handle on the worker.
 
 use crate::jobs::STACK_BYTES;
-use crate::outbox::{Frame, Outbox, Prompt};
+use crate::outbox::Outbox;
 use crate::worker::{Input, Message, Opening, Worker};
 use cellweave_diagnostic::{Error, Result};
-use cellweave_editor::{Command, StudioCommand};
+use cellweave_protocol::{Command, Frame, Prompt, StudioCommand};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};

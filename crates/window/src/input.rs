@@ -2,7 +2,7 @@
 
 use crate::keyboard;
 use crate::ui::Ui;
-use cellweave_editor::{Button, Command, DesktopCommand, Keymap, Request, StudioCommand};
+use cellweave_protocol::{Button, Command, DesktopCommand, Keymap, Request, StudioCommand};
 use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::ModifiersState;
 

@@ -1,6 +1,6 @@
 //! Which chord a key press is, on any layout.
 
-use cellweave_editor::Chord;
+use cellweave_protocol::Chord;
 use winit::keyboard::{Key, KeyCode, ModifiersState, PhysicalKey};
 
 /// Where Unicode's blocks of Latin letters end.

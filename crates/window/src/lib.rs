@@ -10,7 +10,7 @@ mod system;
 mod ui;
 
 use cellweave_diagnostic::{Error, Result};
-use cellweave_editor::Keymap;
+use cellweave_editor::keymap;
 use cellweave_studio::{Closer, Opening, Studio};
 use winit::event_loop::EventLoop;
 
@@ -21,7 +21,7 @@ pub fn open(opening: Opening, on_start: impl FnOnce(Closer), report: fn(Error)) 
     let settings = &opening.workspace.config.window;
     let size = settings.size;
     // A mistake in the config is shown even where there is no display.
-    Keymap::new(settings)?;
+    keymap(settings)?;
     system::check()?;
     let events = EventLoop::new().map_err(|_| system::no_display())?;
     let proxy = events.create_proxy();

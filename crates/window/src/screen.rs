@@ -2,7 +2,7 @@
 
 use crate::system::no_graphics;
 use cellweave_diagnostic::Result;
-use cellweave_studio::Frame;
+use cellweave_protocol::Frame;
 use egui_wgpu::{Renderer, RendererOptions, ScreenDescriptor};
 use pixels::{Pixels, PixelsBuilder, SurfaceTexture, wgpu};
 use std::sync::Arc;

@@ -5,9 +5,9 @@ use crate::screen::Screen;
 use crate::system;
 use crate::ui::Ui;
 use cellweave_diagnostic::{Error, Result};
-use cellweave_editor::{Command, DesktopCommand, Request, StudioCommand};
 use cellweave_engine::Size;
-use cellweave_studio::{Frame, Prompt, Studio};
+use cellweave_protocol::{Command, DesktopCommand, Frame, Prompt, Request, StudioCommand};
+use cellweave_studio::Studio;
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -98,7 +98,7 @@ impl Shell {
         }
         open.screen.resize(size.width, size.height)?;
         let pattern = frame.status.provenance.name().map(|name| format!("{name} – ")).unwrap_or_default();
-        open.set_title(format!("cellweave – {pattern}{}", frame.status.ruleset.title()));
+        open.set_title(format!("cellweave – {pattern}{}", frame.status.ruleset.title));
         let (output, requests) = self.ui.run(open.egui.take_egui_input(&open.window), frame, open.screen.coarseness);
         self.requests.extend(requests);
         if self.canvas != self.ui.canvas_size() {

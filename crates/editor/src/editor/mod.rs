@@ -3,24 +3,23 @@
 mod revising;
 mod route;
 
-use crate::brush::Brush;
+use crate::brush;
 use crate::camera::Camera;
-use crate::command::{Command, Dialog, Tab};
 use crate::counts::Counts;
 use crate::document::{Board, Document, Geometry, Versions};
 use crate::history::Change;
 use crate::inspector::Inspector;
-use crate::keys::Keymap;
+use crate::keys::keymap;
 use crate::notices::{Notices, Topic};
 use crate::player::Player;
 use crate::revisions;
-use crate::status::{Options, Status};
 use crate::tools::{Canvas, Tools};
 use cellweave_diagnostic::Result;
 use cellweave_engine::{Branch, Inputs, Rect, Sparse, Stop};
 use cellweave_formats::suffix::Bounds;
 use cellweave_organisms::NamedPolicy;
 use cellweave_picture::{Pixel, Subject, View};
+use cellweave_protocol::{Command, Dialog, Keymap, Options, RulesetView, Status, Tab};
 use cellweave_recipe::{Difference, Revision, WindowSettings};
 use cellweave_scene::{DEFAULT_BOUNDS, LoadedRuleset, Scene, WorldOptions};
 use std::sync::Arc;
@@ -50,6 +49,7 @@ pub struct Editor {
     pub notices: Notices,
     options: Options,
     keymap: Arc<Keymap>,
+    ruleset_view: Arc<RulesetView>,
     /// What has been asked for and is not prepared yet.
     pending: Option<Revision>,
     /// The latest world that was not a ruleset's own, for the next ruleset that has none.
@@ -66,12 +66,13 @@ impl Editor {
         Ok(Self {
             player: Player::new(!settings.paused, settings.update_ms / 1000.0 / scene.ruleset.speed()),
             camera: Camera::new(&scene),
-            tools: Tools::new(Brush::new(&scene), policy),
+            tools: Tools::new(brush::for_scene(&scene), policy),
             counts: Counts::new(&scene, 0),
             inspector: Inspector::default(),
             notices,
             options: Options { panel: true, ..Options::default() },
-            keymap: Keymap::new(settings)?.into(),
+            keymap: keymap(settings)?.into(),
+            ruleset_view: RulesetView::of(&scene.ruleset).into(),
             pending: None,
             usual_world: lasting_world(&scene).unwrap_or(DEFAULT_BOUNDS),
             effects: Vec::new(),
@@ -145,8 +146,9 @@ impl Editor {
             self.tools.stamp = None;
         }
         if !Arc::ptr_eq(&old_ruleset, &scene.ruleset) {
-            self.tools.brush.suit(&old_ruleset, &scene.ruleset);
+            brush::suit(&mut self.tools.brush, &old_ruleset, &scene.ruleset);
             self.inspector.forget_rule();
+            self.ruleset_view = RulesetView::of(&scene.ruleset).into();
         }
         if old_ruleset.speed() != scene.ruleset.speed() {
             self.player.scale_interval(old_ruleset.speed() / scene.ruleset.speed(), scene.world.rect().is_some());
@@ -217,7 +219,7 @@ impl Editor {
 
     /// Takes up what has changed of the window's own settings in the config.
     pub fn reconfigure(&mut self, old: &WindowSettings, new: &WindowSettings) -> Result<()> {
-        self.keymap = Keymap::new(new)?.into();
+        self.keymap = keymap(new)?.into();
         self.is_touched = true;
         if old.update_ms != new.update_ms {
             self.player.set_interval(new.update_ms / 1000.0 / self.scene().ruleset.speed());
@@ -308,7 +310,7 @@ impl Editor {
     pub fn status(&self) -> Status {
         let scene = self.scene();
         Status {
-            ruleset: scene.ruleset.clone(),
+            ruleset: self.ruleset_view.clone(),
             look: scene.look.clone(),
             keymap: self.keymap.clone(),
             provenance: scene.provenance.clone(),
@@ -333,7 +335,7 @@ impl Editor {
             stamp: self.tools.stamp.as_ref().map(|stamp| stamp.source.clone()),
             probe: self.inspector.probe().cloned(),
             chart: self.inspector.chart().cloned(),
-            notices: self.notices.shown().to_vec(),
+            notices: self.notices.shown(),
             fault: self.notices.fault().cloned(),
             warnings: self.notices.warnings().to_vec(),
         }

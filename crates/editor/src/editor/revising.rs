@@ -1,11 +1,11 @@
 //! Asks for the slow changes of a scene, and takes them up once they have been prepared.
 
 use super::{Editor, Effect};
-use crate::command::Command;
 use crate::notices::Topic;
 use crate::revisions;
 use cellweave_diagnostic::Result;
 use cellweave_engine::ParamValues;
+use cellweave_protocol::Command;
 use cellweave_recipe::{FreshStart, Revised, Revision, RulesetChoice, Start};
 use cellweave_scene::{Code, Source, WorldOptions};
 

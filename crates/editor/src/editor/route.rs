@@ -1,17 +1,17 @@
 //! Hands each command to the part that carries it out.
 
 use super::{Editor, Effect};
-use crate::command::{Command, Tab};
+use crate::brush;
 use crate::document::Document;
 use crate::history::Change;
 use crate::notices::Topic;
 use crate::selection::Selection;
 use crate::stamp::Stamp;
-use crate::status::Options;
 use crate::tools::Canvas;
 use crate::{revisions, timeline};
 use cellweave_diagnostic::Result;
 use cellweave_formats::suffix::Bounds;
+use cellweave_protocol::{Command, Options, Tab};
 use cellweave_recipe::RulesetChoice;
 
 impl Editor {
@@ -67,8 +67,8 @@ impl Editor {
                 notices.tell(format!("Symmetry: {}", tools.brush.symmetry.name()));
             }
             Command::State(state) => tools.brush.set_state(state.into(), max_state),
-            Command::Value(value) => tools.brush.set_ink(value, document.scene()),
-            Command::StateBy(steps) => tools.brush.step_ink(steps, document.scene()),
+            Command::Value(value) => brush::set_ink(&mut tools.brush, value, document.scene()),
+            Command::StateBy(steps) => brush::step_ink(&mut tools.brush, steps, document.scene()),
             Command::Size(size) => tools.brush.set_size(size),
             Command::SizeBy(steps) => tools.brush.grow(steps),
             Command::Density(density) => tools.brush.density = density.clamp(0.0, 1.0),
@@ -80,7 +80,7 @@ impl Editor {
             }
             Command::Sprinkle => {
                 let random = tools.random(&document.scene().world);
-                let ink = tools.brush.ink(document.scene());
+                let ink = brush::ink(&tools.brush, document.scene());
                 Selection { document, notices }.sprinkle(ink, random);
             }
             Command::Invert => Selection { document, notices }.invert(),

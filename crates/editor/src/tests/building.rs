@@ -1,8 +1,8 @@
 //! Selections, ways to paste, jumps in time, and notices that go when they are no longer true.
 
 use super::{BLANK, NOISY, Rig};
-use crate::{Command, PasteMode};
 use cellweave_engine::{Edges, Rect, Turn};
+use cellweave_protocol::{Command, PasteMode};
 
 #[test]
 fn a_nudged_selection_leaves_what_it_passes_over_and_is_undone_at_once() {

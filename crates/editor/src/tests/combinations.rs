@@ -1,10 +1,10 @@
 //! Where features meet: undo, stepping back and saving hold under any commands, in each kind of world.
 
 use super::{NOISY, Rig, state_of};
-use crate::{Button, Command, Request, actions};
 use cellweave_engine::{Edges, Progress, Size};
 use cellweave_exchange::Output;
 use cellweave_formats::raster::Raster;
+use cellweave_protocol::{Action, Button, Command, Request, actions};
 use cellweave_recipe::{Flags, MapSource, RasterSource, Start};
 use cellweave_scene::Scene;
 use proptest::prelude::*;
@@ -93,9 +93,9 @@ fn any_commands() -> impl Strategy<Value = Vec<Command>> {
 
 fn any_command() -> impl Strategy<Value = Command> {
     let for_the_editor =
-        |action: crate::Action| if let Request::Editor(command) = action.request { Some(command) } else { None };
+        |action: &Action| if let Request::Editor(command) = &action.request { Some(command.clone()) } else { None };
     let named: Vec<Command> =
-        actions().into_iter().filter_map(for_the_editor).chain([Command::Paste("bo$2o!".into())]).collect();
+        actions().iter().filter_map(for_the_editor).chain([Command::Paste("bo$2o!".into())]).collect();
     let edges = prop::sample::select(Edges::NAMED.map(|named| named.1).to_vec());
     prop_oneof![
         12 => prop::sample::select(named),

@@ -3,8 +3,10 @@
 mod building;
 mod combinations;
 
-use crate::{Button, Chord, Command, DesktopCommand, Editor, Effect, Keymap, Request, Status, Symmetry, Tab, actions};
+use crate::figures::images;
+use crate::{Editor, Effect};
 use cellweave_engine::{Edges, Progress, Rect, Size};
+use cellweave_protocol::{Button, Chord, Command, DesktopCommand, Request, Status, Symmetry, Tab, actions};
 use cellweave_recipe::{Assets, Config, Environment, Flags, Workspace};
 use cellweave_scene::Scene;
 use std::time::Duration;
@@ -275,7 +277,7 @@ fn a_stroke_on_hexagons_has_no_gaps_and_mirrors_as_it_is_drawn() {
     // North-east is no neighbour here, so the flood must not get past the line, nor along a broken one.
     assert_eq!(rig.replay("0,8 down 8,0 up").editor.scene().world.population(), 17);
     assert_eq!(rig.replay("k 4,4 erase up").editor.scene().world.population(), 0);
-    let images: Vec<_> = Symmetry::LeftRight.images(&rig.editor.scene().world, (4, 2)).collect();
+    let images: Vec<_> = images(Symmetry::LeftRight, &rig.editor.scene().world, (4, 2)).collect();
     assert_eq!(images, [(4, 2), (2, 2)]);
 }
 
@@ -372,7 +374,7 @@ fn a_palette_stays_with_the_ruleset_that_it_was_set_for() {
 
 #[test]
 fn keys_are_rebound_and_checked() {
-    let keymap = |keys: &str| Keymap::new(&Config::parse(&format!("[keys]\n{keys}"), None).unwrap().window);
+    let keymap = |keys: &str| crate::keymap(&Config::parse(&format!("[keys]\n{keys}"), None).unwrap().window);
     let bound = keymap("play = ['p', 'Ctrl++']").unwrap();
     let commands = ["p", "ctrl++", "/", "f12"].map(|key| bound.request(&Chord::parse(key).unwrap()));
     assert_eq!(

@@ -33,7 +33,7 @@ pub struct Field {
 }
 
 /// Of the values that are not missing. All are NaN where there are none.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Figures {
     pub min: f64,
     pub mean: f64,

@@ -5,13 +5,14 @@ use crate::world::World;
 use cellweave_ir::inputs::{Digit, Inputs};
 use cellweave_ir::table::{Outcome, Scale, Table};
 use cellweave_space::geometry::Rect;
+use serde::{Deserialize, Serialize};
 
 const MAX_COLUMNS: usize = 256;
 /// Neighbours that may be read to learn which spots are in use. A larger board is sampled.
 const READING_BUDGET: usize = 300_000;
 
 /// A row for each state, and columns spread evenly over the values of that row's sum.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Chart {
     pub zone: u8,
     /// The name of each row's sum.
@@ -25,7 +26,7 @@ pub struct Chart {
     pub pointed: Option<usize>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Spot {
     pub value: i64,
     pub next: u8,

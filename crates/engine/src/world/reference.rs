@@ -7,6 +7,7 @@ use cellweave_ir::moment::Moment;
 use cellweave_space::chance::RowDraws;
 use cellweave_space::edges::Edges;
 use cellweave_space::geometry::{Offset, Point, Rect};
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// A board as it is before a generation.
@@ -25,7 +26,7 @@ pub(crate) struct Reference<'a, F> {
 }
 
 /// What the block rule does around one cell.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BlockAccount {
     /// Which of the four the cell is, in reading order.
     pub corner: usize,

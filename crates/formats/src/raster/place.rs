@@ -73,7 +73,7 @@ pub struct Georeference {
 }
 
 /// A point in a raster's own coordinates.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Coordinates {
     pub east: f64,
     pub north: f64,

@@ -2,16 +2,17 @@
 
 use super::notation::{CENTRE, SHAPES};
 use cellweave_engine::Rule;
+use serde::{Deserialize, Serialize};
 use std::fmt;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Totalistic {
     /// For each number of live neighbours from 0 up, whether a dead cell is born, and whether a live one survives.
     pub birth: Vec<bool>,
     pub survival: Vec<bool>,
     pub states: usize,
     /// That of its neighbourhood.
-    letter: &'static str,
+    letter: String,
 }
 
 impl Totalistic {
@@ -34,7 +35,7 @@ impl Totalistic {
                 blocks.clone().for_each(|block| list[count(block)] = alive[block]);
                 blocks.into_iter().all(|block| list[count(block)] == alive[block]).then_some(list)
             };
-            Some(Self { birth: list(0)?, survival: list(CENTRE)?, states, letter: shape.letter })
+            Some(Self { birth: list(0)?, survival: list(CENTRE)?, states, letter: shape.letter.into() })
         })
     }
 }

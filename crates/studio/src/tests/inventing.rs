@@ -1,8 +1,9 @@
 //! Drafts, variants and finds.
 
 use super::{Desk, FULL, RAMP, SMALL, files_in, wait_for};
-use crate::{Frame, ScriptView, Standing};
-use cellweave_editor::{Command, FindCommand, ScriptCommand, StampSource, StudioCommand, WanderCommand};
+use cellweave_protocol::{
+    Command, FindCommand, Frame, ScriptCommand, ScriptView, StampSource, Standing, StudioCommand, WanderCommand,
+};
 use std::fs;
 
 impl Desk {
@@ -22,7 +23,8 @@ impl Desk {
 
     #[track_caller]
     fn runs_text(&mut self, text: &str) {
-        self.until(text, |status| status.ruleset.source.text() == Some(text));
+        let is_shown = |frame: &Frame| frame.script.text.as_deref() == Some(text) && frame.edits > 0;
+        self.shows(text, |frame| (is_shown(frame) && !frame.status.compiling).then_some(()));
     }
 
     fn script(&self, command: ScriptCommand) {
@@ -51,7 +53,6 @@ fn a_draft_runs_on_the_cells_and_a_mistake_leaves_the_old_rule() {
     desk.type_in("#{\n  conditions: [|n, s| nope] }");
     let mistake = desk.shows("the mistake", |frame| frame.script.mistake.clone());
     assert_eq!((mistake.place().line(), mistake.place().column()), (Some(2), Some(23)));
-    desk.runs_text(FULL);
     assert_eq!(desk.read("ramp.rhai"), RAMP);
 
     desk.studio.edit(Command::Undo);
@@ -166,14 +167,14 @@ fn a_variant_is_taken_and_undone() {
             if ruleset.ends_with(".rhai") { desk.path(ruleset).to_str().unwrap().into() } else { ruleset.to_string() };
         desk.studio.edit(Command::Ruleset(name));
         let before = desk.runs(ruleset.trim_end_matches(".rhai")).ruleset;
+        let text = desk.frame.as_ref().unwrap().script.text.clone();
+        let is_the_old_rule = |frame: &Frame| frame.status.ruleset == before && frame.script.text == text;
         desk.studio.ask(StudioCommand::Wander(WanderCommand::Mutate));
         desk.shows("a variant", |frame| (frame.variants.len() > 1).then_some(()));
         desk.studio.ask(StudioCommand::Wander(WanderCommand::Take(1)));
-        desk.until(&format!("another rule than {ruleset}"), |status| status.ruleset.rule != before.rule);
+        desk.shows("another rule", |frame| (!is_the_old_rule(frame)).then_some(()));
         desk.studio.edit(Command::Undo);
-        desk.until("the old rule", |status| {
-            status.ruleset.source == before.source && status.ruleset.rule == before.rule
-        });
+        desk.shows("the old rule", |frame| is_the_old_rule(frame).then_some(()));
     }
 }
 

@@ -2,9 +2,9 @@
 
 mod inventing;
 
-use crate::{Frame, Opening, Prompt, Studio};
-use cellweave_editor::{Button, Command, Message, Status, StudioCommand};
+use crate::{Opening, Studio};
 use cellweave_engine::{Progress, Ruleset, Size};
+use cellweave_protocol::{Button, Command, Frame, Message, Prompt, Status, StudioCommand};
 use cellweave_recipe::{Assets, ConfigChoice, Environment, Flags, Workspace};
 use cellweave_scene::RustRuleset;
 use std::fs;
@@ -101,7 +101,7 @@ impl Desk {
 
     #[track_caller]
     fn runs(&mut self, name: &str) -> Status {
-        self.until(name, |status| status.ruleset.source.name == name)
+        self.until(name, |status| status.ruleset.name == name)
     }
 
     #[track_caller]
@@ -182,7 +182,7 @@ fn the_configs_params_go_only_to_its_own_ruleset() {
     desk.runs("full");
     desk.configure("ruleset = 'ramp.rhai'\ncell_gap = 5\n[params]\np = 2");
     let status = desk.until("the gap", |status| status.look.style.gap == 5);
-    assert_eq!((&status.ruleset.source.name[..], status.ruleset.params[0].value), ("full", 1.0));
+    assert_eq!((&status.ruleset.name[..], status.ruleset.params[0].value), ("full", 1.0));
 }
 
 #[test]

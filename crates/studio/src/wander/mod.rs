@@ -5,13 +5,13 @@ mod invention;
 mod mutation;
 
 pub use invention::{SurpriseJob, recounted, script_of_counts};
-pub use mutation::{MutateJob, VARIANTS, Variant};
+pub use mutation::{MutateJob, Variant};
 
 use crate::jobs::Report;
-use crate::miniature::Picture;
 use cellweave_diagnostic::{Error, Result};
-use cellweave_editor::{Command, Dialog, Editor, Topic};
+use cellweave_editor::{Editor, Topic};
 use cellweave_engine::{Progress, Random, Stream};
+use cellweave_protocol::{Command, Dialog, VariantView};
 use cellweave_recipe::{Environment, RulesetChoice};
 use cellweave_scene::{Scripts, Source};
 use std::sync::Arc;
@@ -20,17 +20,10 @@ use std::time::{Duration, Instant, SystemTime};
 /// From one generation of the variants to the next, at the least.
 const BEAT: Duration = Duration::from_millis(60);
 
-/// A variant as the grid shows it.
-#[derive(Clone)]
-pub struct Tile {
-    pub label: String,
-    pub picture: Picture,
-}
-
 pub struct Wanderer {
     /// The present rule, and then its variants.
     variants: Vec<Variant>,
-    pub tiles: Vec<Tile>,
+    pub tiles: Vec<VariantView>,
     next_beat: Instant,
     /// Those of the latest jobs. Each cancels its own when it ends.
     mutating: Arc<Progress>,
@@ -151,7 +144,7 @@ impl Wanderer {
         for Variant { label, miniature, .. } in &mut self.variants {
             // A bounded world fails only at the last of all generations.
             miniature.run(1).ok();
-            self.tiles.push(Tile { label: label.clone(), picture: miniature.picture() });
+            self.tiles.push(VariantView { label: label.clone(), picture: miniature.picture() });
         }
         // Slow ones leave at least as much time to all else as they take.
         self.next_beat = started + BEAT.max(2 * started.elapsed());

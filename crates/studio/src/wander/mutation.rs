@@ -4,17 +4,17 @@ use super::recounted;
 use crate::jobs::{Job, Report};
 use crate::miniature::Miniature;
 use cellweave_diagnostic::Result;
-use cellweave_editor::script_text::{TokenKind, tokens};
 use cellweave_engine::{Param, ParamValues, Progress, Random};
 use cellweave_formats::rule_string::Totalistic;
 use cellweave_picture::Style;
+use cellweave_protocol::VARIANTS;
+use cellweave_protocol::script_text::{TokenKind, tokens};
 use cellweave_recipe::Environment;
 use cellweave_scene::{Code, LoadedRuleset, Source};
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub const VARIANTS: usize = 8;
 /// That a variant of a Generations rule has another number of states, and not another count.
 const CHANCE_OF_OTHER_STATES: f64 = 0.1;
 const TRIES: usize = 80;

@@ -3,12 +3,12 @@
 mod requests;
 
 use crate::autosave::Autosave;
-use crate::catalogue::{Catalogue, Cataloguer};
+use crate::catalogue::Cataloguer;
 use crate::draft::Draft;
 use crate::finds::{Finds, Identified, Shared};
 use crate::jobs::Jobs;
 use crate::loading::{LoadJob, Loaded};
-use crate::outbox::{Frame, Outbox, Prompt};
+use crate::outbox::Outbox;
 use crate::recording::Recording;
 use crate::reload::Reloader;
 use crate::reviser::{Finished, Prepared, Reviser, Trace, TraceJob};
@@ -16,7 +16,8 @@ use crate::saving::{Saved, Target};
 use crate::wander::{Variant, Wanderer};
 use crate::watcher::Watcher;
 use cellweave_diagnostic::{Error, Kind, Note, Result};
-use cellweave_editor::{Command, Dialog, Editor, Effect, StudioCommand, Tab, Topic};
+use cellweave_editor::{Editor, Effect, Topic};
+use cellweave_protocol::{Catalogue, Command, Dialog, Frame, Prompt, StudioCommand, Tab};
 use cellweave_recipe::{ConfigChoice, Flags, Workspace};
 use cellweave_scene::{Scene, Source};
 use std::path::{Path, PathBuf};

@@ -3,15 +3,15 @@
 use super::{Asker, Message, Worker};
 use crate::finds::ShareJob;
 use crate::loading::{LoadJob, has_extension};
-use crate::outbox::Prompt;
 use crate::recording::Recording;
 use crate::saving::{self, SaveJob, shown};
 use crate::scripts::{self, LaunchJob};
 use crate::wander::{recounted, script_of_counts};
 use cellweave_diagnostic::Result;
-use cellweave_editor::script_text::with_defaults;
-use cellweave_editor::{Command, FindCommand, ScriptCommand, StudioCommand, Topic, WanderCommand};
+use cellweave_editor::Topic;
 use cellweave_formats::rule_string::Totalistic;
+use cellweave_protocol::script_text::with_defaults;
+use cellweave_protocol::{Command, FindCommand, Prompt, ScriptCommand, StudioCommand, WanderCommand};
 use cellweave_recipe::{FIRST_SCRIPT, RULESET_EXTENSIONS, RulesetChoice};
 use cellweave_scene::Source;
 

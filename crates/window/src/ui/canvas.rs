@@ -1,9 +1,9 @@
 //! What lies over the cells: the world's border, the brush's outline, the selection, and an organism's sight and figures.
 
 use super::theme::{ACCENT, QUIET};
-use cellweave_editor::{SeenOrganism, Shape, Status, Tab, Tool};
 use cellweave_engine::Edges;
 use cellweave_picture::Tiling;
+use cellweave_protocol::{SeenOrganism, Shape, Status, Tab, Tool};
 use egui::{Area, Color32, Context, Frame, LayerId, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2, vec2};
 
 /// Dots along each side of a selection that is not a rectangle on the screen.

@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, page: &Page, chart: &Chart) {
         response.on_hover_text_at_pointer(text);
     }
     let across = if chart.axes.iter().all(|axis| *axis == chart.axes[0]) { &chart.axes[0] } else { "its sum" };
-    let zone = if page.status.ruleset.rule.max_zone() > 0 { format!(" in zone {}", chart.zone) } else { String::new() };
+    let zone = if page.status.ruleset.max_zone > 0 { format!(" in zone {}", chart.zone) } else { String::new() };
     let marks = if placed.has_room_for_dots() { "Dots mark" } else { "Bright is" };
     let caption = format!("The next state{zone}, by s (down) and {across} (across). {marks} what the board uses now.");
     ui.label(RichText::new(caption).small().weak());

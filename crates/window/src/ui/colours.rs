@@ -2,8 +2,8 @@
 
 use super::theme;
 use super::widgets::{Page, heading, swatch};
-use cellweave_editor::Command;
 use cellweave_picture::{Look, Palette, Style};
+use cellweave_protocol::Command;
 use egui::{DragValue, Slider, SliderClamping, Ui, vec2};
 
 /// With more states than this, one is chosen by its number. With no more stops than this, those can be set too.
@@ -11,11 +11,11 @@ const MAX_BUTTONS: usize = 16;
 
 pub fn show(ui: &mut Ui, page: &mut Page, chosen_state: &mut u8) {
     let look = &page.status.look;
-    let name = &page.status.ruleset.source.name;
+    let name = &page.status.ruleset.name;
     let mut style = look.style.clone();
     heading(ui, "This ruleset's colours");
     ui.horizontal(|ui| {
-        if let Some(palette) = palettes(ui, page.status.ruleset.rule.max_state()) {
+        if let Some(palette) = palettes(ui, page.status.ruleset.max_state) {
             style.palettes.insert(name.clone(), palette);
         }
         if look.style.palettes.contains_key(name) {

@@ -1,8 +1,8 @@
 //! The check boxes of a B/S or Generations rule.
 
 use super::widgets::{Page, heading};
-use cellweave_editor::WanderCommand;
 use cellweave_formats::rule_string::Totalistic;
+use cellweave_protocol::WanderCommand;
 use egui::{Checkbox, DragValue, Grid, Ui};
 
 pub fn show(ui: &mut Ui, page: &mut Page, rule: &Totalistic) {

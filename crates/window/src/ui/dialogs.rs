@@ -1,8 +1,8 @@
 //! The small windows that may lie over the canvas: a pattern's comments, and the box for a generation.
 
 use super::widgets::Page;
-use cellweave_editor::{Command, Dialog};
 use cellweave_formats::{CommentKind, text};
+use cellweave_protocol::{Command, Dialog};
 use egui::{Align2, Button, Context, Key, Rect, RichText, ScrollArea, TextEdit, Ui, Vec2, Window, vec2};
 
 /// A window of at most this size in the middle of `room`, with a button that closes it.

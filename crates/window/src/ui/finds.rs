@@ -3,10 +3,8 @@
 use super::theme::ACCENT;
 use super::widgets::{Page, count, heading};
 use cellweave_census::Object;
-use cellweave_editor::{Command, FindCommand, StampSource};
 use cellweave_engine::Lattice;
-use cellweave_scene::{Counted, object_name};
-use cellweave_studio::FindsView;
+use cellweave_protocol::{Command, FindCommand, FindsView, ObjectView, StampSource};
 use egui::{Label, Mesh, Rect, RichText, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
 
 const CARD_HEIGHT: f32 = 62.0;
@@ -22,12 +20,12 @@ pub fn show(ui: &mut Ui, page: &mut Page, finds: &FindsView) {
     if let Some(identity) = &finds.identity {
         heading(ui, "Identified");
         ui.label(RichText::new(&identity.words).color(ACCENT));
-        let is_one_object = matches!(identity.parts[..], [Counted { count: 1, .. }]);
+        let is_one_object = matches!(identity.parts[..], [ObjectView { count: 1, .. }]);
         if let Some(whole) = identity.whole.as_ref().filter(|_| !is_one_object) {
             card(ui, page, whole, None);
         }
-        for Counted { object, count } in identity.parts.iter().take(MAX_PARTS) {
-            card(ui, page, object, (!is_one_object).then_some(*count));
+        for part in identity.parts.iter().take(MAX_PARTS) {
+            card(ui, page, part, (!is_one_object).then_some(part.count));
         }
     }
     heading(ui, "The shelf");
@@ -38,12 +36,12 @@ pub fn show(ui: &mut Ui, page: &mut Page, finds: &FindsView) {
     } else {
         ui.weak(format!("{} soups, {} of them unsettled", count(finds.soups), count(finds.unsettled)));
     }
-    for Counted { object, count } in finds.shelf.iter() {
-        card(ui, page, object, Some(*count));
+    for find in finds.shelf.iter() {
+        card(ui, page, find, Some(find.count));
     }
 }
 
-fn card(ui: &mut Ui, page: &mut Page, object: &Object, times: Option<u64>) {
+fn card(ui: &mut Ui, page: &mut Page, ObjectView { object, name, .. }: &ObjectView, times: Option<u64>) {
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), CARD_HEIGHT), Sense::hover());
     if !ui.is_rect_visible(rect) {
         return;
@@ -52,9 +50,9 @@ fn card(ui: &mut Ui, page: &mut Page, object: &Object, times: Option<u64>) {
     let mut ui = ui.new_child(egui::UiBuilder::new().max_rect(rest.with_min_x(rest.left() + 8.0)));
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.add(Label::new(object.in_words()).truncate());
-    let name = object_name(object, &page.status.ruleset.rule).map(String::from);
+
     let cells = format!("{} cells", object.cells.population());
-    let facts: Vec<String> = [name, Some(cells), object.apgcode.clone()].into_iter().flatten().collect();
+    let facts: Vec<String> = [name.clone(), Some(cells), object.apgcode.clone()].into_iter().flatten().collect();
     ui.add(Label::new(RichText::new(facts.join(", ")).small().weak()).truncate());
     ui.horizontal(|ui| {
         let hold = Command::Hold(object.cells.clone());

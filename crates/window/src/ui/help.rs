@@ -3,7 +3,7 @@
 use super::dialogs;
 use super::theme::ACCENT;
 use super::widgets::{Page, heading};
-use cellweave_editor::Dialog;
+use cellweave_protocol::Dialog;
 use egui::{Context, Grid, RichText, ScrollArea, Ui, vec2};
 
 const COLUMN: f32 = 300.0;

@@ -3,9 +3,9 @@
 use super::theme;
 use super::why::{Tile, readings, tiles};
 use super::widgets::{Page, heading, swatch};
-use cellweave_editor::{Command, LayerStory};
 use cellweave_engine::{CELLS, LayerInfo, Number, Role};
 use cellweave_picture::Shading;
+use cellweave_protocol::{Command, LayerStory};
 use egui::{
     Align, Align2, Area, Color32, Context, Frame, Layout, Rect, Response, Sense, Slider, SliderClamping, Ui, Vec2, vec2,
 };
@@ -24,7 +24,7 @@ pub fn brief(number: Number) -> String {
 
 impl Page<'_> {
     fn info(&self, layer: usize) -> &LayerInfo {
-        &self.status.ruleset.rule.layers()[layer]
+        &self.status.ruleset.layers[layer]
     }
 
     fn shade(&self, layer: usize, shading: Shading, value: f64) -> Color32 {
@@ -43,7 +43,7 @@ pub fn chooser(ui: &mut Ui, page: &mut Page) {
     heading(ui, "Layer");
     ui.horizontal_wrapped(|ui| {
         page.choice(ui, status.shown.is_none(), CELLS, Command::Show(None));
-        for (layer, info) in status.ruleset.rule.layers().iter().enumerate() {
+        for (layer, info) in status.ruleset.layers.iter().enumerate() {
             page.choice(ui, status.shown == Some(layer), &info.name, Command::Show(Some(layer)));
         }
     });

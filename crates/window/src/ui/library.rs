@@ -3,10 +3,8 @@
 use super::textures::Textures;
 use super::theme::ACCENT;
 use super::widgets::{Page, heading};
-use cellweave_editor::{Command, Request, StudioCommand, WanderCommand};
 use cellweave_formats::rule_string;
-use cellweave_recipe::{PatternFolder, RULESET_GROUPS, ruleset_group};
-use cellweave_studio::{Catalogue, Entry};
+use cellweave_protocol::{Catalogue, Command, LibraryEntry, PatternList, Request, StudioCommand, WanderCommand};
 use egui::{
     Button, CollapsingHeader, Frame, Image, Key, RichText, ScrollArea, Sense, TextEdit, Ui, UiBuilder, Vec2, vec2,
 };
@@ -39,11 +37,11 @@ impl Query {
         self.0.iter().all(|word| text.contains(word))
     }
 
-    fn entries<'a>(&self, entries: &'a [Entry], group: impl Fn(&Entry) -> &'static str) -> Vec<&'a Entry> {
-        entries.iter().filter(|entry| self.matches(&[&entry.name, &entry.title, &entry.about, group(entry)])).collect()
+    fn entries<'a>(&self, entries: &'a [LibraryEntry]) -> Vec<&'a LibraryEntry> {
+        entries.iter().filter(|entry| self.matches(&[&entry.name, &entry.title, &entry.about, &entry.group])).collect()
     }
 
-    fn files<'a>(&self, folder: &'a PatternFolder) -> Vec<&'a PathBuf> {
+    fn files<'a>(&self, folder: &'a PatternList) -> Vec<&'a PathBuf> {
         folder
             .files
             .iter()
@@ -56,11 +54,6 @@ fn file_name(path: &std::path::Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into()
 }
 
-fn group_of(entry: &Entry) -> &'static str {
-    let (title, _) = RULESET_GROUPS[ruleset_group(&entry.name)];
-    title
-}
-
 impl Browser {
     pub fn show(&mut self, ui: &mut Ui, page: &mut Page, catalogue: &Catalogue, textures: &mut Textures) {
         let edit = TextEdit::singleline(&mut self.typed).hint_text("Search, or a rule such as B36/S23");
@@ -68,8 +61,8 @@ impl Browser {
             ui.add(edit.desired_width(f32::INFINITY)).lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         let typed = self.typed.trim().to_owned();
         let query = Query(typed.to_lowercase().split_whitespace().map(String::from).collect());
-        let rulesets = query.entries(&catalogue.rulesets, group_of);
-        let examples = query.entries(&catalogue.examples, |_| "");
+        let rulesets = query.entries(&catalogue.rulesets);
+        let examples = query.entries(&catalogue.examples);
         let folders: Vec<_> = catalogue.patterns.iter().map(|folder| (folder, query.files(folder))).collect();
         let patterns = folders.iter().map(|(_, files)| files.len()).sum();
         ui.horizontal(|ui| {
@@ -97,10 +90,10 @@ impl Browser {
         }
         ScrollArea::vertical().id_salt(self.part).auto_shrink(false).show(ui, |ui| match self.part {
             Part::Rules => {
-                for group in rulesets.chunk_by(|one, other| group_of(one) == group_of(other)) {
-                    heading(ui, group_of(group[0]));
+                for group in rulesets.chunk_by(|one, other| one.group == other.group) {
+                    heading(ui, &group[0].group);
                     for entry in group {
-                        let is_chosen = entry.name == page.status.ruleset.source.name;
+                        let is_chosen = entry.name == page.status.ruleset.name;
                         row(ui, page, entry, is_chosen, Command::Ruleset(entry.name.clone()).into(), textures);
                     }
                 }
@@ -115,7 +108,7 @@ impl Browser {
     }
 }
 
-fn pattern_folders(ui: &mut Ui, page: &mut Page, folders: &[(&PatternFolder, Vec<&PathBuf>)], is_searching: bool) {
+fn pattern_folders(ui: &mut Ui, page: &mut Page, folders: &[(&PatternList, Vec<&PathBuf>)], is_searching: bool) {
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
     let mut room = if is_searching { MAX_MATCHES } else { usize::MAX };
@@ -140,7 +133,7 @@ fn pattern_folders(ui: &mut Ui, page: &mut Page, folders: &[(&PatternFolder, Vec
     }
 }
 
-fn row(ui: &mut Ui, page: &mut Page, entry: &Entry, is_chosen: bool, request: Request, textures: &mut Textures) {
+fn row(ui: &mut Ui, page: &mut Page, entry: &LibraryEntry, is_chosen: bool, request: Request, textures: &mut Textures) {
     let row = ui.scope_builder(UiBuilder::new().id_salt(&entry.name).sense(Sense::CLICK), |ui| {
         let is_lit = ui.response().hovered() || is_chosen;
         let fill = if is_lit { ui.visuals().widgets.inactive.bg_fill } else { ui.visuals().panel_fill };
@@ -161,7 +154,7 @@ fn row(ui: &mut Ui, page: &mut Page, entry: &Entry, is_chosen: bool, request: Re
 }
 
 /// Its place is kept for it until it comes.
-fn picture(ui: &mut Ui, entry: &Entry, textures: &mut Textures) {
+fn picture(ui: &mut Ui, entry: &LibraryEntry, textures: &mut Textures) {
     let (rect, _) = ui.allocate_exact_size(PICTURE, Sense::hover());
     ui.painter().rect_filled(rect, 3, ui.visuals().extreme_bg_color);
     if let Some(picture) = entry.picture.as_ref().filter(|_| ui.is_rect_visible(rect)) {

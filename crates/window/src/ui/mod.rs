@@ -24,9 +24,8 @@ mod why;
 mod widgets;
 mod world;
 
-use cellweave_editor::{Dialog, Request, StudioCommand};
 use cellweave_engine::Size;
-use cellweave_studio::Frame;
+use cellweave_protocol::{Dialog, Frame, Request, StudioCommand};
 use egui::{Align2, Context, FullOutput, Order, Rect, TopBottomPanel, pos2};
 use egui_file_dialog::{DialogMode, DialogState, FileDialog};
 use panel::Panel;

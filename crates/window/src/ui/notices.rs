@@ -3,7 +3,7 @@
 use super::theme::{ACCENT, ALARM};
 use super::widgets::Page;
 use cellweave_diagnostic::{Error, Setting};
-use cellweave_editor::{Command, Message, Offer};
+use cellweave_protocol::{Command, Message, Offer};
 use egui::{Align2, Area, Context, Frame, Label, Order, Rect, RichText, Stroke, TextStyle, Ui, vec2};
 
 /// How each setting is changed in the window.

@@ -2,8 +2,8 @@
 
 use super::layers;
 use super::widgets::{Page, count, heading, swatch};
-use cellweave_editor::{Brush, Command, DesktopCommand, FindCommand, PasteMode, Shape, StampSource, Symmetry, Tool};
 use cellweave_engine::Turn;
+use cellweave_protocol::{Brush, Command, DesktopCommand, FindCommand, PasteMode, Shape, StampSource, Symmetry, Tool};
 use cellweave_scene::patterns;
 use egui::{Align, ComboBox, Layout, Slider, Ui, Vec2};
 
@@ -11,7 +11,7 @@ use egui::{Align, ComboBox, Layout, Slider, Ui, Vec2};
 const LISTED: u8 = 8;
 
 pub fn show(ui: &mut Ui, page: &mut Page) {
-    if !page.status.ruleset.rule.layers().is_empty() {
+    if !page.status.ruleset.layers.is_empty() {
         layers::chooser(ui, page);
     }
     if let Some(layer) = page.status.shown {
@@ -105,7 +105,7 @@ fn selection_buttons(ui: &mut Ui, page: &mut Page) {
 
 fn palette(ui: &mut Ui, page: &mut Page) {
     let status = page.status;
-    let max_state = page.status.ruleset.rule.max_state();
+    let max_state = page.status.ruleset.max_state;
     let row = |ui: &mut Ui, page: &mut Page, state: u8| {
         ui.horizontal(|ui| {
             let chosen = state == status.brush.state;

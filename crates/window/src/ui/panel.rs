@@ -6,12 +6,8 @@ use super::theme::{self, ACCENT, ALARM};
 use super::widgets::Page;
 use super::world::WorldPage;
 use super::{finds, library, paint, rule, why};
-use cellweave_editor::{Command, Tab};
-use cellweave_formats::rule_string::Totalistic;
-use cellweave_scene::LoadedRuleset;
-use cellweave_studio::{Frame, Standing};
+use cellweave_protocol::{Command, Frame, Standing, Tab};
 use egui::{Align, Context, Layout, RichText, ScrollArea, SidePanel, Ui};
-use std::sync::{Arc, Weak};
 
 const WIDTH: f32 = 316.0;
 /// The Script page takes this share of the window, up to about 70 characters.
@@ -26,9 +22,6 @@ pub struct Panel {
     pub shows_a_script: bool,
     library: library::Browser,
     world: WorldPage,
-    /// The counts of this ruleset, if it has such.
-    counted: Weak<LoadedRuleset>,
-    counts: Option<Totalistic>,
 }
 
 impl Panel {
@@ -52,21 +45,16 @@ impl Panel {
     }
 
     fn page(&mut self, ui: &mut Ui, page: &mut Page, frame: &Frame, textures: &mut Textures) {
-        let ruleset = &page.status.ruleset;
-        if self.counted.as_ptr() != Arc::as_ptr(ruleset) {
-            self.counted = Arc::downgrade(ruleset);
-            self.counts = Totalistic::of(&ruleset.rule);
-        }
         let tab = page.status.options.tab;
         let scrolled = ScrollArea::vertical().id_salt(tab as u8).auto_shrink(false);
         match tab {
             Tab::Paint => scrolled.show(ui, |ui| paint::show(ui, page)).inner,
-            Tab::Rule => scrolled.show(ui, |ui| rule::show(ui, page, self.counts.as_ref())).inner,
+            Tab::Rule => scrolled.show(ui, |ui| rule::show(ui, page)).inner,
             Tab::Why => scrolled.show(ui, |ui| why::show(ui, page)).inner,
             Tab::World => scrolled.show(ui, |ui| self.world.show(ui, page)).inner,
             Tab::Finds => scrolled.show(ui, |ui| finds::show(ui, page, &frame.finds)).inner,
             Tab::Library => self.library.show(ui, page, &frame.catalogue, textures),
-            Tab::Script => self.script.show(ui, page, &frame.script, self.counts.is_some()),
+            Tab::Script => self.script.show(ui, page, &frame.script),
         }
     }
 }

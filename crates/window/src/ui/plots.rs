@@ -2,7 +2,7 @@
 
 use super::theme::{ACCENT, QUIET};
 use super::widgets::{Page, heading};
-use cellweave_editor::Sample;
+use cellweave_protocol::Sample;
 use egui::text::LayoutJob;
 use egui::{Color32, Label, TextFormat, TextStyle, Ui};
 use egui_plot::{Corner, GridInput, GridMark, Legend, Line, Plot};
@@ -54,7 +54,7 @@ fn line(page: &Page, name: &str, colour: Color32, value: impl Fn(&Sample) -> Opt
 
 /// State 0 is left out: it is usually far the largest, and would flatten the others.
 pub fn counts(ui: &mut Ui, page: &Page) {
-    let live: Vec<u8> = (1..=page.status.ruleset.rule.max_state()).collect();
+    let live: Vec<u8> = (1..=page.status.ruleset.max_state).collect();
     let bands = live.chunks(live.len().div_ceil(MAX_LINES));
     let name = |band: &[u8]| match band {
         [first, .., last] => format!("{first} to {last}"),
@@ -84,7 +84,7 @@ pub fn counts(ui: &mut Ui, page: &Page) {
 
 /// Each has a scale of its own.
 pub fn layer_means(ui: &mut Ui, page: &Page) {
-    for (layer, info) in page.status.ruleset.rule.layers().iter().enumerate() {
+    for (layer, info) in page.status.ruleset.layers.iter().enumerate() {
         heading(ui, &format!("Mean of {}", info.name));
         let mean = |sample: &Sample| Some(sample.layers[layer].mean).filter(|mean| mean.is_finite());
         plot(page, &format!("mean {layer}"), 84.0).show(ui, |plot| plot.line(line(page, &info.name, COOL, mean)));

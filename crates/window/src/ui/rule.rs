@@ -2,27 +2,26 @@
 
 use super::widgets::{Page, heading};
 use super::{counts, plots};
-use cellweave_editor::{Command, WanderCommand};
 use cellweave_engine::Param;
-use cellweave_formats::rule_string::Totalistic;
+use cellweave_protocol::{Command, WanderCommand};
 use egui::{Label, RichText, Slider, SliderClamping, Ui};
 
-pub fn show(ui: &mut Ui, page: &mut Page, totalistic: Option<&Totalistic>) {
+pub fn show(ui: &mut Ui, page: &mut Page) {
     let ruleset = &page.status.ruleset;
-    ui.add(Label::new(RichText::new(ruleset.title()).heading()).truncate());
+    ui.add(Label::new(RichText::new(&ruleset.title).heading()).truncate());
     ui.horizontal_wrapped(|ui| {
         page.button(ui, "Mutate…", WanderCommand::Mutate);
         page.button(ui, "Surprise me", WanderCommand::Surprise);
-        if ruleset.has_start() {
+        if ruleset.has_start {
             page.button(ui, "Own start", Command::FreshStart);
         }
     });
-    if let Some(rule) = totalistic {
+    if let Some(rule) = &ruleset.counts {
         counts::show(ui, page, rule);
     }
     // Below the check boxes, which must not move when a click takes this away.
-    if !ruleset.info.about.is_empty() {
-        ui.weak(&ruleset.info.about);
+    if !ruleset.about.is_empty() {
+        ui.weak(&ruleset.about);
     }
     if !ruleset.params.is_empty() {
         heading(ui, "Params");
@@ -35,7 +34,7 @@ pub fn show(ui: &mut Ui, page: &mut Page, totalistic: Option<&Totalistic>) {
             page.ask(Command::Param(param.name.clone(), value));
         }
     }
-    if ruleset.rule.moves_cells() {
+    if ruleset.moves_cells {
         heading(ui, "Cells in each state");
         plots::counts(ui, page);
     }

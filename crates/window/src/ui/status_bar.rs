@@ -3,9 +3,8 @@
 use super::layers::brief;
 use super::theme::{ACCENT, ALARM};
 use super::widgets::{Page, count, shortened};
-use cellweave_editor::{Command, Dialog, MapReading, Probe, Speed, Status, Tab};
 use cellweave_engine::Number;
-use cellweave_studio::Frame;
+use cellweave_protocol::{Command, Dialog, Frame, MapReading, Probe, Speed, Status, Tab};
 use egui::{Align, Button, Layout, RichText, Ui};
 
 const TITLE_CHARACTERS: usize = 22;
@@ -27,7 +26,7 @@ pub fn show(ui: &mut Ui, page: &mut Page, frame: &Frame) {
     let status = page.status;
     // A field only grows while it is shown, so that those after it do not jitter with its digits.
     let field = |ui: &mut Ui, name: &str, value: String| {
-        let id = ui.id().with((name, status.ruleset.title()));
+        let id = ui.id().with((name, &status.ruleset.title));
         let left = ui.cursor().left();
         ui.weak(name);
         ui.label(value);
@@ -41,8 +40,8 @@ pub fn show(ui: &mut Ui, page: &mut Page, frame: &Frame) {
     };
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 5.0;
-        let title = status.ruleset.title();
-        ui.label(RichText::new(shortened(&title, TITLE_CHARACTERS)).color(ACCENT)).on_hover_text(title);
+        let title = &status.ruleset.title;
+        ui.label(RichText::new(shortened(title, TITLE_CHARACTERS)).color(ACCENT)).on_hover_text(title);
         ui.add_space(8.0);
         field(ui, "Generation", count(status.now.generation));
         match status.shown {
@@ -91,7 +90,7 @@ fn signpost(ui: &mut Ui, page: &mut Page, name: &str, command: Command) {
 
 fn pointed_cell(page: &Page, probe: &Probe) -> String {
     let (x, y) = probe.place;
-    let layers = page.status.ruleset.rule.layers().iter().zip(&probe.values);
+    let layers = page.status.ruleset.layers.iter().zip(&probe.values);
     let values: String = layers.map(|(info, &value)| format!("  {} {}", info.name, brief(value))).collect();
     let cell = format!("({x}, {y})  state {}{values}", page.name(probe.state));
     let Some(MapReading { value, coordinates }) = probe.on_map else { return cell };

@@ -1,6 +1,6 @@
 //! The studio's small pictures, as egui needs them.
 
-use cellweave_studio::Picture;
+use cellweave_protocol::Picture;
 use egui::{ColorImage, Context, TextureHandle, TextureOptions};
 use std::collections::HashMap;
 use std::sync::Arc;

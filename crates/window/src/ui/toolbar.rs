@@ -2,7 +2,7 @@
 
 use super::theme::{ACCENT, QUIET};
 use super::widgets::{Page, count};
-use cellweave_editor::{Action, Command, GROUPS, Section};
+use cellweave_protocol::{Action, Command, GROUPS, Section};
 use egui::{Align, Align2, Button, FontId, Layout, Sense, Stroke, Ui, vec2};
 
 pub fn show(ui: &mut Ui, page: &mut Page) {

@@ -4,8 +4,7 @@ use super::dialogs;
 use super::textures::Textures;
 use super::theme::{ACCENT, QUIET};
 use super::widgets::Page;
-use cellweave_editor::{Command, Dialog, WanderCommand};
-use cellweave_studio::{Frame, Picture};
+use cellweave_protocol::{Command, Dialog, Frame, Picture, VARIANTS, WanderCommand};
 use egui::{Context, Image, Label, Rect, RichText, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
 
 /// The variant at each place of the grid.
@@ -27,7 +26,7 @@ pub fn show(context: &Context, page: &mut Page, frame: &Frame, room: Rect, textu
         }
         ui.horizontal(|ui| {
             page.button(ui, "Others", WanderCommand::Mutate);
-            if !frame.is_mutating && frame.variants.len() <= cellweave_studio::VARIANTS {
+            if !frame.is_mutating && frame.variants.len() <= VARIANTS {
                 ui.weak("No more were found.");
             }
         });

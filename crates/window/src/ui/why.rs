@@ -3,8 +3,8 @@
 use super::theme;
 use super::widgets::{Page, heading};
 use super::{chart, layers};
-use cellweave_editor::{Neighbour, Probe, Why};
 use cellweave_engine::{Account, BlockAccount, Branch, Lattice, Offset, Reading};
+use cellweave_protocol::{Neighbour, Probe, Why};
 use egui::{Align2, Color32, FontId, Rect, RichText, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
 
 const MAX_BRANCHES: usize = 6;
@@ -23,7 +23,7 @@ pub fn show(ui: &mut Ui, page: &Page) {
         for layer in [shown].into_iter().chain([None].into_iter().chain(others).filter(|&layer| layer != shown)) {
             match layer {
                 Some(layer) => layers::story(ui, page, layer, &why.layers[layer]),
-                None if shown.is_none() || page.status.ruleset.rule.moves_cells() => cell(ui, page, probe, why),
+                None if shown.is_none() || page.status.ruleset.moves_cells => cell(ui, page, probe, why),
                 None => {}
             }
         }
@@ -70,7 +70,7 @@ fn cell(ui: &mut Ui, page: &Page, probe: &Probe, why: &Why) {
         what_was_read(ui, page, why, account);
         before = account.result as u8;
     }
-    if page.status.ruleset.rule.has_blocks() {
+    if page.status.ruleset.has_blocks {
         heading(ui, "Its block");
         match &why.block {
             Some(account) => block(ui, page, account),
@@ -160,7 +160,7 @@ pub fn tiles(ui: &mut Ui, page: &Page, tiles: &[Tile], width: f32) {
     let radius = tiles.iter().map(|Tile { offset: (dx, dy), .. }| dx.abs().max(dy.abs())).max().unwrap_or(0);
     let across = (2 * radius + 1) as f32;
     let side = (width / across).min(30.0);
-    let shear = if page.status.ruleset.rule.lattice() == Lattice::Hex { 0.5 } else { 0.0 };
+    let shear = if page.status.ruleset.lattice == Lattice::Hex { 0.5 } else { 0.0 };
     let (rect, _) = ui.allocate_exact_size(Vec2::splat(side * across), Sense::hover());
     for &Tile { offset: (dx, dy), colour, state, is_read } in tiles {
         let centre = rect.center() + side * vec2(dx as f32 - shear * dy as f32, dy as f32);

@@ -1,7 +1,7 @@
 //! What the pages have in common.
 
 use super::theme::{self, QUIET};
-use cellweave_editor::{Request, Status};
+use cellweave_protocol::{Request, Status};
 use egui::{Button, Color32, Response, RichText, Sense, Stroke, StrokeKind, Ui, Vec2};
 
 /// What a part of the interface reads, and what it asks for.

@@ -2,8 +2,8 @@
 
 use super::widgets::{Page, count, heading};
 use super::{colours, plots};
-use cellweave_editor::{Command, StudioCommand, Tool};
 use cellweave_engine::{Edges, Size};
+use cellweave_protocol::{Command, StudioCommand, Tool};
 use cellweave_scene::Colouring;
 use egui::{Button, ComboBox, DragValue, Ui};
 

@@ -1,20 +1,21 @@
 //! An account, for a reader, of what a function read at one cell and what it made of that.
 
 use cellweave_space::geometry::Offset;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
 /// More readings than this of one function are of no use to a reader.
 const MAX_READINGS: usize = 64;
 
 /// Something that a rule reads of a cell's surroundings, such as `count(2)`, and its value.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Reading {
     pub name: String,
     pub value: String,
 }
 
 /// One call of a condition, with the cell's own draws.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Account {
     /// The first of them, if they are many.
     pub readings: Vec<Reading>,

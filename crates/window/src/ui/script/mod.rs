@@ -7,9 +7,8 @@ use super::notices::wording;
 use super::theme::{ACCENT, ALARM, QUIET};
 use super::widgets::Page;
 use cellweave_diagnostic::Error;
-use cellweave_editor::script_text::with_defaults;
-use cellweave_editor::{ScriptCommand, Status};
-use cellweave_studio::{ScriptView, Standing};
+use cellweave_protocol::script_text::with_defaults;
+use cellweave_protocol::{ScriptCommand, ScriptView, Standing, Status};
 use egui::{Align, CollapsingHeader, Frame, Label, Layout, RichText, ScrollArea, TextEdit, TopBottomPanel, Ui};
 use text_box::{Mark, TextBox};
 
@@ -35,8 +34,8 @@ fn mistake<'a>(script: &'a ScriptView, status: &'a Status) -> Option<&'a Error> 
 }
 
 impl ScriptPage {
-    pub fn show(&mut self, ui: &mut Ui, page: &mut Page, script: &ScriptView, has_counts: bool) {
-        let Some(text) = &script.text else { return without_a_script(ui, page, has_counts) };
+    pub fn show(&mut self, ui: &mut Ui, page: &mut Page, script: &ScriptView) {
+        let Some(text) = &script.text else { return without_a_script(ui, page) };
         if text.len() > MAX_BYTES {
             ui.label(format!("{} is too long to be edited here.", script.label));
             return page.button(ui, "Edit it in another program", ScriptCommand::EditOutside);
@@ -47,8 +46,8 @@ impl ScriptPage {
         let status = page.status;
         let mistake = mistake(script, status);
         // They are of the script that runs, which is not the text with the mistake.
-        let warnings = if mistake.is_some() { &[][..] } else { &status.ruleset.report.traps };
-        let is_rhai = status.ruleset.source.rule_file().is_none();
+        let warnings = if mistake.is_some() { &[][..] } else { &status.ruleset.traps };
+
         let room = ui.available_height();
         let mut example = None;
         TopBottomPanel::bottom("below the script").frame(Frame::NONE).show_separator_line(false).show_inside(
@@ -56,7 +55,7 @@ impl ScriptPage {
             |ui| {
                 ui.add_space(6.0);
                 messages(ui, status, script, mistake, warnings);
-                if is_rhai {
+                if script.is_rhai {
                     CollapsingHeader::new("Reference").default_open(room > 520.0).show_unindented(ui, |ui| {
                         let area = ScrollArea::vertical().max_height(0.3 * room).min_scrolled_height(0.3 * room);
                         example = area.auto_shrink([false, true]).show(ui, reference::show).inner;
@@ -103,10 +102,10 @@ impl ScriptPage {
     }
 }
 
-fn without_a_script(ui: &mut Ui, page: &mut Page, has_counts: bool) {
-    ui.label(format!("{} has no script.", page.status.ruleset.title()));
+fn without_a_script(ui: &mut Ui, page: &mut Page) {
+    ui.label(format!("{} has no script.", page.status.ruleset.title));
     ui.horizontal(|ui| {
-        if has_counts {
+        if page.status.ruleset.counts.is_some() {
             page.button(ui, "Write it as one", ScriptCommand::FromCounts);
         }
         page.button(ui, "New script", ScriptCommand::New);

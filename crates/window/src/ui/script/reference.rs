@@ -2,7 +2,7 @@
 
 use super::text_box::coloured;
 use crate::ui::widgets::heading;
-use cellweave_editor::script_text::{TokenKind, tokens};
+use cellweave_protocol::script_text::{TokenKind, tokens};
 use egui::{Button, RichText, Ui};
 
 pub struct Example {

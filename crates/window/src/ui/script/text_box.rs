@@ -3,8 +3,8 @@
 use super::reference::Example;
 use crate::ui::theme::{ACCENT, QUIET, TEXT};
 use cellweave_diagnostic::Place;
-use cellweave_editor::script_text::{TokenKind, tokens};
-use cellweave_studio::ScriptView;
+use cellweave_protocol::ScriptView;
+use cellweave_protocol::script_text::{TokenKind, tokens};
 use egui::text::{CCursor, CCursorRange, LayoutJob};
 use egui::text_edit::{TextEditOutput, TextEditState};
 use egui::{Align2, Color32, Context, Id, Key, Margin, Rect, ScrollArea, Stroke, TextBuffer, TextEdit, TextFormat};

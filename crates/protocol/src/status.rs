@@ -1,22 +1,21 @@
 //! What there is to show.
 
 use crate::brush::Brush;
-use crate::command::{Dialog, Tab};
-use crate::counts::Sample;
-use crate::inspector::Probe;
 use crate::keys::Keymap;
-use crate::notices::Notice;
-use crate::player::Speed;
-use crate::stamp::StampSource;
+use crate::notice::Notice;
+use crate::probe::Probe;
+use crate::request::{Dialog, Tab};
+use crate::ruleset::RulesetView;
 use cellweave_diagnostic::Error;
-use cellweave_engine::{Chart, Edges, ParamValues, Rect, Size};
+use cellweave_engine::{Chart, Edges, Figures, ParamValues, Rect, Size, Sparse};
 use cellweave_picture::{Look, Shading, View};
-use cellweave_scene::{Colouring, LoadedRuleset, Provenance};
+use cellweave_scene::{Colouring, Provenance};
+use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 /// The user's choices that belong neither to the scene nor to a tool.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Options {
     pub panel: bool,
     pub tab: Tab,
@@ -35,9 +34,9 @@ impl Options {
 }
 
 /// All that a front end shows beside the cells.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Status {
-    pub ruleset: Arc<LoadedRuleset>,
+    pub ruleset: Arc<RulesetView>,
     pub look: Arc<Look>,
     pub keymap: Arc<Keymap>,
     pub provenance: Provenance,
@@ -73,4 +72,43 @@ pub struct Status {
     /// A mistake in a script or the config, until it is mended.
     pub fault: Option<Error>,
     pub warnings: Vec<Error>,
+}
+
+/// The counts of one generation.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Sample {
+    pub generation: u64,
+    pub census: Vec<u128>,
+    pub layers: Vec<Figures>,
+    pub organisms: Option<OrganismCounts>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct OrganismCounts {
+    pub count: usize,
+    pub mean_material: f64,
+    pub mean_abstract: f64,
+}
+
+impl Sample {
+    pub fn population(&self) -> u128 {
+        self.census[1..].iter().sum()
+    }
+}
+
+/// In generations a second.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Speed {
+    pub asked: f64,
+    pub measured: Option<f64>,
+}
+
+/// Any but the clipboard's stays for the next click too.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub enum StampSource {
+    Clipboard,
+    /// With its number there.
+    Library(usize),
+    /// An object that has been found.
+    Shelf(Sparse),
 }

@@ -1,16 +1,16 @@
 //! Everything that a user can ask for.
 
-use crate::brush::{Shape, Symmetry, Tool};
-use crate::piece::PasteMode;
+use crate::brush::{PasteMode, Shape, Symmetry, Tool};
 use cellweave_census::Object;
 use cellweave_engine::{Edges, Size, Sparse, Turn};
 use cellweave_formats::rule_string::Totalistic;
 use cellweave_picture::Style;
 use cellweave_scene::Colouring;
+use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
 /// What a key, a menu or a button gives. The front end sends it straight to whoever carries it out.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
     Editor(Command),
     Studio(StudioCommand),
@@ -18,7 +18,7 @@ pub enum Request {
 }
 
 /// What the editor carries out.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Command {
     /// The pointer is at this pixel of the canvas, or has left it. This continues a drag.
     Point(Option<(f64, f64)>),
@@ -117,7 +117,7 @@ pub enum Command {
     Dismiss,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Button {
     /// Uses the tool.
     Left,
@@ -128,7 +128,7 @@ pub enum Button {
 }
 
 /// A page of the side panel.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Tab {
     #[default]
     Paint,
@@ -141,7 +141,7 @@ pub enum Tab {
 }
 
 /// What may lie over the canvas.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Dialog {
     Help,
     Comments,
@@ -150,7 +150,7 @@ pub enum Dialog {
 }
 
 /// What needs the disk or another thread, and so the studio.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum StudioCommand {
     Save,
     SaveAs,
@@ -170,7 +170,7 @@ pub enum StudioCommand {
     Finds(FindCommand),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ScriptCommand {
     /// The text is this now. `edition` is that of the text which was typed over.
     Type {
@@ -194,7 +194,7 @@ pub enum ScriptCommand {
     EditOutside,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum WanderCommand {
     Surprise,
     Mutate,
@@ -204,7 +204,7 @@ pub enum WanderCommand {
     Recount(Totalistic),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum FindCommand {
     Identify,
     /// Starts or stops the search.
@@ -214,7 +214,7 @@ pub enum FindCommand {
 }
 
 /// What needs a dialog, the clipboard or the window itself.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum DesktopCommand {
     Open,
     OpenClipboard,
@@ -260,12 +260,12 @@ impl From<DesktopCommand> for Request {
 
 impl Command {
     /// Whether it goes on beside a drag. Any other ends the drag first, so that each is undone by itself.
-    pub(crate) fn allows_drag(&self) -> bool {
+    pub fn allows_drag(&self) -> bool {
         matches!(self, Self::Point(_) | Self::Cancel | Self::Resize(_) | Self::Zoom(_) | Self::Pace(_))
     }
 
     /// Whether the user has moved on from what was last remarked.
-    pub(crate) fn is_a_new_deed(&self) -> bool {
+    pub fn is_a_new_deed(&self) -> bool {
         !self.allows_drag() && *self != Self::Release
     }
 

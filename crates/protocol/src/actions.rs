@@ -1,10 +1,11 @@
 //! The commands that have a name: each is in a menu and in the help, and can be bound to keys.
 
 use crate::brush::{Shape, Tool};
-use crate::command::{
+use crate::request::{
     Command, DesktopCommand, Dialog, FindCommand, Request, ScriptCommand, StudioCommand, Tab, WanderCommand,
 };
 use cellweave_engine::Turn;
+use std::sync::LazyLock;
 
 pub const GROUPS: [&str; 6] = ["File", "Edit", "Paint", "Time", "Rule", "View"];
 
@@ -31,7 +32,12 @@ pub enum Section {
 type Row = (&'static str, &'static str, &'static str, Request);
 type Menu = Vec<(Section, Vec<Row>)>;
 
-pub fn actions() -> Vec<Action> {
+pub fn actions() -> &'static [Action] {
+    static ACTIONS: LazyLock<Vec<Action>> = LazyLock::new(from_menus);
+    &ACTIONS
+}
+
+fn from_menus() -> Vec<Action> {
     let mut actions = Vec::new();
     for (group, menu) in GROUPS.into_iter().zip([file(), edit(), paint(), time(), rule(), view()]) {
         for (section, rows) in menu {

@@ -1,0 +1,31 @@
+//! What the user is told.
+
+use crate::request::Request;
+use cellweave_diagnostic::{Error, Note};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Notice {
+    pub message: Message,
+    pub offer: Option<Offer>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub enum Message {
+    Note(Note),
+    Warning(Error),
+    Error(Error),
+}
+
+/// A button, and what it asks for.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Offer {
+    pub label: String,
+    pub request: Request,
+}
+
+impl Offer {
+    pub fn new(label: impl Into<String>, request: impl Into<Request>) -> Self {
+        Self { label: label.into(), request: request.into() }
+    }
+}
