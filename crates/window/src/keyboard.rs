@@ -11,7 +11,9 @@ const LAST_LATIN: char = '\u{24f}';
 /// The second is only for keys that type a letter of another script, which no default is bound to. On Latin layouts
 /// people go by the letter, wherever it lies.
 pub fn chords(logical: &Key, physical: PhysicalKey, modifiers: ModifiersState) -> Vec<Chord> {
-    // Windows reports AltGr as Ctrl with Alt.
+    if is_the_desktops(logical, modifiers) {
+        return Vec::new();
+    }
     let ctrl = (modifiers.control_key() && !modifiers.alt_key()) || modifiers.super_key();
     let chord = |name: &str| Chord::new(name, ctrl, modifiers.shift_key());
     let by_place = us_label(physical).map(|label| chord(&label));
@@ -25,6 +27,15 @@ pub fn chords(logical: &Key, physical: PhysicalKey, modifiers: ModifiersState) -
         }
         Key::Unidentified(_) | Key::Dead(_) => by_place.filter(|_| ctrl).into_iter().collect(),
     }
+}
+
+/// Shortcuts with Alt or the Windows key are the desktop's. But Option on a Mac, and AltGr, which Windows reports as
+/// Ctrl with Alt, are how some layouts type signs such as `[`.
+fn is_the_desktops(logical: &Key, modifiers: ModifiersState) -> bool {
+    let is_a_mac = cfg!(target_os = "macos");
+    let is_a_sign = matches!(logical, Key::Character(text) if !text.chars().any(char::is_alphanumeric));
+    let alt_types_it = is_a_sign && (is_a_mac || modifiers.control_key());
+    (modifiers.alt_key() && !alt_types_it) || (modifiers.super_key() && !is_a_mac)
 }
 
 fn is_letter_key(physical: PhysicalKey) -> bool {
@@ -45,13 +56,16 @@ fn us_label(physical: PhysicalKey) -> Option<String> {
 }
 
 #[test]
-fn other_scripts_fall_back_to_the_keys_place_and_latin_layouts_do_not() {
+fn a_key_goes_by_its_letter_or_its_place_unless_it_is_the_desktops() {
     for (typed, code, modifiers, expected) in [
         ("ы", KeyCode::KeyS, ModifiersState::CONTROL, "Ctrl+Ы Ctrl+S"),
         ("Σ", KeyCode::KeyS, ModifiersState::CONTROL | ModifiersState::SHIFT, "Ctrl+Shift+Σ Ctrl+Shift+S"),
         (";", KeyCode::KeyQ, ModifiersState::CONTROL, "Ctrl+; Ctrl+Q"),
         ("х", KeyCode::BracketLeft, ModifiersState::empty(), "Х ["),
         ("z", KeyCode::KeyY, ModifiersState::CONTROL, "Ctrl+Z"),
+        ("c", KeyCode::KeyC, ModifiersState::ALT, ""),
+        ("c", KeyCode::KeyC, ModifiersState::CONTROL | ModifiersState::ALT, ""),
+        ("[", KeyCode::Digit8, ModifiersState::CONTROL | ModifiersState::ALT, "["),
         ("ü", KeyCode::BracketLeft, ModifiersState::empty(), "Ü"),
     ] {
         let chords = chords(&Key::Character(typed.into()), PhysicalKey::Code(code), modifiers);
