@@ -1,5 +1,6 @@
 //! The Script page: the text of the running ruleset, what it has to say, and a reference.
 
+mod indent;
 mod reference;
 mod text_box;
 

@@ -1,5 +1,6 @@
 //! The box in which a script is typed, with its colours, its line numbers and the marks of mistakes.
 
+use super::indent::{Shift, shift_lines};
 use super::reference::Example;
 use crate::ui::theme::{ACCENT, QUIET, TEXT};
 use cellweave_diagnostic::Place;
@@ -7,7 +8,9 @@ use cellweave_protocol::ScriptView;
 use cellweave_protocol::script_text::{TokenKind, tokens};
 use egui::text::{CCursor, CCursorRange, LayoutJob};
 use egui::text_edit::{TextEditOutput, TextEditState};
-use egui::{Align2, Color32, Context, Id, Key, Margin, Rect, ScrollArea, Stroke, TextBuffer, TextEdit, TextFormat};
+use egui::{
+    Align2, Color32, Context, Id, Key, Margin, Modifiers, Rect, ScrollArea, Stroke, TextBuffer, TextEdit, TextFormat,
+};
 use egui::{TextStyle, Ui, pos2};
 
 /// For the line numbers.
@@ -98,6 +101,7 @@ impl TextBox {
         if example.is_some() || is_called {
             ui.memory_mut(|memory| memory.request_focus(id));
         }
+        let is_shifted = self.shift_selected_lines(ui.ctx());
         let mut lay_out = |ui: &Ui, text: &dyn TextBuffer, width: f32| {
             let mut job = coloured(ui, text.as_str(), marks);
             job.wrap.max_width = width;
@@ -115,7 +119,7 @@ impl TextBox {
         if has_changed && ui.input(|input| input.key_pressed(Key::Enter)) {
             self.indent(ui.ctx());
         }
-        has_changed || example.is_some()
+        has_changed || is_shifted || example.is_some()
     }
 
     /// In characters.
@@ -129,8 +133,12 @@ impl TextBox {
     }
 
     fn put_cursor(&self, context: &Context, place: usize) {
+        self.select(context, CCursorRange::one(CCursor::new(place)));
+    }
+
+    fn select(&self, context: &Context, selection: CCursorRange) {
         let mut state = self.state(context);
-        state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(place))));
+        state.cursor.set_char_range(Some(selection));
         state.store(context, self.id());
     }
 
@@ -139,6 +147,27 @@ impl TextBox {
         let (byte, text) = example.insertion(&self.text);
         let place = byte.map_or(self.cursor(context), |byte| self.text[..byte].chars().count());
         self.put_in(context, place, &text);
+    }
+
+    /// Takes Tab from egui, which would type it over a selection. Says whether it was pressed.
+    fn shift_selected_lines(&mut self, context: &Context) -> bool {
+        let has_the_keys = context.memory(|memory| memory.has_focus(self.id()));
+        let selection = self.state(context).cursor.char_range();
+        let Some(selection) = selection.filter(|selection| has_the_keys && !selection.is_empty()) else { return false };
+        let take_tab = |modifiers| context.input_mut(|input| input.consume_key(modifiers, Key::Tab));
+        let shift = if take_tab(Modifiers::SHIFT) {
+            Shift::Out
+        } else if take_tab(Modifiers::NONE) {
+            Shift::In
+        } else {
+            return false;
+        };
+        self.make_an_undo_step(context);
+        let [start, end] = selection.sorted_cursors().map(|cursor| self.text.byte_index_from_char_index(cursor.index));
+        let lines = shift_lines(&mut self.text, start..end, shift);
+        let [start, end] = [lines.start, lines.end].map(|byte| CCursor::new(self.text[..byte].chars().count()));
+        self.select(context, CCursorRange::two(start, end));
+        true
     }
 
     /// A new line begins under the one before it.
@@ -196,4 +225,26 @@ fn number_the_lines(ui: &Ui, output: &TextEditOutput, marks: &[Mark]) {
         let colour = mark.map_or(QUIET.gamma_multiply(0.7), |mark| mark.colour);
         painter.text(pos2(output.galley_pos.x - 8.0, top), Align2::RIGHT_TOP, line, font.clone(), colour);
     }
+}
+
+#[test]
+fn tab_shifts_the_selected_lines_and_loses_none() {
+    let context = Context::default();
+    let mut text_box = TextBox { text: "é {\n  b\n\nc\nd".into(), ..TextBox::default() };
+    let press = |text_box: &mut TextBox, tab: Option<Modifiers>| {
+        let event =
+            |modifiers| egui::Event::Key { key: Key::Tab, physical_key: None, pressed: true, repeat: false, modifiers };
+        let input = egui::RawInput { events: tab.map(event).into_iter().collect(), ..Default::default() };
+        _ = context.run(input, |context| {
+            _ = egui::CentralPanel::default().show(context, |ui| text_box.show(ui, &[], None, 1))
+        });
+        text_box.text.clone()
+    };
+    // The first frame takes the keys, and the second keeps Tab from moving them on.
+    press(&mut text_box, None);
+    press(&mut text_box, None);
+    text_box.select(&context, CCursorRange::two(CCursor::new(1), CCursor::new(11)));
+    assert_eq!(press(&mut text_box, Some(Modifiers::NONE)), "    é {\n      b\n\n    c\nd");
+    assert_eq!(press(&mut text_box, Some(Modifiers::SHIFT)), "é {\n  b\n\nc\nd");
+    assert_eq!(press(&mut text_box, Some(Modifiers::SHIFT)), "é {\nb\n\nc\nd");
 }
