@@ -18,6 +18,8 @@ use cellweave_protocol::{Brush, Button, Shape, StampSource, Tool};
 use cellweave_scene::{MAX_AREA, Scene};
 
 const SPRAY_DENSITY: f64 = 0.12;
+/// A stroke that is narrower than this many pixels cannot be seen among other cells.
+const THINNEST_STROKE: f64 = 0.25;
 
 pub struct Tools {
     pub brush: Brush,
@@ -120,6 +122,11 @@ impl Tools {
         if (self.stamp.is_some() || !only_looks) && !ink::can_paint(canvas.document.scene(), canvas.notices) {
             return Ok(());
         }
+        if self.stamp.is_none() && self.would_paint_unseen(erases, canvas.camera) {
+            canvas.notices.tell("The brush is too small to be seen from here, so a drag pans; zoom in to paint");
+            self.drag = Some(Drag::Pan);
+            return Ok(());
+        }
         match self.stamp.take() {
             Some(_) if erases => {}
             Some(stamp) => self.lay(stamp, cell, canvas),
@@ -127,6 +134,16 @@ impl Tools {
         }
         self.continue_drag(canvas);
         Ok(())
+    }
+
+    fn would_paint_unseen(&self, erases: bool, camera: &Camera) -> bool {
+        let width = match self.brush.tool {
+            Tool::Brush | Tool::Line => self.brush.size,
+            Tool::Eyedropper | Tool::Organisms if erases => self.brush.size,
+            Tool::Toggle => 1,
+            _ => return false,
+        };
+        f64::from(width) * camera.view().scale < THINNEST_STROKE
     }
 
     fn begin(&mut self, cell: Point, erases: bool, canvas: &mut Canvas) -> Result<Option<Drag>> {

@@ -95,3 +95,14 @@ fn a_notice_goes_when_it_is_no_longer_true() {
     assert_eq!(rig.replay("z").status().notices.len(), 1, "it is still to be laid");
     assert_eq!(rig.replay("click").status().notices.len(), 0);
 }
+
+#[test]
+fn a_drag_from_too_far_to_see_it_pans_and_paints_nothing() {
+    let mut rig = Rig::new("B3/S23", (20, 20), Edges::Infinite);
+    let view = rig.replay("0,0 click - - - - - - - - - -").status().view;
+    rig.replay("0,0 down 9000,4000 up");
+    assert_eq!(rig.board(), "1");
+    assert_ne!(rig.status().view, view);
+    rig.apply(Command::Size(200));
+    assert!(rig.replay("0,0 click").editor.scene().world.population() > 1, "a brush that shows still paints");
+}
