@@ -339,13 +339,18 @@ impl Document {
         self.replay.is_some()
     }
 
-    /// Steps the replay as far as `stop` allows. At its goal it is shown, in the colours of the present.
+    /// Steps the replay as far as `stop` allows. At its goal its cells are shown, under the rule and in the world and
+    /// the colours of the present.
     pub fn replay(&mut self, stop: Stop) -> Result<()> {
         let Some(Replay { mut scene, goal }) = self.replay.take() else { return Ok(()) };
         scene.step_watched(goal - scene.world.generation(), stop)?;
         if scene.world.generation() < goal {
             self.replay = Some(Replay { scene, goal });
             return Ok(());
+        }
+        if !Arc::ptr_eq(&scene.ruleset, &self.scene.ruleset) || scene.bounds() != self.scene.bounds() {
+            // What does not fit is not lost, since the keyframes still have it.
+            scene = scene.moved_to(self.scene.setup(), &mut Vec::new())?;
         }
         scene.restyle(self.scene.look.style.clone());
         scene.show_as(&self.scene);

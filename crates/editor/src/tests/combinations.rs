@@ -1,6 +1,6 @@
 //! Where features meet: undo, stepping back and saving hold under any commands, in each kind of world.
 
-use super::{NOISY, Rig, state_of};
+use super::{NOISY, Rig, contents_of, state_of};
 use cellweave_engine::{Edges, Progress, Size};
 use cellweave_exchange::Output;
 use cellweave_formats::raster::Raster;
@@ -130,7 +130,7 @@ proptest! {
     }
 
     #[test]
-    fn stepping_back_gives_the_very_board_that_was_there(world in any_world(), edits in prop::collection::vec(0..12u8, 1..24)) {
+    fn stepping_back_gives_the_very_board_that_was_there_under_the_present_rule(world in any_world(), edits in prop::collection::vec(0..12u8, 1..24)) {
         let mut rig = world.rig();
         let mut boards = Vec::new();
         for (i, edit) in edits.into_iter().enumerate() {
@@ -141,7 +141,7 @@ proptest! {
                 3 => _ = rig.replay("i ctrl+z"),
                 _ => {}
             }
-            boards.push(rig.state());
+            boards.push(contents_of(rig.editor.scene()));
             rig.replay("/").run_for(105 + 5 * (i as u64 % 2));
             rig.replay("/").run_for(10);
             if rig.editor.scene().world.generation() < boards.len() as u64 {
@@ -149,9 +149,11 @@ proptest! {
             }
         }
         let head = rig.state();
+        let rule = rig.editor.scene().ruleset.rule.clone();
         let generation = boards.len() as u64;
         for board in boards.iter().rev() {
-            prop_assert_eq!(&rig.replay("backspace").state(), board);
+            prop_assert_eq!(&contents_of(rig.replay("backspace").editor.scene()), board);
+            prop_assert!(rig.editor.scene().ruleset.rule == rule);
         }
         rig.apply(Command::Scrub(generation));
         prop_assert_eq!(rig.state(), head);

@@ -17,11 +17,16 @@ const NOISY: &str = "const P = param(\"p\", 0.1, 0.0, 1.0);
 
 /// All that a future depends on.
 fn state_of(scene: &Scene) -> String {
+    format!("{} {:x}", contents_of(scene), scene.world.rule().fingerprint())
+}
+
+/// The same but for the rule.
+fn contents_of(scene: &Scene) -> String {
     let world = &scene.world;
     let organisms = scene.colony.as_ref().map(|colony| colony.record());
     let read = |layer| world.field(layer).read(scene.home()).cells;
     let layers: Vec<Vec<f64>> = (0..world.rule().layers().len()).map(read).collect();
-    let settings = (world.generation(), world.seed(), world.edges(), world.rule().fingerprint(), scene.extent());
+    let settings = (world.generation(), world.seed(), world.edges(), scene.extent());
     format!("{:x} {settings:?} {organisms:?} {layers:?} {:?}", world.digest(), world.ground().zones)
 }
 
