@@ -88,11 +88,21 @@ impl From<&str> for Cure {
 pub struct Note {
     text: String,
     cure: Option<Cure>,
+    is_a_loss: bool,
 }
 
 impl Note {
     pub fn new(text: impl Into<String>) -> Self {
-        Self { text: text.into(), cure: None }
+        Self { text: text.into(), cure: None, is_a_loss: false }
+    }
+
+    /// One which says that something of the user's is gone, or has not been kept.
+    pub fn loss(text: impl Into<String>) -> Self {
+        Self { is_a_loss: true, ..Self::new(text) }
+    }
+
+    pub fn is_a_loss(&self) -> bool {
+        self.is_a_loss
     }
 
     /// Adds advice that is followed by changing a setting.

@@ -1,20 +1,23 @@
 //! What the user is told for a while.
 
-use cellweave_diagnostic::{Error, Kind, Note};
+use cellweave_diagnostic::{Error, Note};
 use cellweave_protocol::{Message, Notice, Offer, Request};
 use std::time::Duration;
 
+/// Of those that fade, and again of those that stay.
 const MAX_NOTICES: usize = 3;
 /// Of a script's warnings. The others come up as these are mended.
 const MAX_WARNINGS: usize = 2;
-const BRIEFLY: Duration = Duration::from_secs(6);
+const BRIEFLY: Option<Duration> = Some(Duration::from_secs(6));
 /// For a notice that asks something of the user.
-const AT_LENGTH: Duration = Duration::from_secs(20);
+const AT_LENGTH: Option<Duration> = Some(Duration::from_secs(20));
+const UNTIL_DISMISSED: Option<Duration> = None;
 
 struct Entry {
     notice: Notice,
     topic: Topic,
-    left: Duration,
+    /// With none, it stays until it is dismissed.
+    left: Option<Duration>,
 }
 
 /// What a notice is about, and so what ends it before its time is up.
@@ -47,8 +50,19 @@ impl Notices {
 
     pub fn tell_all(&mut self, notes: Vec<Note>) {
         for note in notes {
-            self.add(Topic::Passing, Message::Note(note), None, BRIEFLY);
+            let (topic, left) =
+                if note.is_a_loss() { (Topic::Lasting, UNTIL_DISMISSED) } else { (Topic::Passing, BRIEFLY) };
+            self.add(topic, Message::Note(note), None, left);
         }
+    }
+
+    pub fn confirm(&mut self, text: impl Into<String>) {
+        self.add(Topic::Passing, Message::Success(text.into()), None, BRIEFLY);
+    }
+
+    /// Says that work has not been saved.
+    pub fn alarm(&mut self, error: Error) {
+        self.add(Topic::Lasting, Message::Error(error), None, UNTIL_DISMISSED);
     }
 
     /// For what the user must not miss.
@@ -60,20 +74,21 @@ impl Notices {
         self.add(topic, Message::Note(Note::new(text)), Some(Offer::new(label, request)), AT_LENGTH);
     }
 
-    /// Says why something could not be done. A failure of the disk may come at any time, so it is not passed over.
+    /// Says why something could not be done.
     pub fn refuse(&mut self, error: Error) {
-        let topic = if error.kind() == Kind::Io { Topic::Lasting } else { Topic::Passing };
-        self.add(topic, Message::Error(error), None, AT_LENGTH);
+        self.add(Topic::Passing, Message::Error(error), None, AT_LENGTH);
     }
 
     pub fn forget(&mut self, topic: Topic) {
         self.keep(|entry| entry.topic != topic);
     }
 
-    fn add(&mut self, topic: Topic, message: Message, offer: Option<Offer>, left: Duration) {
+    fn add(&mut self, topic: Topic, message: Message, offer: Option<Offer>, left: Option<Duration>) {
         self.shown.retain(|entry| entry.notice.message != message);
-        if self.shown.len() == MAX_NOTICES {
-            self.shown.remove(0);
+        let is_alike = |at: &usize| self.shown[*at].left.is_some() == left.is_some();
+        let alike: Vec<usize> = (0..self.shown.len()).filter(is_alike).collect();
+        if alike.len() == MAX_NOTICES {
+            self.shown.remove(alike[0]);
         }
         self.shown.push(Entry { notice: Notice { message, offer }, topic, left });
         self.has_changed = true;
@@ -95,21 +110,21 @@ impl Notices {
     }
 
     pub(crate) fn dismiss_all(&mut self) {
-        self.clear();
+        self.keep(|_| false);
         self.set_fault(None);
         self.set_warnings(&[]);
     }
 
-    /// Leaves only the fault and the warnings.
+    /// Drops those that would fade anyway.
     pub(crate) fn clear(&mut self) {
-        self.keep(|_| false);
+        self.keep(|entry| entry.left.is_none());
     }
 
     pub(crate) fn pass(&mut self, elapsed: Duration) {
         for entry in &mut self.shown {
-            entry.left = entry.left.saturating_sub(elapsed);
+            entry.left = entry.left.map(|left| left.saturating_sub(elapsed));
         }
-        self.keep(|entry| !entry.left.is_zero());
+        self.keep(|entry| entry.left != Some(Duration::ZERO));
     }
 
     fn keep(&mut self, stays: impl Fn(&Entry) -> bool) {
@@ -120,7 +135,7 @@ impl Notices {
 
     /// How long until one goes.
     pub(crate) fn wait(&self) -> Option<Duration> {
-        self.shown.iter().map(|entry| entry.left).min()
+        self.shown.iter().filter_map(|entry| entry.left).min()
     }
 
     pub(crate) fn shown(&self) -> Vec<Notice> {

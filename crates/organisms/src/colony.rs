@@ -124,7 +124,7 @@ impl Colony {
             }
         }
         if lost > 0 {
-            notes.push(Note::new(format!("{lost} organisms have no place in this world")));
+            notes.push(Note::loss(format!("{lost} organisms have no place in this world")));
         }
         Ok(colony)
     }

@@ -12,6 +12,8 @@ pub struct Notice {
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub enum Message {
+    /// Something has been done that does not show by itself, such as a save.
+    Success(String),
     Note(Note),
     Warning(Error),
     Error(Error),

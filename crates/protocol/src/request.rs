@@ -115,6 +115,8 @@ pub enum Command {
     Dialog(Dialog),
     /// Drops the notices.
     Dismiss,
+    /// Drops those of them that would fade anyway.
+    DismissPassing,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

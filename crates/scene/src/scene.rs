@@ -256,13 +256,13 @@ impl Scene {
         let max_state = new.ruleset.rule.max_state();
         let clamped: u128 = census.iter().skip(usize::from(max_state) + 1).sum();
         if clamped > 0 {
-            notes.push(Note::new(format!(
+            notes.push(Note::loss(format!(
                 "{clamped} cells were above the new max_state, and are clamped to {max_state}"
             )));
         }
         let lost = census[1..].iter().sum::<u128>() - new.world.population();
         if lost > 0 {
-            notes.push(Note::new(format!("{lost} live cells had no place in the new world")));
+            notes.push(Note::loss(format!("{lost} live cells had no place in the new world")));
         }
         if let Some(colony) = &self.colony {
             new.colony = Some(Colony::restore(colony.record().clone(), colony.policy(), &new.world, (dx, dy), notes)?);

@@ -98,7 +98,7 @@ impl Autosave {
             // So that it is tried again, at the latest when the window closes.
             self.saved.scene = 0;
             if !had_failed {
-                notices.refuse(error);
+                notices.alarm(error);
             }
         }
     }

@@ -70,7 +70,7 @@ impl Target {
     }
 
     pub fn saved(&mut self, Saved { path, board, notes }: Saved, notices: &mut Notices) {
-        notices.tell(format!("Saved {}", shown(&path)));
+        notices.confirm(format!("Saved {}", shown(&path)));
         notices.tell_all(notes);
         // Save goes on writing the whole run, not an export.
         if Format::of(&path).is_ok_and(Format::holds_the_run) {

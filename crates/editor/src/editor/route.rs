@@ -146,6 +146,7 @@ impl Editor {
             }
             Command::Dialog(dialog) => options.dialog = (options.dialog != Some(dialog)).then_some(dialog),
             Command::Dismiss => notices.dismiss_all(),
+            Command::DismissPassing => notices.clear(),
         }
         Ok(())
     }

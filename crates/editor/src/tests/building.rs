@@ -1,8 +1,8 @@
 //! Selections, ways to paste, jumps in time, and notices that go when they are no longer true.
 
 use super::{BLANK, NOISY, Rig};
-use cellweave_engine::{Edges, Rect, Turn};
-use cellweave_protocol::{Command, PasteMode};
+use cellweave_engine::{Edges, Rect, Size, Turn};
+use cellweave_protocol::{Command, Message, Notice, PasteMode};
 
 #[test]
 fn a_nudged_selection_leaves_what_it_passes_over_and_is_undone_at_once() {
@@ -105,4 +105,15 @@ fn a_drag_from_too_far_to_see_it_pans_and_paints_nothing() {
     assert_ne!(rig.status().view, view);
     rig.apply(Command::Size(200));
     assert!(rig.replay("0,0 click").editor.scene().world.population() > 1, "a brush that shows still paints");
+}
+
+#[test]
+fn a_warning_of_loss_stays_until_it_is_dismissed() {
+    let mut rig = Rig::new(BLANK, (5, 1), Edges::Dead);
+    rig.replay("0,0 down 4,0 up").apply(Command::Reshape(Size::new(3, 1), Edges::Dead));
+    rig.replay("m m m m ctrl+c escape").run_for(60_000);
+    let notices = rig.status().notices;
+    assert!(matches!(&notices[..], [Notice { message: Message::Note(note), .. }] if note.is_a_loss()));
+    rig.apply(Command::Dismiss);
+    assert!(rig.status().notices.is_empty());
 }

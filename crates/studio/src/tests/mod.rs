@@ -107,6 +107,7 @@ impl Desk {
     #[track_caller]
     fn is_told(&mut self, part: &str) -> Status {
         let text = |message: &Message| match message {
+            Message::Success(text) => text.clone(),
             Message::Note(note) => note.render(|_| None),
             Message::Warning(error) | Message::Error(error) => error.to_string(),
         };

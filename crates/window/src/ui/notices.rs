@@ -1,8 +1,8 @@
 //! The cards at the top of the canvas: notes, errors and offers.
 
-use super::theme::{ACCENT, ALARM};
+use super::theme::{ACCENT, ALARM, CAUTION, SUCCESS};
 use super::widgets::Page;
-use cellweave_diagnostic::{Error, Setting};
+use cellweave_diagnostic::{Error, Note, Setting};
 use cellweave_protocol::{Command, Message, Offer};
 use egui::{Align2, Area, Context, Frame, Label, Order, Rect, RichText, Stroke, TextStyle, Ui, vec2};
 
@@ -57,34 +57,41 @@ pub fn show(context: &Context, page: &mut Page, canvas: Rect, is_beside_its_scri
 }
 
 fn card(ui: &mut Ui, page: &mut Page, message: &Message, offer: Option<&Offer>) {
-    let outline = match message {
-        Message::Note(_) => None,
-        Message::Warning(_) => Some(ACCENT),
-        Message::Error(_) => Some(ALARM),
-    };
     let frame = Frame::popup(ui.style()).inner_margin(8);
-    let frame = outline.map_or(frame, |colour| frame.stroke(Stroke::new(1.0, colour)));
-    frame.show(ui, |ui| {
-        let text = match message {
-            Message::Note(note) => RichText::new(note.render(wording)),
-            // A line of source that wrapped would leave its caret pointing wrongly.
-            Message::Error(error) => RichText::new(error.render(wording, characters_across(ui))).monospace(),
-            Message::Warning(warning) => {
-                RichText::new(format!("warning: {}", warning.render(wording, characters_across(ui)))).monospace()
-            }
-        };
-        if outline.is_some() {
-            ui.add(Label::new(text).wrap());
-            page.button(ui, "Dismiss", Command::Dismiss);
-            return;
+    let outlined = |colour| frame.stroke(Stroke::new(1.0, colour));
+    // A line of source that wrapped would leave its caret pointing wrongly.
+    let in_full = |ui: &Ui, error: &Error| error.render(wording, characters_across(ui));
+    let lasting = |ui: &mut Ui, page: &mut Page, text: RichText| {
+        ui.add(Label::new(text).wrap());
+        page.button(ui, "Dismiss", Command::Dismiss);
+    };
+    match message {
+        Message::Success(text) => frame.show(ui, |ui| {
+            ui.horizontal_wrapped(|ui| {
+                ui.colored_label(SUCCESS, "✔");
+                ui.label(text);
+            });
+        }),
+        Message::Note(note) if note.is_a_loss() => outlined(ACCENT).fill(CAUTION).show(ui, |ui| {
+            lasting(ui, page, RichText::new(format!("⚠ {}", note.render(wording))).color(ACCENT));
+        }),
+        Message::Note(note) => frame.show(ui, |ui| note_with_offer(ui, page, note, offer)),
+        Message::Warning(warning) => outlined(ACCENT).show(ui, |ui| {
+            lasting(ui, page, RichText::new(format!("warning: {}", in_full(ui, warning))).monospace());
+        }),
+        Message::Error(error) => {
+            outlined(ALARM).show(ui, |ui| lasting(ui, page, RichText::new(in_full(ui, error)).monospace()))
         }
-        ui.horizontal_wrapped(|ui| {
-            ui.label(text);
-            if let Some(Offer { label, request }) = offer {
-                page.button(ui, label, request.clone());
-                page.on_click(ui.small_button("🗙"), Command::Dismiss);
-            }
-        });
+    };
+}
+
+fn note_with_offer(ui: &mut Ui, page: &mut Page, note: &Note, offer: Option<&Offer>) {
+    ui.horizontal_wrapped(|ui| {
+        ui.label(note.render(wording));
+        if let Some(Offer { label, request }) = offer {
+            page.button(ui, label, request.clone());
+            page.on_click(ui.small_button("🗙"), Command::DismissPassing);
+        }
     });
 }
 

@@ -4,6 +4,9 @@ use egui::{Color32, Context, FontId, Frame, Margin, Stroke, TextStyle, Theme, ve
 
 pub const ACCENT: Color32 = Color32::from_rgb(0xff, 0xc8, 0x57);
 pub const ALARM: Color32 = Color32::from_rgb(0xff, 0x8a, 0x80);
+pub const SUCCESS: Color32 = Color32::from_rgb(0x7e, 0xdc, 0x8f);
+/// Behind a warning of loss.
+pub const CAUTION: Color32 = Color32::from_rgb(0x3a, 0x2d, 0x12);
 pub const QUIET: Color32 = Color32::from_rgb(0x9a, 0xa3, 0xb5);
 const PANEL: Color32 = Color32::from_rgb(0x1a, 0x1e, 0x29);
 pub const TEXT: Color32 = Color32::from_rgb(0xe2, 0xe6, 0xee);
