@@ -23,12 +23,12 @@ mod start;
 mod tests;
 
 pub use assets::{Assets, Example};
-pub use build::{Cache, FreshStart, Revised, Revision, Workspace, map_of_ruleset, replace_layer};
+pub use build::{Cache, Revised, Workspace, map_of_ruleset, replace_layer};
 pub use config::{Config, Located, WindowSettings, write_config};
 pub use environment::Environment;
 pub use flags::{ConfigChoice, Flags, MapSource, Purpose, RasterSource, RulesetChoice, Start};
 pub use input_files::InputFiles;
 pub use library::{FIRST_SCRIPT, Library, PatternFolder, RULESET_EXTENSIONS, RULESET_GROUPS};
 pub use library::{read_source, ruleset_group, ruleset_rank};
-pub use precedence::{Description, Difference, MapChoice};
+pub use precedence::{Description, Difference, FreshStart, MapChoice, Revision, lasting_world};
 pub use start::{lay_start, replace_cells};

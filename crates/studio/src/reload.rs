@@ -5,9 +5,8 @@
 use crate::loading::LoadJob;
 use cellweave_diagnostic::{Error, Result};
 use cellweave_editor::{Editor, Topic};
-use cellweave_engine::Param;
-use cellweave_recipe::{Config, Description, Difference, Flags, FreshStart, Revision, RulesetChoice, Start, Workspace};
-use cellweave_scene::{DEFAULT_BOUNDS, Scene, Source, WorldOptions};
+use cellweave_recipe::{Config, Description, Difference, Flags, FreshStart, Revision, RulesetChoice, Workspace};
+use cellweave_scene::{Scene, Source};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -105,7 +104,7 @@ impl Reloader {
             if difference.begins_again {
                 return Ok(Some(LoadJob::Anew(self.workspace.library.environment.clone(), self.flags.clone())));
             }
-            amend(&mut revision, &difference, &new, editor);
+            revision.follow_config(&difference, &new, editor.options().keep_cells, editor.scene());
             self.proposed = Some(Reading { config: self.workspace.config.clone(), description: Some(new) });
             self.failed = None;
         }
@@ -142,7 +141,8 @@ impl Reloader {
     /// Asks for the running script if that has changed, or else for the ruleset that failed.
     fn add_script(&self, revision: &mut Revision, scene: &Scene) {
         if let Some(reference) = self.changed_script(&scene.ruleset.source) {
-            self.add_edit(revision, RulesetChoice::Named(reference), scene);
+            revision.edit(scene.ruleset.source.clone(), self.applied.description.as_ref(), scene);
+            revision.ruleset = Some(RulesetChoice::Named(reference));
         } else if let Some(failed) = self.failed.clone() {
             revision.ruleset = failed.ruleset;
             revision.params = failed.params;
@@ -159,22 +159,8 @@ impl Reloader {
             RulesetChoice::Source(source) => revision.fresh.is_some() && source.name != edited.name,
         };
         if !revision.ruleset.as_ref().is_some_and(is_another) {
-            self.add_edit(&mut revision, RulesetChoice::Source(edited), editor.scene());
+            revision.edit(edited, self.applied.description.as_ref(), editor.scene());
             editor.revise(revision);
-        }
-    }
-
-    fn add_edit(&self, revision: &mut Revision, edited: RulesetChoice, scene: &Scene) {
-        revision.ruleset = Some(edited);
-        if revision.world == scene.bounds().into() {
-            let described = self.applied.description.as_ref().map(|description| description.world);
-            revision.world = insisted_on(scene, described.unwrap_or_default());
-        }
-        // The script may just have gained a param that the config already sets.
-        for (name, &value) in self.own_description(scene).iter().flat_map(|description| &description.params) {
-            if Param::find(&scene.ruleset.params, name).is_err() {
-                revision.params.entry(name.clone()).or_insert(value);
-            }
         }
     }
 
@@ -233,43 +219,4 @@ impl Reloader {
     pub fn configured_script(&self) -> Option<PathBuf> {
         Some(self.workspace.config.folder().join(&self.workspace.config.ruleset.as_ref()?.value))
     }
-}
-
-/// Adds what a changed config asks of the rule and the world.
-fn amend(revision: &mut Revision, difference: &Difference, new: &Description, editor: &Editor) {
-    let scene = editor.scene();
-    if new.ruleset.is_same_ruleset(&scene.ruleset.source) {
-        difference.apply_to_params(&mut revision.params);
-    } else if let Some(source) = &difference.ruleset {
-        let keeps_cells = scene.provenance.handmade || editor.options().keep_cells;
-        // Cells that the config places were chosen for some other ruleset; a soup suits any.
-        let start = if new.start.is_handmade() { Start::default() } else { new.start.clone() };
-        let seed = difference.seed.unwrap_or(scene.world.seed());
-        revision.ruleset = source.reference().map(RulesetChoice::Named);
-        revision.params = new.params.clone();
-        revision.fresh = (!keeps_cells).then_some(FreshStart { start, seed, only_if_untouched: true });
-        if !keeps_cells {
-            revision.world = insisted_on(scene, new.world);
-        }
-    }
-    if let Some(size) = difference.size {
-        revision.world.size = size;
-        revision.usual_world.size = DEFAULT_BOUNDS.size;
-    }
-    if let Some(edges) = difference.edges {
-        revision.world.edges = edges;
-        revision.usual_world.edges = DEFAULT_BOUNDS.edges;
-    }
-}
-
-/// The parts of a scene's world that the user has asked for: in the window, or as `described`. A script may change
-/// the others.
-fn insisted_on(scene: &Scene, described: WorldOptions) -> WorldOptions {
-    let bounds = scene.bounds();
-    let unasked = scene.own_world().unwrap_or(DEFAULT_BOUNDS);
-    let still_as_described = WorldOptions {
-        size: described.size.filter(|&size| size == bounds.size),
-        edges: described.edges.filter(|&edges| edges == bounds.edges),
-    };
-    WorldOptions::from(unasked).unmet_by(bounds).or(still_as_described)
 }

@@ -20,8 +20,8 @@ use cellweave_formats::suffix::Bounds;
 use cellweave_organisms::NamedPolicy;
 use cellweave_picture::{Pixel, Subject, View};
 use cellweave_protocol::{Command, Dialog, Keymap, Options, RulesetView, Status, Tab};
-use cellweave_recipe::{Difference, Revision, WindowSettings};
-use cellweave_scene::{DEFAULT_BOUNDS, LoadedRuleset, Scene, WorldOptions};
+use cellweave_recipe::{Difference, Revision, WindowSettings, lasting_world};
+use cellweave_scene::{DEFAULT_BOUNDS, LoadedRuleset, Scene};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -356,10 +356,4 @@ impl Editor {
         subject.marks.extend(self.tools.preview(&self.document, &self.camera));
         cellweave_picture::draw_over(older, &subject, self.camera.view())
     }
-}
-
-/// What of a scene's world goes on to the next ruleset. The plane that a pattern has brought goes with the pattern.
-fn lasting_world(scene: &Scene) -> WorldOptions {
-    let is_the_patterns = scene.world.rect().is_none() && scene.provenance.file.is_some();
-    if is_the_patterns { WorldOptions::default() } else { scene.chosen_world() }
 }

@@ -7,15 +7,12 @@ use cellweave_diagnostic::Result;
 use cellweave_engine::ParamValues;
 use cellweave_protocol::Command;
 use cellweave_recipe::{FreshStart, Revised, Revision, RulesetChoice, Start};
-use cellweave_scene::{Code, Source, WorldOptions};
+use cellweave_scene::{Code, Source};
 
 impl Editor {
     pub fn choose_ruleset(&mut self, choice: RulesetChoice) {
         let mut revision = self.revision();
-        revision.ruleset = Some(choice);
-        revision.params = ParamValues::new();
-        revision.fresh = (!self.options.keep_cells).then(|| FreshStart::own(self.scene().world.seed()));
-        revision.world = if self.options.keep_cells { self.scene().bounds().into() } else { WorldOptions::default() };
+        revision.choose(choice, self.options.keep_cells, self.scene());
         self.revise(revision);
     }
 

@@ -9,5 +9,5 @@ mod workspace;
 
 pub use layers::replace_layer;
 pub use map::map_of_ruleset;
-pub use revision::{FreshStart, Revised, Revision};
+pub use revision::Revised;
 pub use workspace::{Cache, Workspace};

@@ -11,7 +11,7 @@ use cellweave_formats::raster::Crop;
 use cellweave_formats::suffix::{self, Bounds};
 use cellweave_organisms::Settings;
 use cellweave_picture::Style;
-use cellweave_scene::{LoadedRuleset, Source, WorldOptions};
+use cellweave_scene::{LoadedRuleset, Scene, Source, WorldOptions};
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
@@ -357,6 +357,11 @@ impl MapChoice {
 }
 
 impl Description {
+    /// Whether its ruleset is the one that a scene runs.
+    pub fn is_of(&self, scene: &Scene) -> bool {
+        self.ruleset.is_same_ruleset(&scene.ruleset.source)
+    }
+
     /// Its own map, or else the ruleset's with any crop and sea level that it gives.
     pub fn map_for(&self, ruleset: &LoadedRuleset) -> MapChoice {
         match (MapSource::of_ruleset(ruleset).filter(|_| self.leaves_the_map_open()), &self.map) {

@@ -2,9 +2,11 @@
 
 mod description;
 mod difference;
+mod revision;
 mod world;
 
 pub use description::{Description, LayerSource, MapChoice};
 pub(crate) use description::{NamedBy, Resolver, start_in_force};
 pub use difference::Difference;
+pub use revision::{FreshStart, Revision, lasting_world};
 pub(crate) use world::world_of_run;
