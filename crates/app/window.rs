@@ -2,8 +2,7 @@
 
 use crate::flags::WorldFlags;
 use cellweave_diagnostic::Result;
-use cellweave_recipe::{Assets, Flags, InputFiles};
-use cellweave_storage::Storage;
+use cellweave_recipe::Assets;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -20,7 +19,10 @@ pub struct Arguments {
 pub fn run(Arguments { output, world }: Arguments, assets: Arc<Assets>) -> Result<()> {
     use crate::{console, signals};
     use cellweave_exchange::Output;
-    use cellweave_studio::{Closer, Opening};
+    use cellweave_recipe::{Flags, InputFiles, Recipe};
+    use cellweave_storage::Storage;
+    use cellweave_studio::Opening;
+    use cellweave_window::Closer;
 
     let flags = Flags::from(world);
     let workspace = console::workspace(assets, &flags)?;
@@ -32,8 +34,8 @@ pub fn run(Arguments { output, world }: Arguments, assets: Arc<Assets>) -> Resul
     }
     let scene = console::watch("Preparing", |progress| workspace.build(&description, progress, &mut notes))?;
     drop(description);
-    let autosaves = Storage::disk().user_folders().map(|folders| folders.data);
-    let opening = Opening { workspace, flags, scene, save_to: output, notes, autosaves };
+    let data_folder = Storage::disk().user_folders().map(|folders| folders.data);
+    let opening = Opening { recipe: Recipe::new(workspace, flags), scene, notes, save_to: output, data_folder };
     let catch_signals = |closer: Closer| {
         signals::catch(move || {
             signals::begin_saving();

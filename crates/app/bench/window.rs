@@ -1,13 +1,14 @@
-//! The window's worker, without a display.
+//! The window's studio on its thread, without a display.
 
 use super::harness::{Bench, figure, ms, stepping, timed};
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{Edges, Size};
 use cellweave_picture::{Tiling, View, draw_over};
 use cellweave_protocol::{Button, Command, Frame};
-use cellweave_recipe::{Config, Flags};
+use cellweave_recipe::{Config, Flags, Recipe};
 use cellweave_scene::{Colouring, Scene};
-use cellweave_studio::{Opening, Studio};
+use cellweave_studio::Opening;
+use cellweave_window::StudioThread;
 use std::hint::black_box;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
@@ -20,7 +21,7 @@ const SLOW: &str =
 
 /// A studio at full speed.
 struct Headless {
-    studio: Studio,
+    studio: StudioThread,
     woken: mpsc::Receiver<()>,
     shown: Option<Frame>,
 }
@@ -30,11 +31,16 @@ impl Headless {
         let mut config = Config::default();
         config.window.update_ms = 0.0;
         let workspace = bench.workspace(config);
-        let opening =
-            Opening { workspace, flags: Flags::default(), scene, save_to: None, notes: Vec::new(), autosaves: None };
+        let opening = Opening {
+            recipe: Recipe::new(workspace, Flags::default()),
+            scene,
+            notes: Vec::new(),
+            save_to: None,
+            data_folder: None,
+        };
         let (wake, woken) = mpsc::channel();
-        let studio = Studio::start(opening, move || wake.send(()).unwrap_or_default())?;
-        studio.edit(Command::Resize(SCREEN));
+        let studio = StudioThread::start(opening, move || wake.send(()).unwrap_or_default())?;
+        studio.ask(Command::Resize(SCREEN));
         Ok(Self { studio, woken, shown: None })
     }
 
@@ -91,14 +97,14 @@ fn strokes(bench: &Bench) -> Result<()> {
     let mut headless = Headless::start(bench, scene)?;
     let mut longest = Duration::ZERO;
     for i in 0..10 {
-        headless.studio.edit(Command::Point(Some((700.0 + 20.0 * f64::from(i), 500.0))));
+        headless.studio.ask(Command::Point(Some((700.0 + 20.0 * f64::from(i), 500.0))));
         std::thread::sleep(Duration::from_millis(200));
         let before = headless.frame(|_| true)?.edits;
         let started = Instant::now();
-        headless.studio.edit(Command::Press(Button::Left));
+        headless.studio.ask(Command::Press(Button::Left));
         headless.frame(|frame| frame.edits > before)?;
         longest = longest.max(started.elapsed());
-        headless.studio.edit(Command::Release);
+        headless.studio.ask(Command::Release);
     }
     figure(
         &format!("the slowest of 10 strokes to a frame, at {generation:.2} s a generation"),

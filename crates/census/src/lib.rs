@@ -21,5 +21,5 @@ mod tests;
 
 pub use object::{Kind, Object};
 pub use observer::Observer;
-pub use search::{Census, Find, SOUP, Search, Soups};
+pub use search::{Census, Find, PROBES, SOUP, Search, Soups};
 pub use settle::Fate;

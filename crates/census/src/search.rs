@@ -13,7 +13,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub const SOUP: Size = Size::new(16, 16);
 /// If none of the first so many soups settles, the rule is given up.
-const PROBES: u64 = 64;
+pub const PROBES: u64 = 64;
 
 /// Which soups there are. They are numbered from 0.
 #[derive(Clone, Copy)]
@@ -99,9 +99,14 @@ impl Search {
                 *self.tally() = Tally { soups: count, unsettled: count, is_hopeless, ..Tally::default() };
                 return Ok(());
             }
-            rayon::broadcast(|_| self.work(progress)).into_iter().collect()
+            self.run_every_soup(progress)
         });
         if progress.check().is_err() { Ok(()) } else { outcome }
+    }
+
+    /// The same without first trying whether any soup settles, for one batch of a longer search.
+    pub fn run_every_soup(&self, progress: &Progress) -> Result<()> {
+        rayon::broadcast(|_| self.work(progress)).into_iter().collect()
     }
 
     /// Each part of a search looks at the same soups for this, so that the parts add up to the whole.

@@ -3,9 +3,11 @@
 use crate::history::{Change, History, Lineage, Origin, Snapshot};
 use crate::piece::Floating;
 use crate::timeline::{Replay, Timeline};
+use crate::unkept::{Stage, Unkept};
 use cellweave_diagnostic::{Note, Result};
 use cellweave_engine::{Edges, Field, LayerInfo, Rect, Role, Stop};
 use cellweave_picture::{Style, Tiling, Trail};
+use cellweave_protocol::ScriptId;
 use cellweave_scene::{Provenance, Scene};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -18,12 +20,6 @@ pub struct Versions {
     pub scene: u64,
     /// With those that the clock did not make.
     pub edits: u64,
-}
-
-/// A scene that the user has edited. Scenes of one number are stages of the same piece of work.
-pub struct Board {
-    pub number: u64,
-    pub scene: Scene,
 }
 
 /// What must stay the same for places on the world to keep their meaning.
@@ -42,14 +38,15 @@ pub struct Document {
     pub floating: Option<Floating>,
     versions: Versions,
     lineage: Lineage,
+    /// Which opening of a ruleset the scene runs.
+    pub script: ScriptId,
     origin: Origin,
     history: History,
     timeline: Timeline,
     replay: Option<Replay>,
     /// Whether the scene came from the timeline, and is as it was there.
     in_the_past: bool,
-    /// Edited boards that others have taken the place of.
-    displaced: Vec<Board>,
+    unkept: Unkept,
 }
 
 impl Document {
@@ -65,7 +62,8 @@ impl Document {
             timeline: Timeline::default(),
             replay: None,
             in_the_past: false,
-            displaced: Vec::new(),
+            unkept: Unkept::default(),
+            script: ScriptId::default(),
         }
     }
 
@@ -90,8 +88,28 @@ impl Document {
         self.lineage
     }
 
-    pub fn take_displaced(&mut self) -> Vec<Board> {
-        std::mem::take(&mut self.displaced)
+    pub fn has_unkept(&self) -> bool {
+        !self.unkept.is_empty()
+    }
+
+    /// The drawings that have changed since it was last asked, and the edited boards that others have displaced.
+    pub fn take_unkept(&mut self) -> Vec<Stage> {
+        self.unkept.copy_drawing(&self.scene);
+        self.unkept.take()
+    }
+
+    /// Says whether the strokes to come are made on a world that runs.
+    pub fn set_running(&mut self, is_running: bool) {
+        self.unkept.is_running = is_running;
+        if let Some(mark) = &mut self.lineage.drawing {
+            mark.is_live &= is_running;
+        }
+    }
+
+    /// Before something that wipes much at once: the drawing so far stays as it is, and the next stroke begins another.
+    pub fn end_drawing(&mut self) {
+        self.unkept.copy_drawing(&self.scene);
+        self.lineage.drawing = None;
     }
 
     /// The part of a rectangle that lies in the world.
@@ -120,12 +138,14 @@ impl Document {
             selection: self.selection,
             origin: self.origin.clone(),
             lineage: self.lineage,
+            script: self.script,
             mark: self.timeline.mark(),
         }
     }
 
     /// The scene, for a change that is undone by itself.
     pub fn change(&mut self, change: Change) -> &mut Scene {
+        self.unkept.copy_drawing(&self.scene);
         self.checkpoint(change);
         self.note_edit();
         &mut self.scene
@@ -138,6 +158,7 @@ impl Document {
         if self.scene.world.population() == 0 && (self.scene.ruleset.rule.layers().is_empty() || self.scene.is_empty())
         {
             self.origin.generation = self.scene.world.generation();
+            self.end_drawing();
         }
         self.paint_more()
     }
@@ -145,13 +166,14 @@ impl Document {
     /// The scene, for more of the painting that has begun.
     pub fn paint_more(&mut self) -> &mut Scene {
         self.note_edit();
-        self.mark_edited();
+        self.set_edited(true);
+        self.unkept.note_stroke(&mut self.lineage, &self.scene);
         self.scene.provenance.handmade = true;
         &mut self.scene
     }
 
-    pub fn mark_edited(&mut self) {
-        self.lineage.is_edited = true;
+    pub fn set_edited(&mut self, is_edited: bool) {
+        self.lineage.is_edited = is_edited;
     }
 
     fn note_edit(&mut self) {
@@ -166,8 +188,9 @@ impl Document {
         self.floating = None;
     }
 
-    /// A constant layer is the ground that the rest stands on, so it is cleared only while it is shown.
-    pub fn clear(&mut self) {
+    /// Begins another piece of work, and gives its scene. A constant layer is the ground that the rest stands on, so it
+    /// is cleared only while it is shown.
+    pub fn clear(&mut self) -> &mut Scene {
         let rule = self.scene.ruleset.rule.clone();
         let cleared = |(layer, info): (usize, &LayerInfo)| {
             let blank = || Arc::new(Field::blank(info.range, self.scene.size));
@@ -177,7 +200,9 @@ impl Document {
             (info.role == Role::Stepped).then(|| (layer, self.even_start_of(&info.name).unwrap_or_else(blank)))
         };
         let fields: Vec<_> = rule.layers().iter().enumerate().filter_map(cleared).collect();
-        let scene = self.change(Change::Edit);
+        self.change(Change::Edit);
+        self.turn_to(self.new_lineage());
+        let scene = &mut self.scene;
         scene.world.clear();
         for (layer, field) in fields {
             scene.world.lay_field(layer, field, (0, 0));
@@ -186,6 +211,7 @@ impl Document {
         scene.world.resume(scene.world.seed(), 0);
         scene.provenance = Provenance { handmade: scene.has_organisms(), ..Provenance::default() };
         self.origin.generation = 0;
+        &mut self.scene
     }
 
     /// A layer as it began, if that was the same everywhere: such as the food without which nothing painted can grow.
@@ -212,7 +238,24 @@ impl Document {
     /// Goes on with the same work under another ruleset, or in another world.
     pub fn move_on(&mut self, change: Change, scene: Scene) {
         self.change(change);
+        if change != Change::Params {
+            self.end_drawing();
+        }
         self.install(scene, self.lineage);
+    }
+
+    /// Takes the same cells under another text of the script. It is no step to undo.
+    pub fn rerule(&mut self, scene: Scene) {
+        self.note_edit();
+        self.install(scene, self.lineage);
+    }
+
+    /// For a board that has been kept: it is the user's work, and began as `start`.
+    pub fn resume_work(&mut self, start: Option<Scene>) {
+        self.set_edited(true);
+        if let Some(start) = start.filter(|start| start.world.generation() < self.scene.world.generation()) {
+            self.origin = Origin { generation: start.world.generation(), scene: Some(start.into()) };
+        }
     }
 
     /// Begins another piece of work.
@@ -221,20 +264,30 @@ impl Document {
         self.origin = Origin { generation: scene.world.generation(), scene: None };
         self.selection = None;
         self.timeline.cut(0);
-        self.install(scene, Lineage { number: self.versions.edits, is_edited: false });
+        self.install(scene, self.new_lineage());
+    }
+
+    fn new_lineage(&self) -> Lineage {
+        Lineage { number: self.versions.edits, ..Lineage::default() }
+    }
+
+    /// Call this while the scene is still that of the old lineage.
+    fn turn_to(&mut self, lineage: Lineage) {
+        let Lineage { number, is_edited, .. } = self.lineage;
+        let drawn = self.unkept.copy_drawing(&self.scene);
+        if lineage.number != number && is_edited {
+            let scene = drawn.unwrap_or_else(|| Arc::new(self.scene.clone()));
+            self.unkept.add(Stage { board: number, drawing: None, scene });
+        }
+        self.lineage = lineage;
     }
 
     fn install(&mut self, scene: Scene, lineage: Lineage) {
-        let old = std::mem::replace(&mut self.scene, scene);
-        if Geometry::of(&old) != Geometry::of(&self.scene) {
+        self.turn_to(lineage);
+        if Geometry::of(&scene) != Geometry::of(&self.scene) {
             self.selection = None;
         }
-        if lineage.number != self.lineage.number {
-            if self.lineage.is_edited {
-                self.displaced.push(Board { number: self.lineage.number, scene: old });
-            }
-            self.lineage = lineage;
-        }
+        self.scene = scene;
         self.timeline.detach();
         self.note_change();
     }
@@ -262,6 +315,9 @@ impl Document {
         self.replay = None;
         self.selection = snapshot.selection;
         self.origin = snapshot.origin;
+        self.script = snapshot.script;
+        self.unkept.has_travelled = true;
+        self.set_running(false);
         self.versions.edits += 1;
         true
     }
@@ -289,6 +345,7 @@ impl Document {
 
     /// Steps these generations, or as many as `stop` allows.
     pub fn step(&mut self, generations: u64, stop: Stop) -> Result<()> {
+        self.unkept.note_step(self.lineage, &self.scene);
         self.leave_keyframe();
         let before = self.scene.world.generation();
         let result = self.scene.step_watched(generations, stop);
@@ -301,10 +358,11 @@ impl Document {
     }
 
     fn leave_keyframe(&mut self) {
+        let drawn = self.unkept.copy_drawing(&self.scene);
         if !self.timeline.wants_key(&self.scene) {
             return;
         }
-        let key = Arc::new(self.scene.clone());
+        let key = drawn.unwrap_or_else(|| Arc::new(self.scene.clone()));
         let generation = key.world.generation();
         if generation <= self.origin.generation || self.origin.scene.is_none() {
             self.origin = Origin { generation, scene: Some(key.clone()) };
@@ -354,6 +412,7 @@ impl Document {
         }
         scene.restyle(self.scene.look.style.clone());
         scene.show_as(&self.scene);
+        self.end_drawing();
         self.install(scene, self.lineage);
         self.in_the_past = true;
         Ok(())

@@ -2,6 +2,7 @@
 
 use cellweave_engine::Rect;
 use cellweave_engine::memory;
+use cellweave_protocol::ScriptId;
 use cellweave_scene::Scene;
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -17,7 +18,6 @@ pub enum Change {
     Run,
     Scrub,
     Params,
-    Script,
     Style,
 }
 
@@ -35,6 +35,17 @@ pub struct Lineage {
     pub number: u64,
     /// Whether the user has put anything into it that would be missed.
     pub is_edited: bool,
+    /// The drawing that another stroke may add to.
+    pub drawing: Option<DrawingMark>,
+}
+
+#[derive(Clone, Copy)]
+pub struct DrawingMark {
+    pub number: u64,
+    /// That of its last stroke.
+    pub generation: u64,
+    /// The world has run from its first stroke until now.
+    pub is_live: bool,
 }
 
 pub struct Snapshot {
@@ -42,6 +53,7 @@ pub struct Snapshot {
     pub selection: Option<Rect>,
     pub origin: Origin,
     pub lineage: Lineage,
+    pub script: ScriptId,
     /// The timeline's mark.
     pub mark: u64,
 }

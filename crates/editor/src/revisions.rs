@@ -3,11 +3,19 @@
 use crate::document::Document;
 use crate::history::Change;
 use crate::notices::{Notices, Topic};
-use cellweave_diagnostic::{Error, Result};
+use cellweave_diagnostic::Result;
+use cellweave_engine::{LayerInfo, Role};
 use cellweave_organisms::{Colony, NamedPolicy, Settings};
 use cellweave_protocol::Command;
 use cellweave_scene::{Scene, Setup};
 use std::sync::Arc;
+
+/// What has become of a revision that had no mistake.
+pub enum Uptake {
+    Done,
+    /// It would lose some of the user's cells, for this reason.
+    HeldBack(String),
+}
 
 /// Whether a setup is the one that the scene has.
 pub fn changes_nothing(scene: &Scene, setup: &Setup) -> bool {
@@ -22,46 +30,54 @@ fn has_same_world(scene: &Scene, setup: &Setup) -> bool {
 pub fn move_cells(document: &mut Document, setup: Setup, offers_start: bool, notices: &mut Notices) -> Result<()> {
     let old = document.scene().ruleset.clone();
     let new = setup.ruleset.clone();
-    let is_same_ruleset = new.source.is_same_ruleset(&old.source);
-    let has_other_text = new.source.text().is_none() || new.source.text() != old.source.text();
-    let comes_from_the_disk = has_other_text && new.source.path().is_some() && new.source != *old.source.base();
-    let change = match has_same_world(document.scene(), &setup) {
-        true if new.source == old.source => Change::Params,
-        true if new.source.is_a_draft() => Change::Script,
-        _ => Change::Edit,
-    };
+    let has_only_other_params = has_same_world(document.scene(), &setup) && new.source == old.source;
     let mut notes = Vec::new();
     let scene = document.scene().moved_to(setup, &mut notes)?;
-    if new.source.is_a_draft() && document.scene().provenance.handmade {
-        check_for_losses(document.scene(), &scene)?;
-    }
-    document.move_on(change, scene);
-    if !is_same_ruleset {
+    document.move_on(if has_only_other_params { Change::Params } else { Change::Edit }, scene);
+    if !new.source.is_same_ruleset(&old.source) {
         notices.forget(Topic::Ruleset);
-    }
-    if !is_same_ruleset && has_other_text && new.has_start() && offers_start {
-        let text = format!("{} has taken over the cells", new.title());
-        notices.offer(Topic::Ruleset, text, "Use its own start", Command::FreshStart);
-    } else if is_same_ruleset && comes_from_the_disk {
-        notices.tell(format!("Reloaded {}", new.source.label()));
+        if new.has_start() && offers_start {
+            let text = format!("{} has taken over the cells", new.title());
+            notices.offer(Topic::Ruleset, text, "Use its own start", Command::FreshStart);
+        }
     }
     notices.tell_all(notes);
     Ok(())
 }
 
-/// A number that is half typed, as 16 on the way to 160, must not crop or clamp what the user has laid.
-fn check_for_losses(old: &Scene, new: &Scene) -> Result<()> {
+/// Puts the cells under another text of their script. That is a step to undo only where it costs some that the user
+/// has laid, and undoing it brings back the cells, not the text.
+pub fn edit_script(document: &mut Document, setup: Setup, is_forced: bool, notices: &mut Notices) -> Result<Uptake> {
+    let mut notes = Vec::new();
+    let scene = document.scene().moved_to(setup, &mut notes)?;
+    match loss(document.scene(), &scene) {
+        Some(loss) if !is_forced => return Ok(Uptake::HeldBack(loss)),
+        Some(_) => {
+            document.move_on(Change::Edit, scene);
+            notices.tell_all(notes);
+        }
+        None => document.rerule(scene),
+    }
+    Ok(Uptake::Done)
+}
+
+/// Why cells that the user has laid do not all go from one scene into the other.
+fn loss(old: &Scene, new: &Scene) -> Option<String> {
+    if !old.provenance.handmade {
+        return None;
+    }
     let max_state = new.ruleset.rule.max_state();
     let has_higher_states = old.world.census().iter().skip(usize::from(max_state) + 1).any(|&count| count > 0);
     let crops_a_layer = old.ruleset.rule.has_layers() && !new.home().encloses(old.home());
-    let cause = if has_higher_states {
-        format!("some of your cells are in states above {max_state}")
+    let is_lost = |info: &&LayerInfo| info.role != Role::Derived && new.ruleset.rule.layer_named(&info.name).is_err();
+    if has_higher_states {
+        Some(format!("some of your cells are in states above {max_state}"))
     } else if crops_a_layer || new.world.population() < old.world.population() {
-        "its world has no place for some of your cells".into()
+        Some("its world has no place for some of your cells".into())
     } else {
-        return Ok(());
-    };
-    Err(Error::new(cause).cure("save the script to run it all the same"))
+        let lost = old.ruleset.rule.layers().iter().find(is_lost)?;
+        Some(format!("it has no place for your layer `{}`", lost.name))
+    }
 }
 
 /// Takes a new start, in the colours and with the kind of organisms that are here.

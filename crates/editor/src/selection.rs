@@ -10,7 +10,7 @@ use cellweave_engine::{Random, Rect, Turn, lay_soup};
 use cellweave_exchange::copy_text;
 use cellweave_picture::Shading;
 use cellweave_protocol::{Command, PasteMode};
-use cellweave_scene::MAX_AREA;
+use cellweave_scene::{MAX_AREA, Scene};
 
 const SPRINKLE_DENSITY: f64 = 0.01;
 
@@ -54,10 +54,16 @@ impl Selection<'_> {
         rect.filter(|_| ink::can_paint(self.document.scene(), self.notices))
     }
 
+    /// The scene, for a change that may wipe out all that has been drawn.
+    fn paint_over(&mut self) -> &mut Scene {
+        self.document.end_drawing();
+        self.document.paint()
+    }
+
     pub fn delete(&mut self) -> Option<()> {
         let rect = self.rect_to_paint()?;
         let piece = self.unless_refused(Piece::of_scene(self.document.scene(), rect))?;
-        piece.erase_from(self.document.paint(), rect);
+        piece.erase_from(self.paint_over(), rect);
         Some(())
     }
 
@@ -139,11 +145,11 @@ impl Selection<'_> {
         if scene.shown().is_some() {
             let blank = ink::blank(scene);
             let world = scene.home();
-            ink::rewrite(self.document.paint(), world, |(x, y), old| if rect.contains(x, y) { old } else { blank });
+            ink::rewrite(self.paint_over(), world, |(x, y), old| if rect.contains(x, y) { old } else { blank });
             return Some(());
         }
         let kept = self.unless_refused(Piece::of_scene(scene, rect))?;
-        self.document.paint().world.clear();
+        self.paint_over().world.clear();
         self.put_down(&kept, rect, PasteMode::Or);
         Some(())
     }
@@ -173,7 +179,7 @@ impl Selection<'_> {
 
     fn rewrite(&mut self, mut new_ink: impl FnMut(f64) -> f64) {
         let Some(rect) = self.rect_or_world() else { return };
-        ink::rewrite(self.document.paint(), rect, |_, old| new_ink(old));
+        ink::rewrite(self.paint_over(), rect, |_, old| new_ink(old));
     }
 
     /// With nothing selected, a soup of cells is a new start.
@@ -185,12 +191,8 @@ impl Selection<'_> {
             return self.rewrite(|_| if random.chance(density) { low + (high - low) * random.unit() } else { blank });
         }
         let Some(rect) = self.rect_or_world() else { return };
-        let scene = if self.document.selection().is_some() {
-            self.document.paint()
-        } else {
-            self.document.clear();
-            self.document.paint_more()
-        };
+        let scene = if self.document.selection().is_some() { self.paint_over() } else { self.document.clear() };
+        scene.provenance.handmade = true;
         lay_soup(&mut scene.world, rect, density, random.word());
     }
 }

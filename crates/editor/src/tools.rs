@@ -88,6 +88,10 @@ impl Tools {
         self.drag.is_some()
     }
 
+    pub fn holds_lifted_cells(&self) -> bool {
+        matches!(self.drag, Some(Drag::Move { .. }))
+    }
+
     pub fn is_panning(&self) -> bool {
         matches!(self.drag, Some(Drag::Pan))
     }
@@ -269,6 +273,7 @@ impl Tools {
             return;
         };
         let seeds = canvas.surface().mirrored(&self.brush, &[cell]);
+        canvas.document.end_drawing();
         let scene = canvas.document.paint();
         for seed in seeds.into_iter().filter(|&(x, y)| rect.contains(x, y)) {
             figures::flood(scene, rect, seed, ink);

@@ -2,7 +2,7 @@
 
 use crate::{golly, weave};
 use cellweave_diagnostic::{Error, Result, Setting};
-use cellweave_engine::{Grid, Rect, memory};
+use cellweave_engine::{Grid, Rect, Role, memory};
 use cellweave_formats::board::BoardFormat;
 use cellweave_formats::text;
 use cellweave_picture::Medium;
@@ -75,6 +75,26 @@ impl Format {
     /// Whether a run can be resumed from it.
     pub fn holds_the_run(self) -> bool {
         matches!(self, Self::Rle | Self::Macrocell | Self::Weave)
+    }
+
+    /// What a file in this format lacks of a scene's run, each in a few words.
+    pub fn omissions(self, scene: &Scene) -> Vec<String> {
+        let written_layer = scene.shown().filter(|_| self.holds_values());
+        let is_board = matches!(self, Self::Board(_)) || self.holds_values();
+        let has_cells = self.holds_the_run() || (is_board && written_layer.is_none());
+        let layers = scene.ruleset.rule.layers().iter().enumerate();
+        let lost_layers = layers.filter(|&(layer, info)| info.role != Role::Derived && Some(layer) != written_layer);
+        let mut omissions = Vec::from_iter((!has_cells).then(|| "the cells' states".into()));
+        if self != Self::Weave {
+            omissions.extend(lost_layers.map(|(_, info)| format!("the layer `{}`", info.name)));
+            omissions.extend(scene.map.as_ref().map(|_| "the map".into()));
+        }
+        if !self.holds_the_run() {
+            omissions.extend(scene.has_organisms().then(|| "the organisms".into()));
+            omissions.push(if self == Self::GollyRule { "the script" } else { "the ruleset" }.into());
+            omissions.push("the seed and the generation".into());
+        }
+        omissions
     }
 
     /// Whether it holds any numbers, one for each cell.

@@ -224,11 +224,11 @@ fn caveats(storage: &Storage, format: Format, scene: &Scene, path: &Path) -> Vec
         Format::GollyRule => golly::rule_file_notes(scene, path),
         Format::Rle | Format::Macrocell => {
             let lost_map =
-                scene.map.as_ref().map(|_| Note::new("the map is not in this file; save a .weave to keep it"));
+                scene.map.as_ref().map(|_| Note::loss("the map is not in this file; save a .weave to keep it"));
             let kept = scene.ruleset.rule.layers().iter().filter(|info| info.role != Role::Derived);
             let names: Vec<String> = kept.map(|info| format!("`{}`", info.name)).collect();
             let lost_layers = (!names.is_empty())
-                .then(|| Note::new(format!("it holds no layers; save a .weave to keep {}", names.join(", "))));
+                .then(|| Note::loss(format!("it holds no layers; save a .weave to keep {}", names.join(", "))));
             lost_map
                 .into_iter()
                 .chain(lost_layers)

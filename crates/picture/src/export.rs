@@ -148,6 +148,13 @@ impl<W: Write> Animation<W> {
     }
 }
 
+impl Animation<Vec<u8>> {
+    /// The bytes that have come since it was last asked.
+    pub fn take_bytes(&mut self) -> Vec<u8> {
+        std::mem::take(self.encoder.get_mut())
+    }
+}
+
 /// The pixels as indices into a palette, if 256 colours are enough.
 fn index(pixels: &[Pixel]) -> Option<(Vec<u8>, Vec<u8>)> {
     let mut known = FxHashMap::default();

@@ -3,6 +3,7 @@
 use crate::brush::{Shape, Tool};
 use crate::request::{
     Command, DesktopCommand, Dialog, FindCommand, Request, ScriptCommand, StudioCommand, Tab, WanderCommand,
+    WorkCommand,
 };
 use cellweave_engine::Turn;
 use std::sync::LazyLock;
@@ -54,12 +55,13 @@ fn file() -> Menu {
         (Section::Inline("opening"), vec![
             ("open", "Open…", "ctrl+o", DesktopCommand::Open.into()),
             ("open_clipboard", "Open the clipboard", "ctrl+shift+v", DesktopCommand::OpenClipboard.into()),
-            ("restore", "Restore the autosave", "ctrl+shift+o", StudioCommand::Restore.into()),
+            ("restore", "Restore an earlier board", "ctrl+shift+o", WorkCommand::Restore.into()),
             ("comments", "The pattern's comments", "shift+c", Command::Dialog(Dialog::Comments).into()),
         ]),
         (Section::Inline("saving"), vec![
             ("save", "Save", "ctrl+s", StudioCommand::Save.into()),
             ("save_as", "Save as…", "ctrl+shift+s", StudioCommand::SaveAs.into()),
+            ("export", "Export…", "ctrl+shift+x", StudioCommand::Export.into()),
             ("write_config", "Write config.toml", "ctrl+k", StudioCommand::WriteConfig.into()),
         ]),
         (Section::Inline("pictures"), vec![
@@ -163,6 +165,7 @@ fn rule() -> Menu {
         (Section::Inline("writing"), vec![
             ("edit_script", "Edit the script", "ctrl+e", Command::EditScript.into()),
             ("new_script", "New script", "ctrl+n", ScriptCommand::New.into()),
+            ("save_script", "Write the script to its file", "f2", ScriptCommand::Save.into()),
             ("edit_outside", "Edit in another program", "ctrl+shift+e", ScriptCommand::EditOutside.into()),
         ]),
         (Section::Inline("wandering"), vec![

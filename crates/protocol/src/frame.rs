@@ -1,6 +1,8 @@
 //! What the studio gives the interface.
 
-use crate::pages::{Catalogue, FindsView, ScriptView, VariantView};
+use crate::notice::Question;
+use crate::pages::{Catalogue, FindsView, ScriptView, VariantView, WorkView};
+use crate::request::{Destination, StudioCommand};
 use crate::status::Status;
 use cellweave_picture::Pixel;
 use serde::{Deserialize, Serialize};
@@ -23,6 +25,8 @@ pub struct Frame {
     pub is_mutating: bool,
     pub is_inventing: bool,
     pub finds: FindsView,
+    pub work: WorkView,
+    pub question: Option<Question>,
 }
 
 /// What only a front end can do.
@@ -32,7 +36,33 @@ pub enum Prompt {
     Copied(Option<String>),
     /// Text for the clipboard that no Copy has asked for.
     Offered(String),
-    /// Ask where to save, and propose this path.
-    ChooseSave(PathBuf),
+    /// Ask for a file, and propose this path.
+    ChooseFile(FileChoice, PathBuf),
     Quit,
+}
+
+/// What a file is chosen for.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum FileChoice {
+    Open,
+    Save,
+    Export,
+}
+
+impl FileChoice {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Open => "Open a pattern, a saved run, a script, a config or a map",
+            Self::Save => "Save the run as .weave, .rle or .mc",
+            Self::Export => "Export as .png, .gif, .csv, .txt, .cells, .npy, .tif, .asc, .rle or .rule",
+        }
+    }
+
+    /// What to ask for once a file has been chosen. A system's dialog has already asked about replacing it.
+    pub fn request(self, path: PathBuf, may_replace: bool) -> StudioCommand {
+        match self {
+            Self::Open => StudioCommand::OpenPath(path),
+            Self::Save | Self::Export => StudioCommand::SaveTo(Destination { path, may_replace, may_omit: false }),
+        }
+    }
 }

@@ -16,13 +16,14 @@ mod status;
 
 pub use actions::{Action, GROUPS, Section, actions};
 pub use brush::{Brush, PasteMode, Shape, Symmetry, Tool};
-pub use frame::{Frame, Prompt};
+pub use frame::{FileChoice, Frame, Prompt};
 pub use keys::{Chord, Keymap};
-pub use notice::{Message, Notice, Offer};
+pub use notice::{Message, Notice, Offer, Question};
+pub use pages::{Budget, DrawingView, ScriptId, WorkId, WorkItem, WorkKind, WorkView};
 pub use pages::{Catalogue, FindsView, IdentityView, LibraryEntry, ObjectView, PatternList, Picture};
 pub use pages::{ScriptView, Standing, VARIANTS, VariantView};
 pub use probe::{LayerStory, MapReading, Neighbour, Probe, SeenOrganism, Why};
 pub use request::{Button, Command, DesktopCommand, Dialog, FindCommand, Request, ScriptCommand, StudioCommand};
-pub use request::{Tab, WanderCommand};
+pub use request::{Destination, Tab, WanderCommand, WorkCommand};
 pub use ruleset::RulesetView;
 pub use status::{Options, OrganismCounts, Sample, Speed, StampSource, Status};

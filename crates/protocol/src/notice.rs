@@ -31,3 +31,10 @@ impl Offer {
         Self { label: label.into(), request: request.into() }
     }
 }
+
+/// It stays until an answer is asked for, or it is declined.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Question {
+    pub text: String,
+    pub answers: Vec<Offer>,
+}

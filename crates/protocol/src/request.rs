@@ -1,6 +1,7 @@
 //! Everything that a user can ask for.
 
 use crate::brush::{PasteMode, Shape, Symmetry, Tool};
+use crate::pages::{ScriptId, WorkId};
 use cellweave_census::Object;
 use cellweave_engine::{Edges, Size, Sparse, Turn};
 use cellweave_formats::rule_string::Totalistic;
@@ -140,6 +141,7 @@ pub enum Tab {
     Library,
     Script,
     Finds,
+    Work,
 }
 
 /// What may lie over the canvas.
@@ -151,17 +153,21 @@ pub enum Dialog {
     Variants,
 }
 
-/// What needs the disk or another thread, and so the studio.
+/// What needs the host's storage or a job, and so the studio.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum StudioCommand {
+    /// The whole run, to where it was last saved.
     Save,
     SaveAs,
-    SaveTo(PathBuf),
+    /// In a format that may hold less than the whole run.
+    Export,
+    SaveTo(Destination),
+    /// Leaves a question unanswered.
+    Decline,
     OpenPath(PathBuf),
     /// Opens a pattern's text as a world.
     OpenText(String),
     OpenExample(String),
-    Restore,
     Screenshot,
     Record,
     /// Goes this many places on in the list of rulesets.
@@ -170,16 +176,38 @@ pub enum StudioCommand {
     Script(ScriptCommand),
     Wander(WanderCommand),
     Finds(FindCommand),
+    Work(WorkCommand),
+}
+
+/// A file to write, with what the user has agreed to. The studio asks about the rest.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Destination {
+    pub path: PathBuf,
+    pub may_replace: bool,
+    /// The file may hold less than the whole run.
+    pub may_omit: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum WorkCommand {
+    /// Opens the latest board, and each time again the one before.
+    Restore,
+    Open(WorkId),
+    /// A board as it was drawn, by the name of that drawing.
+    OpenDrawing(WorkId, String),
+    Rename(WorkId, String),
+    Delete(WorkId),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ScriptCommand {
-    /// The text is this now. `edition` is that of the text which was typed over.
+    /// This script's text is this now. `edition` is that of the text which was typed over.
     Type {
+        script: ScriptId,
         edition: u64,
         text: String,
     },
-    /// Runs a draft from an earlier time.
+    /// Runs the text, even if that crops or clamps cells which the user has laid.
     Run,
     Save,
     /// For a script that has no file yet.
@@ -251,6 +279,12 @@ impl From<WanderCommand> for Request {
 impl From<FindCommand> for Request {
     fn from(command: FindCommand) -> Self {
         StudioCommand::Finds(command).into()
+    }
+}
+
+impl From<WorkCommand> for Request {
+    fn from(command: WorkCommand) -> Self {
+        StudioCommand::Work(command).into()
     }
 }
 

@@ -18,6 +18,7 @@ mod flags;
 mod input_files;
 mod library;
 mod precedence;
+mod recipe;
 mod start;
 #[cfg(test)]
 mod tests;
@@ -31,4 +32,5 @@ pub use input_files::InputFiles;
 pub use library::{FIRST_SCRIPT, Library, PatternFolder, RULESET_EXTENSIONS, RULESET_GROUPS};
 pub use library::{read_source, ruleset_group, ruleset_rank};
 pub use precedence::{Description, Difference, FreshStart, MapChoice, Revision, lasting_world};
+pub use recipe::Recipe;
 pub use start::{lay_start, replace_cells};

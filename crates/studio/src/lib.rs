@@ -1,30 +1,21 @@
-//! Internal to cellweave: the editor on a worker thread, with its clock, its files and its background jobs.
+//! Internal to cellweave: the editor with its scripts, its files and its jobs, as a state machine over a [`Host`].
 //!
-//! Commands go in, and frames and prompts come out. Nothing here knows of a window.
-//!
-//! Each part owns its state. One that has slow work gives the worker a job, and is later handed that job's result.
+//! A request or a tick comes in, and frames go out. Nothing here blocks: a part with slow work starts a *task*, keeps
+//! it, and takes its result at a later tick.
 
-mod autosave;
-mod catalogue;
-mod draft;
-mod draft_store;
+mod context;
+mod explore;
+mod files;
 mod finds;
-mod jobs;
-mod loading;
-mod miniature;
-mod outbox;
-mod recording;
-mod reload;
-mod reviser;
-mod saving;
-mod scripts;
-mod shelf;
+mod host;
+mod rule;
+mod script;
+mod stepper;
 mod studio;
+mod task;
 #[cfg(test)]
 mod tests;
-mod wander;
-mod watcher;
-mod worker;
+mod work;
 
-pub use studio::{Closer, Studio};
-pub use worker::Opening;
+pub use host::{Host, Job, Lane};
+pub use studio::{Opening, Studio};

@@ -1,5 +1,6 @@
 //! The event loop: input goes to the studio, and frames to the screen.
 
+use crate::host::StudioThread;
 use crate::input::{self, Input};
 use crate::screen::Screen;
 use crate::system;
@@ -7,7 +8,6 @@ use crate::ui::Ui;
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::Size;
 use cellweave_protocol::{Command, DesktopCommand, Frame, Prompt, Request, StudioCommand};
-use cellweave_studio::Studio;
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -21,7 +21,7 @@ use winit::window::{Window, WindowId};
 const RETRY: Duration = Duration::from_millis(50);
 
 pub struct Shell {
-    studio: Studio,
+    studio: StudioThread,
     report: fn(Error),
     /// What the config asks for.
     size: Size,
@@ -68,7 +68,7 @@ impl OpenWindow {
 }
 
 impl Shell {
-    pub fn new(studio: Studio, size: Size, report: fn(Error)) -> Self {
+    pub fn new(studio: StudioThread, size: Size, report: fn(Error)) -> Self {
         Self {
             studio,
             report,
@@ -103,7 +103,7 @@ impl Shell {
         self.requests.extend(requests);
         if self.canvas != self.ui.canvas_size() {
             self.canvas = self.ui.canvas_size();
-            self.studio.edit(Command::Resize(self.canvas));
+            self.studio.ask(Command::Resize(self.canvas));
         }
         open.egui.handle_platform_output(&open.window, output.platform_output);
         open.screen.show(frame, self.ui.canvas_corner());
@@ -122,7 +122,7 @@ impl Shell {
                     if matches!(command, Command::Copy | Command::Cut) {
                         self.copies_on_their_way += 1;
                     }
-                    self.studio.edit(command);
+                    self.studio.ask(command);
                 }
                 Request::Studio(command) => self.studio.ask(command),
                 Request::Desktop(DesktopCommand::Paste | DesktopCommand::OpenClipboard)
@@ -139,7 +139,7 @@ impl Shell {
     fn carry_out(&mut self, command: DesktopCommand, events: &ActiveEventLoop) {
         let mut clipboard = || self.open.as_mut().and_then(|open| open.egui.clipboard_text()).unwrap_or_default();
         match command {
-            DesktopCommand::Paste => self.studio.edit(Command::Paste(clipboard())),
+            DesktopCommand::Paste => self.studio.ask(Command::Paste(clipboard())),
             DesktopCommand::OpenClipboard => self.studio.ask(StudioCommand::OpenText(clipboard())),
             DesktopCommand::Open => self.ui.ask_what_to_open(),
             DesktopCommand::Quit => events.exit(),
@@ -154,7 +154,7 @@ impl Shell {
                 text.into_iter().for_each(|text| self.answer(Prompt::Offered(text), events));
             }
             Prompt::Offered(text) => self.open.iter_mut().for_each(|open| open.egui.set_clipboard_text(text.clone())),
-            Prompt::ChooseSave(path) => self.ui.ask_where_to_save(&path),
+            Prompt::ChooseFile(_, path) => self.ui.ask_where_to_save(&path),
             Prompt::Quit => events.exit(),
         }
     }
@@ -205,7 +205,7 @@ impl ApplicationHandler for Shell {
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
         if self.studio.has_failed() && !events.exiting() {
             let error = Error::new("the world's thread has failed");
-            self.fail(events, error.cure("start cellweave again, and restore the autosave"));
+            self.fail(events, error.cure("start cellweave again, and look in My work"));
         }
         if self.due.is_some_and(|due| due <= Instant::now()) {
             self.due = None;

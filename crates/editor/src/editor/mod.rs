@@ -6,37 +6,33 @@ mod route;
 use crate::brush;
 use crate::camera::Camera;
 use crate::counts::Counts;
-use crate::document::{Board, Document, Geometry, Versions};
+use crate::document::{Document, Geometry, Versions};
 use crate::history::Change;
 use crate::inspector::Inspector;
 use crate::keys::keymap;
 use crate::notices::{Notices, Topic};
+use crate::pending::Pending;
 use crate::player::Player;
 use crate::revisions;
 use crate::tools::{Canvas, Tools};
+use crate::unkept::Stage;
 use cellweave_diagnostic::Result;
 use cellweave_engine::{Branch, Inputs, Rect, Sparse, Stop};
 use cellweave_formats::suffix::Bounds;
 use cellweave_organisms::NamedPolicy;
 use cellweave_picture::{Pixel, Subject, View};
-use cellweave_protocol::{Command, Dialog, Keymap, Options, RulesetView, Status, Tab};
-use cellweave_recipe::{Difference, Revision, WindowSettings, lasting_world};
+use cellweave_protocol::{Command, Dialog, Keymap, Options, RulesetView, ScriptId, Status, Tab};
+use cellweave_recipe::{Difference, WindowSettings, lasting_world};
 use cellweave_scene::{DEFAULT_BOUNDS, LoadedRuleset, Scene};
 use std::sync::Arc;
 use std::time::Duration;
 
 /// What the editor leaves to its owner.
 pub enum Effect {
-    /// Prepare this, then call `revised`. It includes all earlier revisions that are still open.
-    Revise(Box<Revision>),
-    /// Drop the open revisions.
-    Withdraw,
     /// Trace these inputs, then call `traced`.
     Trace(Arc<LoadedRuleset>, Inputs),
     /// The answer to each Copy or Cut: what to put on the clipboard, if anything.
     Copied(Option<String>),
-    /// Another board has taken this one's place, so this is the last chance to save it.
-    Displaced(Box<Board>),
 }
 
 pub struct Editor {
@@ -50,8 +46,9 @@ pub struct Editor {
     options: Options,
     keymap: Arc<Keymap>,
     ruleset_view: Arc<RulesetView>,
-    /// What has been asked for and is not prepared yet.
-    pending: Option<Revision>,
+    pending: Option<Pending>,
+    /// The last number that a pending change or an opened scene has been given.
+    serial: u64,
     /// The latest world that was not a ruleset's own, for the next ruleset that has none.
     usual_world: Bounds,
     effects: Vec<Effect>,
@@ -74,6 +71,7 @@ impl Editor {
             keymap: keymap(settings)?.into(),
             ruleset_view: RulesetView::of(&scene.ruleset).into(),
             pending: None,
+            serial: 0,
             usual_world: lasting_world(&scene).unwrap_or(DEFAULT_BOUNDS),
             effects: Vec::new(),
             is_touched: true,
@@ -107,9 +105,30 @@ impl Editor {
         self.document.lineage().is_edited
     }
 
-    /// For a board that was the user's work before it was opened.
-    pub fn mark_edited(&mut self) {
-        self.document.mark_edited();
+    pub fn set_edited(&mut self, is_edited: bool) {
+        self.document.set_edited(is_edited);
+    }
+
+    pub fn has_unkept(&self) -> bool {
+        self.document.has_unkept()
+    }
+
+    /// The drawings that have changed since it was last asked, and the edited boards that others have displaced.
+    pub fn take_unkept(&mut self) -> Vec<Stage> {
+        self.document.take_unkept()
+    }
+
+    pub fn script_id(&self) -> ScriptId {
+        self.document.script
+    }
+
+    pub fn keymap(&self) -> &Keymap {
+        &self.keymap
+    }
+
+    /// Cells that are being dragged are not in the scene.
+    pub fn holds_lifted_cells(&self) -> bool {
+        self.tools.holds_lifted_cells()
     }
 
     pub fn is_dragging(&self) -> bool {
@@ -117,24 +136,24 @@ impl Editor {
     }
 
     pub fn take_effects(&mut self) -> Vec<Effect> {
-        let displaced = self.document.take_displaced().into_iter().map(|board| Effect::Displaced(board.into()));
-        displaced.chain(self.effects.drain(..)).collect()
+        std::mem::take(&mut self.effects)
     }
 
     pub fn apply(&mut self, command: Command) {
+        self.document.set_running(self.player.is_playing());
         if !command.allows_drag() {
             self.release();
         }
         if command.is_a_new_deed() {
             self.notices.forget(Topic::Passing);
         }
-        if let Err(error) = self.settling(|editor| editor.route(command)) {
+        if let Err(error) = self.refitting(|editor| editor.route(command)) {
             self.notices.refuse(error);
         }
     }
 
     /// Does something that may put another scene in place, and then fits the other parts to that.
-    fn settling<T>(&mut self, act: impl FnOnce(&mut Self) -> T) -> T {
+    fn refitting<T>(&mut self, act: impl FnOnce(&mut Self) -> T) -> T {
         let old_ruleset = self.scene().ruleset.clone();
         let old_geometry = Geometry::of(self.scene());
         let old_board = self.board_number();
@@ -191,9 +210,27 @@ impl Editor {
         self.tools.stamp = None;
         self.notices.set_fault(None);
         self.notices.forget(Topic::Ruleset);
-        self.settling(|editor| editor.document.replace(scene));
+        self.refitting(|editor| editor.document.replace(scene));
+        self.serial += 1;
+        self.document.script = ScriptId(self.serial);
         self.camera.fit(self.document.scene());
         self.offer_comments();
+    }
+
+    /// Takes a board that has been kept, paused. Back at its start it is `start`.
+    pub fn open_work(&mut self, scene: Scene, start: Option<Scene>) {
+        self.open(scene);
+        self.document.resume_work(start);
+        self.player.pause();
+    }
+
+    /// It is no step to undo, so that one undo goes back past a new rule.
+    pub fn play(&mut self) {
+        self.player.play();
+    }
+
+    pub fn pause(&mut self) {
+        self.player.pause();
     }
 
     pub fn offer_comments(&mut self) {
@@ -275,7 +312,7 @@ impl Editor {
     /// Steps the generations that are due, or as many as `stop` allows.
     pub fn work(&mut self, stop: Stop) {
         let result = if self.document.is_replaying() {
-            self.settling(|editor| editor.document.replay(stop))
+            self.refitting(|editor| editor.document.replay(stop))
         } else {
             self.player.drive(&mut self.document, stop)
         };
@@ -319,7 +356,7 @@ impl Editor {
             is_sized_by_files: scene.inputs().size().is_some(),
             shown: scene.shown(),
             shading: scene.shading(),
-            chosen: self.pending.as_ref().map_or(&scene.ruleset.chosen, |pending| &pending.params).clone(),
+            chosen: self.pending.as_ref().map_or(&scene.ruleset.chosen, |pending| &pending.revision.params).clone(),
             compiling: self.pending.is_some(),
             now: self.counts.now(),
             samples: self.counts.all(),

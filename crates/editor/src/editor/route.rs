@@ -73,7 +73,7 @@ impl Editor {
             Command::SizeBy(steps) => tools.brush.grow(steps),
             Command::Density(density) => tools.brush.density = density.clamp(0.0, 1.0),
 
-            Command::Clear => document.clear(),
+            Command::Clear => _ = document.clear(),
             Command::Randomise => {
                 let random = tools.random(&document.scene().world);
                 Selection { document, notices }.randomise(tools.brush.density, random);
@@ -113,20 +113,16 @@ impl Editor {
             }
             Command::NextStamp => tools.take_next_stamp(document.scene()),
 
-            Command::Ruleset(name) => self.choose_ruleset(RulesetChoice::Named(name)),
+            Command::Ruleset(name) => _ = self.choose_ruleset(RulesetChoice::Named(name)),
             Command::KeepCells => options.keep_cells = !options.keep_cells,
             Command::FreshStart => self.ask_for_start(),
             Command::Param(name, value) => {
-                document.mark_edited();
-                let mut revision = self.revision();
-                revision.params.insert(name, value);
-                self.revise(revision);
+                document.set_edited(true);
+                self.amend(|revision| _ = revision.params.insert(name, value));
             }
             Command::Reshape(size, edges) => {
-                document.mark_edited();
-                let mut revision = self.revision();
-                revision.world = Bounds { size, edges }.into();
-                self.revise(revision);
+                document.set_edited(true);
+                self.amend(|revision| revision.world = Bounds { size, edges }.into());
             }
             Command::Restyle(style) => document.restyle(style),
             Command::Show(layer) => document.show(layer),

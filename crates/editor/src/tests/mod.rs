@@ -4,7 +4,7 @@ mod building;
 mod combinations;
 
 use crate::figures::images;
-use crate::{Editor, Effect};
+use crate::{Editor, Effect, Stage};
 use cellweave_engine::{Edges, Progress, Rect, Size};
 use cellweave_protocol::{Button, Chord, Command, DesktopCommand, Request, Status, Symmetry, Tab, actions};
 use cellweave_recipe::{Assets, Config, Environment, Flags, Workspace};
@@ -35,8 +35,6 @@ struct Rig {
     editor: Editor,
     workspace: Workspace,
     clipboard: String,
-    /// The populations of the boards that were displaced.
-    displaced: Vec<u128>,
 }
 
 impl Rig {
@@ -56,7 +54,7 @@ impl Rig {
         let description = workspace.describe(&flags, &mut Vec::new()).unwrap();
         let scene = workspace.build(&description, &Progress::default(), &mut Vec::new()).unwrap();
         let editor = Editor::new(scene, &workspace.config.window, Default::default()).unwrap();
-        let mut rig = Self { editor, workspace, clipboard: String::new(), displaced: Vec::new() };
+        let mut rig = Self { editor, workspace, clipboard: String::new() };
         rig.apply(Command::Resize(Size::new(803, 601)));
         rig
     }
@@ -72,19 +70,17 @@ impl Rig {
         }
         self.editor.refresh();
         let progress = Progress::default();
+        if let Some(pending) = self.editor.pending().cloned() {
+            let prepared = pending.revision.prepare(&self.workspace.library, &progress, &mut Vec::new());
+            let fault = self.editor.revised(&pending, prepared).err();
+            self.editor.notices.set_fault(fault);
+        }
         for effect in self.editor.take_effects() {
             match effect {
-                Effect::Revise(revision) => {
-                    let prepared = revision.prepare(&self.workspace.library, &progress, &mut Vec::new());
-                    let fault = self.editor.revised(prepared, true).err();
-                    self.editor.notices.set_fault(fault);
-                }
                 Effect::Trace(ruleset, inputs) => {
                     self.editor.traced(&ruleset, ruleset.trace(inputs, &progress).unwrap())
                 }
                 Effect::Copied(text) => self.clipboard = text.unwrap_or_default(),
-                Effect::Displaced(board) => self.displaced.push(board.scene.world.population()),
-                Effect::Withdraw => {}
             }
         }
     }
@@ -354,14 +350,31 @@ fn a_chosen_ruleset_gets_its_own_start_and_brush_even_if_that_start_is_empty() {
 }
 
 #[test]
-fn only_an_edited_board_is_handed_over_when_another_takes_its_place() {
-    let mut rig = Rig::new(NOISY, (6, 6), Edges::Dead);
-    rig.replay("space n n + space");
-    assert!(!rig.editor.is_edited() && rig.displaced.is_empty());
-    let painted = rig.replay("c 2,2 click").editor.board_number();
-    assert_eq!(rig.replay("n up").displaced, [1]);
-    assert_eq!(rig.replay("ctrl+z").editor.board_number(), painted);
-    assert!(rig.editor.is_edited());
+fn each_drawing_and_each_edited_board_is_handed_over_before_it_changes() {
+    #[rustfmt::skip]
+    let cases = [
+        ("an untouched start or a soup is no work", "space n n d d + space", ""),
+        ("strokes of one generation are one drawing", "c 0,0 click 1,0 click ctrl+z 2,0 click space", "drawn 303"),
+        ("what is undone is not run", "c 0,0 click 1,0 click ctrl+z space", "drawn 300"),
+        ("a later generation has its own", "c 0,0 click space 1,0 click", "drawn 300, drawn 230"),
+        ("so has an earlier one", "c 0,0 click space backspace 1,0 click", "drawn 300, drawn 330"),
+        ("a wiped drawing stays", "c 0,0 click 2,0 click s 0,0 down 1,0 up delete", "drawn 303, drawn 003"),
+        ("clearing begins another board", "c 0,0 click space c 1,0 click", "drawn 300, stood 200, drawn 030"),
+        ("as does a start", "c 0,0 click n", "drawn 300, stood 300"),
+    ];
+    for (name, input, stages) in cases {
+        let mut rig =
+            Rig::new("#{ max_state: 3, start_rule: |x, y| x, conditions: [|n, s| s - 1] }", (3, 1), Edges::Dead);
+        let in_words = |stage: Stage| {
+            let cells: String = stage.scene.world.read(stage.scene.home()).cells.iter().map(u8::to_string).collect();
+            format!("{} {cells}", if stage.drawing.is_some() { "drawn" } else { "stood" })
+        };
+        assert_eq!(
+            Vec::from_iter(rig.replay(input).editor.take_unkept().into_iter().map(in_words)).join(", "),
+            stages,
+            "{name}"
+        );
+    }
 }
 
 #[test]

@@ -3,7 +3,9 @@
 mod finds;
 mod library;
 mod script;
+mod work;
 
 pub use finds::{FindsView, IdentityView, ObjectView};
 pub use library::{Catalogue, LibraryEntry, PatternList, Picture, VARIANTS, VariantView};
-pub use script::{ScriptView, Standing};
+pub use script::{ScriptId, ScriptView, Standing};
+pub use work::{Budget, DrawingView, WorkId, WorkItem, WorkKind, WorkView};

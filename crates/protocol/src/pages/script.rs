@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct ScriptView {
+    pub id: ScriptId,
     /// Unless the ruleset has no script.
     pub text: Option<Arc<str>>,
     /// It changes whenever the text does, other than by typing.
@@ -20,14 +21,18 @@ pub struct ScriptView {
     /// Why the text does not run, and what it printed before it failed.
     pub mistake: Option<Error>,
     pub printed: Vec<String>,
+    /// The text has no mistake, but would crop or clamp cells that the user has laid.
+    pub would_lose_cells: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Standing {
     Unchanged,
     Edited,
-    /// It is a draft from an earlier time, and has not been run.
-    Recovered,
     /// Both the text and its file have changed.
     InConflict,
 }
+
+/// One opening of a ruleset. It stays through edits of its script, and another is given each time one is chosen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ScriptId(pub u64);

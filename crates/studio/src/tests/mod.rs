@@ -1,298 +1,265 @@
-//! The worker with its files, driven by commands with no display.
+//! The studio on a host of the tests' own: no display, no disk and no thread.
 
-mod inventing;
+mod drafts;
+mod exploring;
+mod host;
+mod reloading;
+mod saving;
+mod work;
 
-use crate::{Opening, Studio};
+use crate::{Host, Lane, Opening, Studio};
+use cellweave_assets::built_in;
+use cellweave_diagnostic::Error;
 use cellweave_engine::{Progress, Ruleset, Size};
-use cellweave_protocol::{Button, Command, Frame, Message, Prompt, Status, StudioCommand};
-use cellweave_recipe::{Assets, ConfigChoice, Environment, Flags, Workspace};
-use cellweave_scene::RustRuleset;
-use std::fs;
+use cellweave_protocol::{
+    Button, Chord, Command, FileChoice, Frame, Message, Notice, Prompt, Request, ScriptCommand, ScriptView, Standing,
+    Status, WorkCommand, WorkItem, WorkKind,
+};
+use cellweave_recipe::{Assets, Environment, Flags, Recipe};
+use cellweave_scene::{RustRuleset, Scene};
+use cellweave_storage::Storage;
+use host::TestHost;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
-use tempfile::TempDir;
+use std::time::Duration;
 
 /// Its start is the states 0, 1, 2, 3 from the left.
 const RAMP: &str = "const P = param(\"p\", 1, 0, 3); #{ max_state: 3, start_rule: |x, y| x, conditions: [|n, s| P] }";
 /// Its start is all 1.
 const FULL: &str = "const P = param(\"p\", 1, 0, 3); #{ max_state: 3, start_rule: |x, y| 1, conditions: [|n, s| P] }";
+/// It starts empty, and what is painted fades to state 1.
+const FADING: &str = "#{ max_state: 3, conditions: [|n, s| if s > 1 { s - 1 } else { s }] }";
 const SMALL: &str = "paused = true\nenv_width = 4\nenv_height = 1\n";
 
+/// All that passes between the interface and the studio goes this way, as it would to a worker.
+fn across_the_wire<T: Serialize + DeserializeOwned>(value: &T) -> T {
+    postcard::from_bytes(&postcard::to_stdvec(value).unwrap()).unwrap()
+}
+
+/// A user at a window.
 struct Desk {
     studio: Studio,
-    folder: TempDir,
-    frame: Option<Frame>,
-}
-
-#[track_caller]
-fn wait_for<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
-    let deadline = Instant::now() + Duration::from_secs(60);
-    loop {
-        if let Some(found) = found() {
-            return found;
-        }
-        assert!(Instant::now() < deadline, "waited in vain for {what}");
-        std::thread::sleep(Duration::from_millis(2));
-    }
-}
-
-fn fault(status: &Status) -> String {
-    status.fault.as_ref().map(ToString::to_string).unwrap_or_default()
-}
-
-fn files_in(folder: &Path) -> Vec<PathBuf> {
-    fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path()).collect()
+    host: Arc<TestHost>,
+    environment: Environment,
 }
 
 impl Desk {
-    fn new(config: &str) -> Self {
-        Self::with_autosaves(config, None)
+    /// In a small world, under the script of this name.
+    fn under(script: &str) -> Self {
+        Self::new(&format!("{SMALL}ruleset = '{script}.rhai'"))
     }
 
-    fn with_autosaves(config: &str, autosaves: Option<&Path>) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        for (name, text) in [("config.toml", config), ("ramp.rhai", RAMP), ("full.rhai", FULL)] {
-            fs::write(folder.path().join(name), text).unwrap();
-        }
+    fn new(config: &str) -> Self {
         let touchy = RustRuleset(Arc::new(|params| {
             assert!(params.integer("p", 0, 0, 1) == 0, "p is too much");
             Ruleset::new().condition(|_, s| s)
         }));
-        let assets = Assets { rust: [("touchy".into(), touchy)].into(), ..Assets::default() };
-        let flags = Flags { config: ConfigChoice::File(folder.path().join("config.toml")), ..Flags::default() };
-        let workspace = Workspace::find(Environment::native(assets.into()), &flags, &mut Vec::new()).unwrap();
-        let description = workspace.describe(&flags, &mut Vec::new()).unwrap();
-        let scene = workspace.build(&description, &Progress::default(), &mut Vec::new()).unwrap();
-        let autosaves = autosaves.map(PathBuf::from);
-        let opening = Opening { workspace, flags, scene, save_to: None, notes: Vec::new(), autosaves };
-        let mut desk = Self { studio: Studio::start(opening, || {}).unwrap(), folder, frame: None };
-        desk.studio.edit(Command::Resize(Size::new(400, 300)));
-        desk.until("the first frame", |status| status.view.width > 0);
+        let assets = Assets { rust: [("touchy".into(), touchy)].into(), ruleset: "B3/S23".into(), ..built_in() };
+        let environment = Environment::in_memory(assets);
+        for (name, text) in [("config.toml", config), ("ramp.rhai", RAMP), ("full.rhai", FULL), ("fading.rhai", FADING)]
+        {
+            environment.storage.write(name.as_ref(), text.as_bytes()).unwrap();
+        }
+        Self::open(environment, Duration::from_secs(1_700_000_000), None)
+    }
+
+    fn open(environment: Environment, date: Duration, save_to: Option<PathBuf>) -> Self {
+        let notes = &mut Vec::new();
+        let recipe = Recipe::read(environment.clone(), Flags::default(), notes).unwrap();
+        let description = recipe.workspace.describe(&recipe.flags, notes).unwrap();
+        let scene = recipe.workspace.build(&description, &Progress::default(), notes).unwrap();
+        let host = Arc::new(TestHost::default());
+        host.pass(date);
+        let opening = Opening { recipe, scene, notes: Vec::new(), save_to, data_folder: Some("data".into()) };
+        let mut desk = Self { studio: Studio::new(opening, host.clone()).unwrap(), host, environment };
+        desk.ask(Command::Resize(Size::new(80, 60)));
         desk
     }
 
-    fn path(&self, name: &str) -> PathBuf {
-        self.folder.path().join(name)
+    /// Another window on the same files. Putting it in this one's place is a crash.
+    fn another(&self) -> Self {
+        Self::open(self.environment.clone(), self.host.date() + Duration::from_secs(1), None)
     }
 
-    fn write(&self, name: &str, text: impl AsRef<[u8]>) {
-        fs::write(self.path(name), text).unwrap();
+    fn close(&mut self) -> Vec<Error> {
+        self.studio.close();
+        self.run_jobs();
+        self.studio.take_closed().unwrap()
     }
 
-    fn configure(&self, text: &str) {
-        self.write("config.toml", format!("{SMALL}{text}"));
+    fn quit_and_return(&mut self) {
+        assert_eq!(self.close(), []);
+        *self = self.another();
     }
 
-    /// Paints the leftmost cell with state 3.
-    fn paint(&self) {
-        self.studio.edit(Command::Point(self.frame.as_ref().unwrap().status.view.place_of(0, 0)));
-        self.studio.edit(Command::Press(Button::Left));
-        self.studio.edit(Command::Release);
+    /// Before any job has run for it.
+    fn send(&mut self, request: impl Into<Request>) {
+        self.studio.handle(across_the_wire(&request.into()));
+    }
+
+    fn ask(&mut self, request: impl Into<Request>) -> &mut Self {
+        self.send(request);
+        self.run_jobs();
+        self
+    }
+
+    fn keys(&mut self, keys: &str) -> &mut Self {
+        for key in keys.split_whitespace() {
+            let request = self.status().keymap.request(&Chord::parse(key).unwrap());
+            self.ask(request.expect(key));
+        }
+        self
+    }
+
+    /// All but a search's, which would not end.
+    fn run_jobs(&mut self) {
+        while self.run_a_job(|lane| lane != Lane::Background) {}
+    }
+
+    fn run_a_job(&mut self, is_open: impl Fn(Lane) -> bool) -> bool {
+        let Some(job) = self.host.take_job(is_open) else { return false };
+        (job.run)();
+        self.studio.tick();
+        true
+    }
+
+    /// The studio is ticked only when it has said that it should be.
+    fn wait(&mut self, milliseconds: u64) -> &mut Self {
+        let mut left = Duration::from_millis(milliseconds);
+        while let Some(wait) =
+            self.studio.wait().map(|wait| wait.max(Duration::from_millis(1))).filter(|&wait| wait <= left)
+        {
+            self.host.pass(wait);
+            left -= wait;
+            self.studio.tick();
+            self.run_jobs();
+        }
+        self.host.pass(left);
+        self
+    }
+
+    fn frame(&mut self) -> Frame {
+        across_the_wire(&self.studio.frame(Vec::new()))
+    }
+
+    fn status(&mut self) -> Status {
+        self.frame().status
+    }
+
+    fn scene(&self) -> &Scene {
+        self.studio.scene()
+    }
+
+    fn board(&self) -> String {
+        digits(self.scene())
+    }
+
+    fn running_text(&self) -> &str {
+        self.scene().ruleset.source.text().unwrap()
+    }
+
+    fn fault(&mut self) -> String {
+        self.status().fault.as_ref().map(ToString::to_string).unwrap_or_default()
     }
 
     #[track_caller]
-    fn until(&mut self, what: &str, holds: impl Fn(&Status) -> bool) -> Status {
-        wait_for(what, || {
-            self.studio.update_frame(&mut self.frame);
-            Some(self.frame.as_ref()?.status.clone()).filter(&holds)
-        })
-    }
-
-    #[track_caller]
-    fn runs(&mut self, name: &str) -> Status {
-        self.until(name, |status| status.ruleset.name == name)
-    }
-
-    #[track_caller]
-    fn is_told(&mut self, part: &str) -> Status {
-        let text = |message: &Message| match message {
+    fn is_told(&mut self, part: &str) -> Notice {
+        let text = |notice: &Notice| match &notice.message {
             Message::Success(text) => text.clone(),
             Message::Note(note) => note.render(|_| None),
             Message::Warning(error) | Message::Error(error) => error.to_string(),
         };
-        self.until(part, |status| status.notices.iter().any(|notice| text(&notice.message).contains(part)))
+        let notices = self.status().notices;
+        let found = notices.iter().find(|notice| text(notice).contains(part));
+        found.unwrap_or_else(|| panic!("`{part}` is not in {:?}", Vec::from_iter(notices.iter().map(text)))).clone()
+    }
+
+    fn paint(&mut self, x: i64) -> &mut Self {
+        let pointer = self.status().view.place_of(x, 0);
+        self.ask(Command::Point(pointer)).ask(Command::Press(Button::Left)).ask(Command::Release)
+    }
+
+    /// Without a pause.
+    fn type_in(&mut self, text: &str) -> &mut Self {
+        let ScriptView { id, edition, .. } = self.frame().script;
+        self.ask(ScriptCommand::Type { script: id, edition, text: text.into() })
+    }
+
+    fn page(&mut self) -> (Standing, String) {
+        let script = self.frame().script;
+        (script.standing, script.text.unwrap().to_string())
+    }
+
+    fn choose(&mut self, ruleset: &str) -> &mut Self {
+        self.ask(Command::Ruleset(ruleset.into()))
+    }
+
+    fn work(&mut self, kind: WorkKind) -> Vec<WorkItem> {
+        self.frame().work.items.iter().filter(|item| item.kind == kind).cloned().collect()
+    }
+
+    /// The texts of the drafts in My work, the newest first, as opening them shows them.
+    fn drafts(&mut self) -> Vec<String> {
+        let drafts = self.work(WorkKind::Draft).into_iter();
+        drafts.map(|draft| self.ask(WorkCommand::Open(draft.id)).page().1).collect()
+    }
+
+    /// The same for the drawings of all boards.
+    fn drawings(&mut self) -> Vec<String> {
+        let mut drawings = Vec::new();
+        for board in self.work(WorkKind::Board) {
+            for drawing in board.drawings {
+                drawings.push(self.ask(WorkCommand::OpenDrawing(board.id.clone(), drawing.name)).board());
+            }
+        }
+        drawings
+    }
+
+    fn storage(&self) -> &Storage {
+        &self.environment.storage
+    }
+
+    fn read(&self, name: &str) -> String {
+        self.storage().text(name.as_ref()).unwrap()
+    }
+
+    fn has(&self, name: &str) -> bool {
+        self.storage().exists(name.as_ref())
+    }
+
+    /// As another program would.
+    fn write(&mut self, name: &str, text: impl AsRef<[u8]>) -> &mut Self {
+        let path = Path::new(name);
+        self.storage().create_folder(path.parent().unwrap()).unwrap();
+        self.storage().write(path, text.as_ref()).unwrap();
+        self.notice_the_files()
+    }
+
+    fn remove(&mut self, name: &str) -> &mut Self {
+        self.storage().remove(name.as_ref()).unwrap();
+        self.notice_the_files()
+    }
+
+    fn notice_the_files(&mut self) -> &mut Self {
+        self.studio.files_changed();
+        self.wait(100)
+    }
+
+    fn configure(&mut self, text: &str) -> &mut Self {
+        self.write("config.toml", format!("{SMALL}{text}"))
+    }
+
+    fn save_to(&mut self, name: &str) -> &mut Self {
+        self.ask(FileChoice::Save.request(name.into(), false))
+    }
+
+    fn prompt(&self) -> Prompt {
+        self.host.prompts.lock().unwrap().pop().unwrap()
     }
 }
 
-#[test]
-fn a_swapped_ruleset_gets_its_start_unless_the_board_is_the_users() {
-    let mut desk = Desk::new(&format!("{SMALL}ruleset = 'ramp.rhai'"));
-    desk.studio.edit(Command::Step);
-    desk.configure("ruleset = 'full.rhai'");
-    let status = desk.runs("full");
-    assert_eq!((status.now.generation, &status.now.census[..]), (0, &[0, 4, 0, 0][..]));
-
-    desk.write("full.rhai", format!("// edited\n{RAMP}"));
-    assert_eq!(desk.is_told("Reloaded").now.census, [0, 4, 0, 0], "an edit keeps the cells");
-
-    desk.paint();
-    desk.configure("ruleset = 'ramp.rhai'");
-    assert_eq!(desk.is_told("has taken over the cells").now.census, [0, 3, 0, 1]);
-}
-
-#[test]
-fn a_config_is_taken_up_whole_once_all_mistakes_are_mended() {
-    let base = "paused = true\nenv_height = 1\n";
-    let mut desk = Desk::new(&format!("{base}ruleset = 'ramp.rhai'\nenv_width = 4"));
-    desk.paint();
-    desk.write("other.rhai", "#{ max_state: 2, conditions: [|n, s| P");
-    desk.write("config.toml", format!("{base}ruleset = 'other.rhai'\nenv_width = 6\n[params]\nq = 2"));
-    let status = desk.until("the script's mistake", |status| fault(status).contains("other.rhai, line 1"));
-    assert_eq!((status.size.width, &status.now.census[..]), (4, &[0, 1, 1, 2][..]));
-
-    let mended = RAMP.replace("max_state: 3", "max_state: 2");
-    desk.write("other.rhai", &mended);
-    let status = desk.is_told("clamped");
-    assert_eq!((status.size.width, &status.now.census[..]), (6, &[2, 1, 3][..]));
-    assert!(fault(&status).contains("config.toml, line 6") && fault(&status).contains("`q`"), "{}", fault(&status));
-
-    desk.write("other.rhai", mended.replace("\"p\"", "\"q\""));
-    desk.until("the param", |status| status.fault.is_none() && status.ruleset.params[0].value == 2.0);
-}
-
-#[test]
-fn a_config_that_fails_stays_on_show_but_holds_up_no_other_script() {
-    for mistake in ["ruleset = 'broken.rhai'", "ruleset = 'ramp.rhai'\n[start]\nplace = 'nothing@0,0'"] {
-        let mut desk = Desk::new(&format!("{SMALL}ruleset = 'ramp.rhai'"));
-        desk.write("broken.rhai", "#{");
-        desk.configure(mistake);
-        desk.until("the mistake", |status| status.fault.is_some());
-        desk.studio.edit(Command::Param("p".into(), 2.0));
-        assert!(desk.until("the param", |status| status.ruleset.params[0].value == 2.0).fault.is_some());
-        desk.write("ramp.rhai", FULL);
-        desk.is_told("Reloaded");
-    }
-}
-
-#[test]
-fn writing_a_deleted_config_anew_keeps_the_drawing() {
-    let mut desk = Desk::new(&format!("{SMALL}ruleset = 'ramp.rhai'\n[start]\ncells = [[1, 0]]"));
-    desk.paint();
-    fs::remove_file(desk.path("config.toml")).unwrap();
-    desk.studio.ask(StudioCommand::WriteConfig);
-    desk.is_told("Wrote");
-    desk.write("ramp.rhai", FULL);
-    assert_eq!(desk.is_told("Reloaded").now.census, [2, 1, 0, 1]);
-}
-
-#[test]
-fn the_configs_params_go_only_to_its_own_ruleset() {
-    let mut desk = Desk::new(&format!("{SMALL}ruleset = 'ramp.rhai'"));
-    desk.studio.ask(StudioCommand::OpenPath(desk.path("full.rhai")));
-    desk.runs("full");
-    desk.configure("ruleset = 'ramp.rhai'\ncell_gap = 5\n[params]\np = 2");
-    let status = desk.until("the gap", |status| status.look.style.gap == 5);
-    assert_eq!((&status.ruleset.name[..], status.ruleset.params[0].value), ("full", 1.0));
-}
-
-#[test]
-fn a_config_that_is_deleted_or_emptied_stays_in_force() {
-    for lose in [|path: &Path| fs::remove_file(path), |path: &Path| fs::write(path, "\n")] {
-        let mut desk = Desk::new(&format!("{SMALL}ruleset = 'ramp.rhai'"));
-        desk.paint();
-        lose(&desk.path("config.toml")).unwrap();
-        desk.is_told("stay in force");
-        desk.write("ramp.rhai", FULL);
-        let status = desk.is_told("Reloaded");
-        assert!(!status.playing && status.now.census == [0, 1, 1, 2]);
-        desk.configure("ruleset = 'ramp.rhai'\ncell_gap = 5");
-        desk.until("the config again", |status| status.look.style.gap == 5);
-    }
-}
-
-#[test]
-fn a_failed_save_or_load_changes_nothing_and_a_load_is_undone() {
-    let mut desk = Desk::new(&format!("{SMALL}ruleset = 'ramp.rhai'"));
-    desk.write("bad.rle", "x = 1, y = 1\n?!");
-    desk.write("good.rle", "#O Someone\nx = 3, y = 1, rule = B3/S23\n3o!");
-    desk.studio.ask(StudioCommand::SaveTo(desk.path("missing/out.rle")));
-    desk.is_told("its folder does not exist");
-    desk.studio.ask(StudioCommand::OpenPath(desk.path("bad.rle")));
-    assert_eq!(desk.is_told("bad.rle, line 2").now.census, [1, 1, 1, 1]);
-    desk.studio.ask(StudioCommand::OpenText("x = 1, y = 1\n?!".into()));
-    desk.is_told("the clipboard, line 2");
-
-    desk.studio.ask(StudioCommand::OpenPath(desk.path("good.rle")));
-    desk.until("the plane", |status| status.now.census == [0, 3]);
-    desk.studio.ask(StudioCommand::Save);
-    let prompt = wait_for("the dialog", || desk.studio.take_prompts().pop());
-    assert!(matches!(prompt, Prompt::ChooseSave(path) if path == desk.path("good.rle")));
-    desk.studio.edit(Command::Undo);
-    desk.until("the old world", |status| status.now.census == [1, 1, 1, 1]);
-}
-
-#[test]
-fn a_save_that_fails_at_the_end_is_reported() {
-    let blocked = tempfile::NamedTempFile::new().unwrap();
-    let mut desk = Desk::with_autosaves(&format!("{SMALL}ruleset = 'ramp.rhai'"), Some(blocked.path()));
-    desk.paint();
-    let errors = desk.studio.close();
-    assert!(errors.iter().any(|error| error.cause().contains("the autosave failed")), "{errors:?}");
-}
-
-#[test]
-fn a_plugin_that_panics_is_a_fault_like_any_other() {
-    let mut desk = Desk::new(&format!("{SMALL}ruleset = 'touchy'"));
-    desk.studio.edit(Command::Param("p".into(), 1.0));
-    assert!(!desk.until("the fault", |status| fault(status).contains("p is too much")).compiling);
-}
-
-#[test]
-fn an_open_windows_autosave_is_safe_and_an_untouched_start_takes_no_place() {
-    let shelf = tempfile::tempdir().unwrap();
-    let open = || Desk::with_autosaves(&format!("{SMALL}ruleset = 'ramp.rhai'"), Some(shelf.path()));
-    let mut first = open();
-    first.paint();
-    first.until("the stroke", |status| status.now.census[3] == 2);
-    first.studio.closer().ask_to_quit();
-    let is_autosave = |path: &PathBuf| path.extension().is_some();
-    let its_file = wait_for("an autosave", || files_in(shelf.path()).into_iter().find(is_autosave));
-
-    let mut idle = open();
-    for name in ["full", "ramp", "full"] {
-        idle.studio.ask(StudioCommand::OpenPath(idle.path(&format!("{name}.rhai"))));
-        idle.runs(name);
-    }
-    drop(idle);
-    assert_eq!(files_in(shelf.path()).len(), 1);
-
-    for _ in 0..13 {
-        open().paint();
-    }
-    assert!(its_file.exists());
-    assert_eq!(files_in(shelf.path()).len(), 12, "the open window's, the last to close, and ten before that");
-}
-
-#[test]
-fn a_painted_board_that_another_start_replaces_can_be_restored() {
-    let shelf = tempfile::tempdir().unwrap();
-    let mut desk = Desk::with_autosaves(&format!("{SMALL}ruleset = 'ramp.rhai'"), Some(shelf.path()));
-    desk.paint();
-    desk.studio.ask(StudioCommand::OpenPath(desk.path("full.rhai")));
-    desk.runs("full");
-    wait_for("its autosave", || files_in(shelf.path()).into_iter().find(|path| path.extension().is_some()));
-    desk.studio.ask(StudioCommand::Restore);
-    assert_eq!(desk.runs("ramp").now.census, [0, 1, 1, 2]);
-    desk.studio.edit(Command::Step);
-    desk.studio.close();
-    assert_eq!(files_in(shelf.path()).len(), 2, "it is still the user's work");
-}
-
-#[test]
-fn speed_doubles_past_a_trillion_on_the_plane_and_a_jump_can_be_stopped() {
-    let mut desk = Desk::new("ruleset = 'B3/S23'\nedges = 'infinite'\n[start]\nplace = 'gosper-gun@0,0'");
-    desk.studio.edit(Command::Follow);
-    (0..45).for_each(|_| desk.studio.edit(Command::Pace(0.5)));
-    let status = desk.until("a trillion generations", |status| status.now.generation > 10u64.pow(12));
-    assert!(status.view.scale < 1e-8);
-    // Chaos that fills its light cone is beyond HashLife, so this jump would never end.
-    desk.studio.edit(Command::Clear);
-    desk.studio.edit(Command::Ruleset("B34/S34".into()));
-    desk.runs("B34/S34");
-    desk.studio.edit(Command::Randomise);
-    desk.until("the soup", |status| status.now.census[1] > 0);
-    std::thread::sleep(Duration::from_millis(300));
-    desk.studio.edit(Command::Play);
-    desk.until("the pause", |status| !status.playing);
+fn digits(scene: &Scene) -> String {
+    scene.world.read(scene.extent()).cells.iter().map(u8::to_string).collect()
 }

@@ -1,9 +1,10 @@
-//! The small windows that may lie over the canvas: a pattern's comments, and the box for a generation.
+//! The small windows that may lie over the canvas: a pattern's comments, the box for a generation, and questions.
 
+use super::theme::ACCENT;
 use super::widgets::Page;
 use cellweave_formats::{CommentKind, text};
-use cellweave_protocol::{Command, Dialog};
-use egui::{Align2, Button, Context, Key, Rect, RichText, ScrollArea, TextEdit, Ui, Vec2, Window, vec2};
+use cellweave_protocol::{Command, Dialog, Question, StudioCommand};
+use egui::{Align2, Button, Context, Key, Modal, Rect, RichText, ScrollArea, TextEdit, Ui, Vec2, Window, vec2};
 
 /// A window of at most this size in the middle of `room`, with a button that closes it.
 pub fn frame(
@@ -66,5 +67,17 @@ pub fn go_to(context: &Context, page: &mut Page, room: Rect, typed: &mut String)
         if ui.input(|input| input.key_pressed(Key::Escape)) {
             page.ask(Command::Cancel);
         }
+    });
+}
+
+pub fn question(context: &Context, page: &mut Page, Question { text, answers }: &Question) {
+    Modal::new("question".into()).show(context, |ui| {
+        ui.set_max_width(420.0);
+        ui.label(RichText::new(format!("⚠ {text}")).color(ACCENT));
+        ui.add_space(8.0);
+        ui.horizontal(|ui| {
+            answers.iter().for_each(|answer| page.button(ui, &answer.label, answer.request.clone()));
+            page.button(ui, "Cancel", StudioCommand::Decline);
+        });
     });
 }

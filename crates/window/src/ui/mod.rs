@@ -25,7 +25,7 @@ mod widgets;
 mod world;
 
 use cellweave_engine::Size;
-use cellweave_protocol::{Dialog, Frame, Request, StudioCommand};
+use cellweave_protocol::{Dialog, FileChoice, Frame, Request, ScriptCommand, StudioCommand};
 use egui::{Align2, Context, FullOutput, Order, Rect, TopBottomPanel, pos2};
 use egui_file_dialog::{DialogMode, DialogState, FileDialog};
 use panel::Panel;
@@ -66,7 +66,7 @@ impl Ui {
 
     /// For the request of a key. Gives it back if it need not wait for the next frame.
     pub fn unless_deferred(&mut self, request: Request) -> Option<Request> {
-        if !self.panel.shows_a_script || !(self.takes_keys() || request == StudioCommand::Save.into()) {
+        if !self.panel.shows_a_script || !(self.takes_keys() || request == ScriptCommand::Save.into()) {
             return Some(request);
         }
         self.deferred.push(request);
@@ -149,10 +149,13 @@ impl Ui {
                 shows_the_script && script::is_about(&frame.script, error)
             });
             self.show_dialog(context, &mut page, frame);
+            if let Some(question) = &frame.question {
+                dialogs::question(context, &mut page, question);
+            }
             self.update_file_dialog(context, &mut page);
         });
         for request in self.deferred.drain(..) {
-            let saves = request == StudioCommand::Save.into();
+            let saves = request == ScriptCommand::Save.into();
             page.ask(if saves { self.panel.script.save_command(&frame.script).into() } else { request });
         }
         (output, page.requests)
@@ -172,7 +175,7 @@ impl Ui {
         let Some(dialog) = &mut self.dialog else { return };
         dialog.update(context);
         match dialog.take_picked() {
-            Some(path) if dialog.mode() == DialogMode::SaveFile => page.ask(StudioCommand::SaveTo(path)),
+            Some(path) if dialog.mode() == DialogMode::SaveFile => page.ask(FileChoice::Save.request(path, true)),
             Some(path) => page.ask(StudioCommand::OpenPath(path)),
             None => {}
         }

@@ -53,6 +53,7 @@ impl Panel {
             Tab::Why => scrolled.show(ui, |ui| why::show(ui, page)).inner,
             Tab::World => scrolled.show(ui, |ui| self.world.show(ui, page)).inner,
             Tab::Finds => scrolled.show(ui, |ui| finds::show(ui, page, &frame.finds)).inner,
+            Tab::Work => {}
             Tab::Library => self.library.show(ui, page, &frame.catalogue, textures),
             Tab::Script => self.script.show(ui, page, &frame.script),
         }

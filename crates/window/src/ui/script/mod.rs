@@ -67,7 +67,11 @@ impl ScriptPage {
         let marks = mistake.map(|error| (error, ALARM)).into_iter().chain(warnings.iter().map(|error| (error, ACCENT)));
         let marks: Vec<Mark> = marks.filter_map(|(error, colour)| Mark::at(error.place(), colour)).collect();
         if self.text_box.show(ui, &marks, example, status.options.script_calls) {
-            page.ask(ScriptCommand::Type { edition: script.edition, text: self.text_box.text().into() });
+            page.ask(ScriptCommand::Type {
+                script: script.id,
+                edition: script.edition,
+                text: self.text_box.text().into(),
+            });
         }
     }
 
@@ -79,8 +83,8 @@ impl ScriptPage {
         ui.horizontal(|ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let save = self.save_command(script);
-                let label = if script.new_name.is_some() { "Save as yours" } else { "Save" };
-                page.on_click(ui.button(label).on_hover_text("Ctrl+S, while this page is open"), save);
+                let label = if script.new_name.is_some() { "Add to your rulesets" } else { "Write to its file" };
+                page.button(ui, label, save);
                 if script.standing == Standing::Edited {
                     page.button(ui, "Revert", ScriptCommand::Revert);
                     ui.label(RichText::new("edited").color(ACCENT));
@@ -120,8 +124,8 @@ fn question(ui: &mut Ui, page: &mut Page, script: &ScriptView, text: &str) {
             "Its file has changed too.",
             vec![("Save mine over it", ScriptCommand::Overwrite), ("Take the file's", ScriptCommand::Revert)],
         ),
-        Standing::Recovered => {
-            ("This draft was never saved.", vec![("Run it", ScriptCommand::Run), ("Discard it", ScriptCommand::Revert)])
+        _ if script.would_lose_cells => {
+            ("It would cost some of your cells.", vec![("Run it all the same", ScriptCommand::Run)])
         }
         _ if with_defaults(text, &page.status.ruleset.params) != text => {
             ("The params are not at their defaults.", vec![("Write them in", ScriptCommand::WriteParams)])
@@ -148,7 +152,7 @@ fn messages(ui: &mut Ui, status: &Status, script: &ScriptView, mistake: Option<&
                 ui.colored_label(ALARM, in_words(mistake));
                 ui.weak("The last rule that worked runs on.");
             }
-            None if script.standing == Standing::Recovered => {}
+
             None => _ = ui.weak("It takes effect as you pause. Escape gives the keys back."),
         }
         for warning in warnings {

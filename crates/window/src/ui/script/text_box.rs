@@ -4,8 +4,8 @@ use super::indent::{Shift, shift_lines};
 use super::reference::Example;
 use crate::ui::theme::{ACCENT, QUIET, TEXT};
 use cellweave_diagnostic::Place;
-use cellweave_protocol::ScriptView;
 use cellweave_protocol::script_text::{TokenKind, tokens};
+use cellweave_protocol::{ScriptId, ScriptView};
 use egui::text::{CCursor, CCursorRange, LayoutJob};
 use egui::text_edit::{TextEditOutput, TextEditState};
 use egui::{
@@ -26,8 +26,8 @@ pub struct Mark {
 #[derive(Default)]
 pub struct TextBox {
     text: String,
-    /// Of the script that the text came from. Each has its own undo.
-    label: String,
+    /// The script that the text came from. Each has its own undo.
+    script: Option<ScriptId>,
     edition: u64,
     /// How often the editor had called for the keys to be here.
     calls: u32,
@@ -50,25 +50,23 @@ impl TextBox {
     }
 
     fn id(&self) -> Id {
-        Id::new(("script", &self.label))
+        Id::new(("script", self.script))
     }
 
     /// Takes a text that has come from elsewhere. Undo brings back what was there.
     pub fn keep_up(&mut self, context: &Context, script: &ScriptView, text: &str) {
-        if self.edition != script.edition {
+        if (self.script, self.edition) != (Some(script.id), script.edition) {
             self.make_an_undo_step(context);
             self.text = text.into();
             self.edition = script.edition;
-        }
-        if self.label != script.label {
-            self.turn_to(context, &script.label);
+            self.turn_to(context, script.id);
         }
     }
 
     /// The keys stay here, or what is typed next would be taken for commands.
-    fn turn_to(&mut self, context: &Context, label: &str) {
+    fn turn_to(&mut self, context: &Context, script: ScriptId) {
         let has_the_keys = context.memory(|memory| memory.has_focus(self.id()));
-        self.label = label.into();
+        self.script = Some(script);
         if has_the_keys {
             context.memory_mut(|memory| memory.request_focus(self.id()));
         }

@@ -1,0 +1,76 @@
+//! Gathers the boards that the user would miss, before anything changes them.
+//!
+//! A *drawing* is a board as it was after some strokes that belong together: those of one generation, or those that
+//! were all made while it ran without a pause. Any other stroke begins another drawing, so none takes the place of one that it lacks.
+
+use crate::history::{DrawingMark, Lineage};
+use cellweave_scene::Scene;
+use std::sync::Arc;
+
+/// A board at one time. Those of one number are stages of the same piece of work.
+#[derive(Clone)]
+pub struct Stage {
+    pub board: u64,
+    /// The number of the drawing, of which this is the latest state. With none, it is the board as it last stood.
+    pub drawing: Option<u64>,
+    pub scene: Arc<Scene>,
+}
+
+#[derive(Default)]
+pub struct Unkept {
+    stages: Vec<Stage>,
+    /// The board and the drawing that the present scene is, until it is copied.
+    uncopied: Option<(u64, u64)>,
+    drawings: u64,
+    pub is_running: bool,
+    /// The present has come from an undo or a redo.
+    pub has_travelled: bool,
+}
+
+impl Unkept {
+    /// Call this before each stroke.
+    pub fn note_stroke(&mut self, lineage: &mut Lineage, scene: &Scene) {
+        let generation = scene.world.generation();
+        let goes_on = |mark: &DrawingMark| mark.generation == generation || mark.is_live;
+        let mark = match lineage.drawing.filter(goes_on) {
+            Some(mark) => DrawingMark { generation, ..mark },
+            None => {
+                self.copy_drawing(scene);
+                self.drawings += 1;
+                DrawingMark { number: self.drawings, generation, is_live: self.is_running }
+            }
+        };
+        lineage.drawing = Some(mark);
+        self.uncopied = Some((lineage.number, mark.number));
+    }
+
+    /// Call this before the world steps. A drawing that is run after an undo no longer has the strokes that were undone.
+    pub fn note_step(&mut self, lineage: Lineage, scene: &Scene) {
+        let is_the_present = |mark: &DrawingMark| self.has_travelled && mark.generation == scene.world.generation();
+        if let Some(mark) = lineage.drawing.filter(is_the_present) {
+            self.uncopied = Some((lineage.number, mark.number));
+        }
+        self.has_travelled = false;
+    }
+
+    /// Call this before any other change. Gives the copy, if it makes one.
+    pub fn copy_drawing(&mut self, scene: &Scene) -> Option<Arc<Scene>> {
+        let (board, drawing) = self.uncopied.take()?;
+        let scene = Arc::new(scene.clone());
+        self.add(Stage { board, drawing: Some(drawing), scene: scene.clone() });
+        Some(scene)
+    }
+
+    pub fn add(&mut self, stage: Stage) {
+        self.stages.retain(|older| (older.board, older.drawing) != (stage.board, stage.drawing));
+        self.stages.push(stage);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.stages.is_empty() && self.uncopied.is_none()
+    }
+
+    pub fn take(&mut self) -> Vec<Stage> {
+        std::mem::take(&mut self.stages)
+    }
+}

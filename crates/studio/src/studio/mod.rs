@@ -1,0 +1,240 @@
+//! The state machine: it hands each request to its part, does what is due, and draws.
+
+mod requests;
+
+use crate::context::Context;
+use crate::explore::Explorer;
+use crate::files::{Opener, Recorder, Saver};
+use crate::finds::Finds;
+use crate::host::Host;
+use crate::rule::RuleKeeper;
+use crate::script::Drafts;
+use crate::stepper::Stepper;
+use crate::work::{BUDGET, Work};
+use cellweave_diagnostic::{Error, Note, Result};
+use cellweave_editor::{Editor, Effect};
+use cellweave_picture::Pixel;
+use cellweave_protocol::{Command, Frame, Prompt, Request, WorkView};
+use cellweave_recipe::Recipe;
+use cellweave_scene::Scene;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// What a studio begins with.
+pub struct Opening {
+    pub recipe: Recipe,
+    pub scene: Scene,
+    pub notes: Vec<Note>,
+    /// Where Save writes, for every board.
+    pub save_to: Option<PathBuf>,
+    /// Where My work lies. Without one, nothing is kept.
+    pub data_folder: Option<PathBuf>,
+}
+
+pub struct Studio {
+    context: Context,
+    stepper: Stepper,
+    rule: RuleKeeper,
+    drafts: Drafts,
+    files: Files,
+    work: Option<Work>,
+    explorer: Explorer,
+    finds: Finds,
+}
+
+struct Files {
+    opener: Opener,
+    saver: Saver,
+    recorder: Recorder,
+    /// Save has been asked for, and waits for what was asked for before it.
+    is_save_due: bool,
+}
+
+impl Studio {
+    pub fn new(opening: Opening, host: Arc<dyn Host>) -> Result<Self> {
+        let Opening { recipe, scene, notes, save_to, data_folder } = opening;
+        let mut editor = Editor::new(scene, &recipe.config().window, recipe.library().assets().policy.clone())?;
+        editor.notices.tell_all(notes);
+        editor.remark_if_empty();
+        editor.offer_comments();
+        let mut context = Context::new(editor, host, recipe.into());
+        let saver = Saver::new(save_to);
+        saver.warn_of_omissions(&mut context);
+        let mut studio = Self {
+            stepper: Stepper::new(context.host.now()),
+            rule: RuleKeeper::default(),
+            drafts: Drafts::new(&mut context),
+            files: Files { opener: Opener::default(), saver, recorder: Recorder::default(), is_save_due: false },
+            work: data_folder.map(|folder| Work::new(folder, &context)),
+            explorer: Explorer::new(context.host.date()),
+            finds: Finds::new(&context.editor),
+            context,
+        };
+        studio.tend();
+        Ok(studio)
+    }
+
+    /// One for the desktop is the interface's own to carry out, and is passed over.
+    pub fn handle(&mut self, request: Request) {
+        self.stepper.pass_time(&mut self.context);
+        self.context.editor.notices.accept(&request);
+        match request {
+            Request::Editor(command) => self.edit(command),
+            Request::Studio(command) => {
+                if let Err(error) = self.carry_out(command) {
+                    self.context.editor.notices.refuse(error);
+                }
+            }
+            Request::Desktop(_) => {}
+        }
+        self.tend();
+        // So that what comes after a step acts on the generation after it.
+        if self.context.editor.owes_steps() {
+            self.step();
+        }
+    }
+
+    pub fn files_changed(&mut self) {
+        self.rule.watcher.note_change(&self.context);
+    }
+
+    /// Call this when a job has ended, and when the wait is over. It steps the world for one slice.
+    pub fn tick(&mut self) {
+        let was_fresh = !self.is_stale();
+        self.stepper.pass_time(&mut self.context);
+        self.tend();
+        // What a job has given is shown before a generation that may take long.
+        if self.context.late_errors.is_none() && !(was_fresh && self.is_stale()) {
+            self.step();
+        }
+    }
+
+    fn step(&mut self) {
+        self.stepper.step(&mut self.context);
+        self.files.recorder.tend(&mut self.context);
+    }
+
+    /// How long a tick would do nothing, unless a job ends. `None` is for ever.
+    pub fn wait(&self) -> Option<Duration> {
+        let context = &self.context;
+        let waits = [
+            self.stepper.wait(&context.editor),
+            self.rule.wait(context),
+            self.drafts.wait(context),
+            self.explorer.variants.wait(context),
+            self.work.as_ref().and_then(|work| work.wait(context)),
+        ];
+        waits.into_iter().flatten().min()
+    }
+
+    /// Has each part take what its jobs have given, and start what has become due.
+    fn tend(&mut self) {
+        let Self { context, rule, drafts, files, work, explorer, finds, .. } = self;
+        explorer.tend(rule.reloader.failed_ruleset(), context);
+        if let Some(work) = work {
+            work.take_what_is_read(drafts, finds, context);
+        }
+        if rule.tend(drafts, &mut files.opener, context) {
+            explorer.library.outdate();
+        }
+        finds.tend(context);
+        if files.is_save_due && (context.editor.pending().is_none() || context.late_errors.is_some()) {
+            files.is_save_due = false;
+            files.saver.save(context).unwrap_or_else(|error| context.alarm(error));
+            warn_of_unrun_text(drafts, &mut context.editor);
+            work.iter_mut().for_each(Work::keep_soon);
+        }
+        files.saver.tend(context);
+        files.recorder.tend(context);
+        if let Some(work) = work {
+            work.tend(drafts, finds, context);
+        }
+        self.carry_out_effects();
+    }
+
+    fn carry_out_effects(&mut self) {
+        for effect in self.context.editor.take_effects() {
+            match effect {
+                Effect::Trace(ruleset, inputs) => self.rule.tracer.trace(ruleset, inputs, &self.context),
+                Effect::Copied(text) => self.context.host.prompt(Prompt::Copied(text)),
+            }
+        }
+    }
+
+    /// Whether a frame would differ from the last.
+    pub fn is_stale(&self) -> bool {
+        self.context.editor.is_stale()
+    }
+
+    /// How many edits the user has made. A frame that shows one should not wait.
+    pub fn edits(&self) -> u64 {
+        self.context.editor.versions().edits
+    }
+
+    pub fn scene(&self) -> &Scene {
+        self.context.editor.scene()
+    }
+
+    pub fn is_dragging(&self) -> bool {
+        self.context.editor.is_dragging()
+    }
+
+    /// The canvas is drawn in the memory of an older one.
+    pub fn frame(&mut self, older: Vec<Pixel>) -> Frame {
+        self.context.editor.refresh();
+        self.carry_out_effects();
+        let editor = &self.context.editor;
+        let mut status = editor.status();
+        status.fault = self.drafts.fault().or(status.fault);
+        let now = self.context.host.date();
+        let no_work = || WorkView { items: Arc::default(), folder: None, budget: BUDGET, dropped: 0, now };
+        Frame {
+            pixels: editor.draw(older),
+            status,
+            edits: self.edits(),
+            recorded: self.files.recorder.frames(),
+            catalogue: self.explorer.library.catalogue.clone(),
+            script: self.drafts.view(),
+            variants: self.explorer.variants.views.clone(),
+            is_mutating: self.explorer.variants.is_mutating(),
+            is_inventing: self.explorer.is_inventing(),
+            finds: self.finds.view.clone(),
+            work: self.work.as_ref().map_or_else(no_work, |work| work.view(now)),
+            question: self.files.saver.question.clone(),
+        }
+    }
+
+    /// Writes all that is unkept without waiting, since the end may be near.
+    pub fn keep_now(&mut self) {
+        self.work.iter_mut().for_each(Work::keep_soon);
+        self.tend();
+    }
+
+    /// Begins to keep the work and to finish the files. Tick it until `take_closed` gives something.
+    pub fn close(&mut self) {
+        let editor = &mut self.context.editor;
+        editor.apply(Command::Release);
+        // Nothing else could bring back a soup, or a rule that was made up. Those that were only passed through are
+        // let go, since they would crowd out other work.
+        let Scene { ruleset, provenance, .. } = editor.scene();
+        let is_made_up = ruleset.source.is_unfiled() || ruleset.source.is_a_draft();
+        if provenance.file.is_none() && (is_made_up || provenance.handmade) {
+            editor.set_edited(true);
+        }
+        self.context.late_errors = Some(self.files.recorder.end().err().into_iter().collect());
+        self.keep_now();
+    }
+
+    /// Once all has been written, what went wrong with that.
+    pub fn take_closed(&mut self) -> Option<Vec<Error>> {
+        self.context.late_errors.take_if(|_| self.context.writes.are_done())
+    }
+}
+
+fn warn_of_unrun_text(drafts: &Drafts, editor: &mut Editor) {
+    if drafts.current().is_edited() && drafts.current().refusal.is_some() {
+        let text = "The script does not run as it is, so a saved run has the last text that did; yours is in My work";
+        editor.notices.tell_all(vec![Note::loss(text)]);
+    }
+}
