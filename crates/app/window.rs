@@ -18,11 +18,11 @@ pub struct Arguments {
 #[cfg(feature = "window")]
 pub fn run(Arguments { output, world }: Arguments, assets: Arc<Assets>) -> Result<()> {
     use crate::{console, signals};
+    use cellweave_desktop::Closer;
     use cellweave_exchange::Output;
     use cellweave_recipe::{Flags, InputFiles, Recipe};
     use cellweave_storage::Storage;
     use cellweave_studio::Opening;
-    use cellweave_window::Closer;
 
     let flags = Flags::from(world);
     let workspace = console::workspace(assets, &flags)?;
@@ -42,7 +42,7 @@ pub fn run(Arguments { output, world }: Arguments, assets: Arc<Assets>) -> Resul
             closer.ask_to_quit();
         });
     };
-    cellweave_window::open(opening, catch_signals, console::report)
+    cellweave_desktop::open(opening, catch_signals, console::report)
 }
 
 #[cfg(not(feature = "window"))]

@@ -1,6 +1,7 @@
 //! The window's studio on its thread, without a display.
 
 use super::harness::{Bench, figure, ms, stepping, timed};
+use cellweave_desktop::StudioThread;
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{Edges, Size};
 use cellweave_picture::{Tiling, View, draw_over};
@@ -8,7 +9,6 @@ use cellweave_protocol::{Button, Command, Frame};
 use cellweave_recipe::{Config, Flags, Recipe};
 use cellweave_scene::{Colouring, Scene};
 use cellweave_studio::Opening;
-use cellweave_window::StudioThread;
 use std::hint::black_box;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};

@@ -27,3 +27,15 @@ pub use request::{Button, Command, DesktopCommand, Dialog, FindCommand, Request,
 pub use request::{Destination, Tab, WanderCommand, WorkCommand};
 pub use ruleset::RulesetView;
 pub use status::{Options, OrganismCounts, Sample, Speed, StampSource, Status};
+
+// What those are made of, so that the interface needs no other crate of ours.
+pub use cellweave_census::Object;
+pub use cellweave_diagnostic::{Error, Note, Place, Setting};
+pub use cellweave_engine::{
+    Account, BlockAccount, Branch, CELLS, Chart, Edges, Lattice, LayerInfo, Number, Offset, Param, Reading, Role, Size,
+    Turn,
+};
+pub use cellweave_formats::rule_string::Totalistic;
+pub use cellweave_formats::{Comment, CommentKind, rule_string, text};
+pub use cellweave_picture::{Look, Palette, Shading, Style, Tiling};
+pub use cellweave_scene::{Colouring, patterns};

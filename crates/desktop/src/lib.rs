@@ -1,0 +1,8 @@
+//! Internal to cellweave: the desktop. It is the studio's host, and has the window, which is the only user of winit and
+//! pixels.
+
+mod host;
+mod window;
+
+pub use host::{Closer, StudioThread};
+pub use window::open;

@@ -1,0 +1,115 @@
+//! Turns winit's events into requests.
+
+use super::keyboard;
+use cellweave_protocol::{Button, Command, DesktopCommand, Keymap, Request, StudioCommand};
+use cellweave_ui::Interface;
+use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::keyboard::ModifiersState;
+
+/// Zoom for one notch of the wheel.
+const NOTCH: f64 = 1.25;
+/// A touchpad scrolls by pixels.
+const PIXELS_PER_NOTCH: f64 = 50.0;
+
+#[derive(Default)]
+pub struct Input {
+    modifiers: ModifiersState,
+    /// In the window's pixels.
+    cursor: Option<(f64, f64)>,
+    /// What the editor was last told of the pointer.
+    pointer: Option<(f64, f64)>,
+    /// The button of a drag that began on the canvas.
+    held: Option<MouseButton>,
+}
+
+/// Whether egui should see the event too. It gets keys only for a text or a menu: else Tab would move the focus into
+/// it, and Space would press its buttons.
+pub fn is_for_egui(event: &WindowEvent, ui: &Interface) -> bool {
+    !matches!(event, WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed() && !ui.takes_keys())
+}
+
+impl Input {
+    pub fn translate(&mut self, event: &WindowEvent, ui: &mut Interface, keymap: Option<&Keymap>) -> Vec<Request> {
+        match event {
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            WindowEvent::CursorMoved { position, .. } => self.cursor = Some((position.x, position.y)),
+            WindowEvent::CursorLeft { .. } if self.held.is_none() => self.cursor = None,
+            _ => {}
+        }
+        let mut requests = Vec::new();
+        let pointer = self.cursor.and_then(|cursor| ui.on_canvas(cursor, self.held.is_some()));
+        if pointer != self.pointer {
+            self.pointer = pointer;
+            requests.push(Command::Point(pointer).into());
+        }
+        let request = match event {
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if !ui.asks_for_a_path() => {
+                let request = keymap.and_then(|keymap| self.key(event, keymap, ui.takes_keys()));
+                request.and_then(|request| ui.unless_deferred(request))
+            }
+            WindowEvent::DroppedFile(path) => Some(StudioCommand::OpenPath(path.clone()).into()),
+            _ => self.mouse(event).map(Request::from),
+        };
+        requests.extend(request);
+        requests
+    }
+
+    fn mouse(&mut self, event: &WindowEvent) -> Option<Command> {
+        match *event {
+            WindowEvent::MouseInput { state, button, .. } if state.is_pressed() => self.press(button),
+            WindowEvent::MouseInput { button, .. } if self.held == Some(button) => self.release(),
+            WindowEvent::Focused(false) if self.held.is_some() => self.release(),
+            WindowEvent::MouseWheel { delta, .. } if self.pointer.is_some() => {
+                let notches = match delta {
+                    MouseScrollDelta::LineDelta(_, lines) => f64::from(lines),
+                    MouseScrollDelta::PixelDelta(by) => by.y / PIXELS_PER_NOTCH,
+                };
+                (notches != 0.0).then(|| Command::Zoom(NOTCH.powf(notches)))
+            }
+            WindowEvent::PinchGesture { delta, .. } if self.pointer.is_some() && delta.is_finite() => {
+                Some(Command::Zoom(delta.exp()))
+            }
+            _ => None,
+        }
+    }
+
+    fn press(&mut self, button: MouseButton) -> Option<Command> {
+        if self.pointer.is_none() || self.held.is_some() {
+            return None;
+        }
+        let pressed = match button {
+            MouseButton::Left => Button::Left,
+            MouseButton::Right => Button::Right,
+            MouseButton::Middle => Button::Middle,
+            _ => return None,
+        };
+        self.held = Some(button);
+        Some(Command::Press(pressed))
+    }
+
+    fn release(&mut self) -> Option<Command> {
+        self.held = None;
+        Some(Command::Release)
+    }
+
+    fn key(&self, event: &KeyEvent, keymap: &Keymap, is_typing: bool) -> Option<Request> {
+        let chords = keyboard::chords(&event.logical_key, event.physical_key, self.modifiers);
+        let (chord, request) = chords.iter().find_map(|chord| Some((chord, keymap.request(chord)?)))?;
+        use StudioCommand::{Export, Save, SaveAs};
+        let saves_or_quits =
+            matches!(request, Request::Studio(Save | SaveAs | Export) | Request::Desktop(DesktopCommand::Quit));
+        if is_typing && !chord.is_a_function_key() && !(chord.has_ctrl() && saves_or_quits) {
+            return None;
+        }
+        (event.state.is_pressed() && (!event.repeat || repeats(&request))).then_some(request)
+    }
+}
+
+/// Whether holding its key down gives it again and again.
+fn repeats(request: &Request) -> bool {
+    use Command::{Arrow, Pace, Redo, SizeBy, StateBy, Step, StepBack, Undo, Zoom};
+    matches!(
+        request,
+        Request::Editor(Step | StepBack | Pace(_) | StateBy(_) | SizeBy(_) | Zoom(_) | Arrow(..) | Undo | Redo)
+    )
+}

@@ -1,0 +1,147 @@
+//! Internal to cellweave: the bars, the side panel and all else that egui draws. It reads a frame, and gives back requests.
+
+mod overlays;
+mod pages;
+mod status_bar;
+mod textures;
+mod theme;
+mod toolbar;
+mod widgets;
+
+use cellweave_protocol::{Dialog, FileChoice, Frame, Request, ScriptCommand, Size};
+use egui::{Context, FullOutput, Order, Rect, TopBottomPanel, pos2};
+use overlays::path_box::PathBox;
+use overlays::{canvas, dialogs, help, notices, variants};
+use pages::Panel;
+use pages::{layers, script};
+use std::path::Path;
+use textures::Textures;
+use widgets::Page;
+
+pub struct Interface {
+    pub context: Context,
+    path_box: Option<PathBox>,
+    panel: Panel,
+    textures: Textures,
+    /// What is in the box of "Go to a generation".
+    generation: String,
+    /// Requests of keys that must come after what has been typed, which only the next frame takes up.
+    deferred: Vec<Request>,
+    /// In points.
+    canvas: Rect,
+    /// The canvas's pixels for each point.
+    density: f32,
+}
+
+impl Default for Interface {
+    fn default() -> Self {
+        let context = Context::default();
+        theme::apply(&context);
+        Self {
+            context,
+            path_box: None,
+            panel: Panel::default(),
+            textures: Textures::default(),
+            generation: String::new(),
+            deferred: Vec::new(),
+            canvas: Rect::NOTHING,
+            density: 1.0,
+        }
+    }
+}
+
+impl Interface {
+    /// For the request of a key. Gives it back if it need not wait for the next frame.
+    pub fn unless_deferred(&mut self, request: Request) -> Option<Request> {
+        if !self.panel.shows_a_script || !(self.takes_keys() || request == ScriptCommand::Save.into()) {
+            return Some(request);
+        }
+        self.deferred.push(request);
+        None
+    }
+
+    pub fn has_deferred(&self) -> bool {
+        !self.deferred.is_empty()
+    }
+
+    pub fn asks_for_a_path(&self) -> bool {
+        self.path_box.is_some()
+    }
+
+    pub fn takes_keys(&self) -> bool {
+        self.path_box.is_some() || self.context.wants_keyboard_input() || egui::Popup::is_any_open(&self.context)
+    }
+
+    /// The canvas's top left corner, in its own pixels.
+    pub fn canvas_corner(&self) -> (usize, usize) {
+        let corner = (self.canvas.min * self.density).round();
+        (corner.x as usize, corner.y as usize)
+    }
+
+    pub fn canvas_size(&self) -> Size {
+        let size = (self.canvas.size() * self.density).round();
+        Size::new(size.x as usize, size.y as usize)
+    }
+
+    /// Where on the canvas a pixel of the window lies, unless something covers it. A drag may go anywhere.
+    pub fn on_canvas(&self, (x, y): (f64, f64), dragging: bool) -> Option<(f64, f64)> {
+        let context = &self.context;
+        let (left, top) = self.canvas_corner();
+        let scale = context.pixels_per_point();
+        let coarseness = f64::from(context.pixels_per_point() / self.density);
+        let point = pos2(x as f32 / scale, y as f32 / scale);
+        let covered = context.layer_id_at(point).is_some_and(|layer| layer.order != Order::Background);
+        let busy = self.path_box.is_some() || egui::Popup::is_any_open(context) || context.is_using_pointer();
+        // The middle of the pixel, as when it is drawn.
+        let middle = |at: f64| (at / coarseness).floor() + 0.5;
+        let place = (middle(x) - left as f64, middle(y) - top as f64);
+        (dragging || (self.canvas.contains(point) && !covered && !busy)).then_some(place)
+    }
+
+    /// For a system that has no dialog for files. `home` is what `~` stands for.
+    pub fn ask_for_a_path(&mut self, choice: FileChoice, proposal: &Path, home: Option<&Path>) {
+        self.path_box = Some(PathBox::new(choice, proposal, home));
+    }
+
+    pub fn run(&mut self, input: egui::RawInput, frame: &Frame, coarseness: u32) -> (FullOutput, Vec<Request>) {
+        let mut page = Page { status: &frame.status, requests: Vec::new() };
+        let output = self.context.clone().run(input, |context| {
+            self.density = context.pixels_per_point() / coarseness as f32;
+            TopBottomPanel::top("top").frame(theme::bar()).show(context, |ui| toolbar::show(ui, &mut page));
+            TopBottomPanel::bottom("status")
+                .frame(theme::bar())
+                .show(context, |ui| status_bar::show(ui, &mut page, frame));
+            self.panel.show(context, &mut page, frame, &mut self.textures);
+            self.canvas = context.available_rect();
+            canvas::overlay(context, page.status, self.canvas, self.density);
+            layers::legend(context, &page, self.canvas);
+            let shows_the_script = self.panel.shows_a_script;
+            notices::show(context, &mut page, self.canvas, |error| {
+                shows_the_script && script::is_about(&frame.script, error)
+            });
+            self.show_dialog(context, &mut page, frame);
+            if let Some(question) = &frame.question {
+                dialogs::question(context, &mut page, question);
+            }
+            if self.path_box.take_if(|path_box| !path_box.show(context, &mut page)).is_some() {
+                context.memory_mut(egui::Memory::stop_text_input);
+                context.request_repaint();
+            }
+        });
+        for request in self.deferred.drain(..) {
+            let saves = request == ScriptCommand::Save.into();
+            page.ask(if saves { self.panel.script.save_command(&frame.script).into() } else { request });
+        }
+        (output, page.requests)
+    }
+
+    fn show_dialog(&mut self, context: &Context, page: &mut Page, frame: &Frame) {
+        match page.status.options.dialog {
+            Some(Dialog::Help) => help::show(context, page),
+            Some(Dialog::Comments) => dialogs::comments(context, page, context.content_rect()),
+            Some(Dialog::GoTo) => dialogs::go_to(context, page, self.canvas, &mut self.generation),
+            Some(Dialog::Variants) => variants::show(context, page, frame, self.canvas, &mut self.textures),
+            None => self.generation.clear(),
+        }
+    }
+}

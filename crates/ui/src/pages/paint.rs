@@ -1,0 +1,147 @@
+//! The Paint page: the palette, the tools, stamps and the selection.
+
+use super::layers;
+use crate::widgets::{Page, count, heading, swatch};
+use cellweave_protocol::{
+    Brush, Command, DesktopCommand, FindCommand, PasteMode, Shape, StampSource, Symmetry, Tool, Turn, patterns,
+};
+use egui::{Align, ComboBox, Layout, Slider, Ui, Vec2};
+
+/// With more states than this, the palette is a grid of colours.
+const LISTED: u8 = 8;
+
+pub fn show(ui: &mut Ui, page: &mut Page) {
+    if !page.status.ruleset.layers.is_empty() {
+        layers::chooser(ui, page);
+    }
+    if let Some(layer) = page.status.shown {
+        layers::palette(ui, page, layer);
+    } else {
+        heading(ui, "States");
+        palette(ui, page);
+    }
+    heading(ui, "Tool");
+    ui.horizontal_wrapped(|ui| tools(ui, page));
+    heading(ui, "Brush");
+    brush(ui, page);
+    stamps(ui, page);
+    if page.status.shown.is_none() {
+        ui.horizontal(|ui| paste_modes(ui, page));
+    }
+    match page.status.selection {
+        Some(rect) => heading(ui, &format!("Selection, {}", rect.size())),
+        None => heading(ui, "Whole world"),
+    }
+    ui.horizontal_wrapped(|ui| selection_buttons(ui, page));
+    let mut density = page.status.brush.density;
+    if ui.add(Slider::new(&mut density, 0.0..=1.0).text("Density")).changed() {
+        page.ask(Command::Density(density));
+    }
+}
+
+fn tools(ui: &mut Ui, page: &mut Page) {
+    for tool in Tool::ALL {
+        let is_in_hand = page.status.brush.tool == tool && page.status.stamp.is_none();
+        page.choice(ui, is_in_hand, &format!("{tool:?}"), Command::Use(tool));
+    }
+}
+
+fn brush(ui: &mut Ui, page: &mut Page) {
+    let mut brush = page.status.brush;
+    ui.horizontal(|ui| {
+        for shape in [Shape::Round, Shape::Square, Shape::Spray] {
+            page.choice(ui, brush.shape == shape, &format!("{shape:?}"), Command::Shape(shape));
+        }
+    });
+    if ui.add(Slider::new(&mut brush.size, 1..=Brush::MAX_SIZE).logarithmic(true).text("Size")).changed() {
+        page.ask(Command::Size(brush.size));
+    }
+    ComboBox::from_label("Symmetry").width(140.0).selected_text(brush.symmetry.name()).show_ui(ui, |ui| {
+        for symmetry in Symmetry::ALL {
+            page.tab(ui, symmetry == brush.symmetry, symmetry.name(), Command::Symmetry(symmetry));
+        }
+    });
+}
+
+fn stamps(ui: &mut Ui, page: &mut Page) {
+    let in_hand = match &page.status.stamp {
+        None => "None",
+        Some(StampSource::Clipboard) => "From the clipboard",
+        Some(StampSource::Shelf(_)) => "From the shelf",
+        Some(StampSource::Library(number)) => patterns::ALL[*number].name,
+    };
+    ComboBox::from_label("Stamp").width(140.0).height(420.0).selected_text(in_hand).show_ui(ui, |ui| {
+        for (number, classic) in patterns::ALL.iter().enumerate() {
+            let about = format!("{} ({})", classic.about, classic.discoverer);
+            let response = ui.selectable_label(classic.name == in_hand, classic.name).on_hover_text(about);
+            page.on_click(response, Command::Stamp(number));
+        }
+    });
+}
+
+fn selection_buttons(ui: &mut Ui, page: &mut Page) {
+    let has_selection = page.status.selection.is_some();
+    if has_selection {
+        page.button(ui, "Delete", Command::Delete);
+    } else {
+        page.button(ui, "Clear", Command::Clear);
+    }
+    page.button(ui, "Random", Command::Randomise);
+    page.button(ui, "Invert", Command::Invert);
+    page.button(ui, "Paste", DesktopCommand::Paste);
+    if has_selection {
+        page.button(ui, "Cut", Command::Cut);
+        page.button(ui, "Copy", Command::Copy);
+        page.button(ui, "Shrink", Command::Shrink);
+        page.button(ui, "Clear outside", Command::ClearOutside);
+        page.button(ui, "Identify", FindCommand::Identify);
+    }
+    if has_selection || page.status.stamp.is_some() {
+        page.button(ui, "Rotate", Command::Turn(Turn::CLOCKWISE));
+        page.button(ui, "Flip ↔", Command::Turn(Turn::FLIP_X));
+        page.button(ui, "Flip ↕", Command::Turn(Turn::FLIP_Y));
+    }
+}
+
+fn palette(ui: &mut Ui, page: &mut Page) {
+    let status = page.status;
+    let max_state = page.status.ruleset.max_state;
+    let row = |ui: &mut Ui, page: &mut Page, state: u8| {
+        ui.horizontal(|ui| {
+            let chosen = state == status.brush.state;
+            let response = swatch(ui, page.colour(state), Vec2::new(30.0, 18.0), chosen);
+            let response = response | ui.selectable_label(chosen, page.name(state));
+            if state == 0 {
+                response.on_hover_text("The right button paints this");
+            } else {
+                page.on_click(response, Command::State(state));
+            }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                ui.weak(count(status.now.census[usize::from(state)]))
+            });
+        });
+    };
+    if max_state < LISTED {
+        return (0..=max_state).for_each(|state| row(ui, page, state));
+    }
+    let across = if max_state < 48 { 12.0 } else { 16.0 };
+    let side = (ui.available_width() / across - 2.0).floor();
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = Vec2::splat(2.0);
+        ui.spacing_mut().interact_size = Vec2::splat(side);
+        for state in 0..=max_state {
+            let response = swatch(ui, page.colour(state), Vec2::splat(side), state == status.brush.state);
+            let cells = status.now.census[usize::from(state)];
+            let response = response.on_hover_text(format!("{}: {} cells", page.name(state), count(cells)));
+            page.on_click(response, Command::State(state));
+        }
+    });
+    row(ui, page, status.brush.state);
+}
+
+fn paste_modes(ui: &mut Ui, page: &mut Page) {
+    for mode in PasteMode::ALL {
+        page.choice(ui, page.status.brush.paste_mode == mode, &format!("{mode:?}"), Command::PasteMode(mode));
+    }
+    ui.label("Paste as");
+}
