@@ -12,6 +12,7 @@ mod canonical;
 mod cycle;
 mod grouping;
 mod object;
+mod objects;
 mod observer;
 mod parting;
 mod search;

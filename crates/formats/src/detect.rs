@@ -1,5 +1,6 @@
 //! Tells a pattern's format by its content, since people's file names do not.
 
+use crate::detect_raster::read_map;
 use crate::pattern_file::PatternFile;
 use crate::raster::Sidecars;
 use crate::{archive, image, macrocell, mcell, npy, numbers, plain, raster, rle, rule_file, text};
@@ -14,7 +15,7 @@ pub fn read(bytes: Vec<u8>, sidecars: &Sidecars) -> Result<PatternFile> {
         return archive::read(&bytes);
     }
     if raster::is_tiff(&bytes) || bytes.starts_with(npy::SIGNATURE) {
-        return raster::read(bytes, None, sidecars).map(PatternFile::of_raster);
+        return read_map(bytes, None, sidecars).map(PatternFile::of_raster);
     }
     let text = text::decode(bytes)?;
     if raster::ascii::is_grid(&text) {

@@ -1,6 +1,7 @@
 //! PNG files: as pictures of cells, and as rasters of values.
 
 use crate::pattern_file::{Anchor, Content, PatternFile};
+use crate::picture::Picture;
 use crate::raster::{Raster, bits_at};
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{Grid, Size, memory};
@@ -8,24 +9,6 @@ use png::{ColorType, OutputInfo, Transformations};
 
 pub const SIGNATURE: &[u8] = b"\x89PNG";
 const MAX_PIXELS: usize = 1 << 28;
-
-#[derive(Debug)]
-pub struct Picture {
-    /// From 0 to 255, to be spread over a rule's states.
-    levels: Grid,
-    /// It is ink on a transparent ground, and only that ground has the level 0.
-    pub is_on_clear: bool,
-}
-
-impl Picture {
-    pub fn states(&self, max_state: u8) -> Grid {
-        let state = |&level: &u8| {
-            let nearest = ((u32::from(level) * u32::from(max_state) + 127) / 255) as u8;
-            nearest.max((self.is_on_clear && level > 0).into())
-        };
-        Grid { cells: self.levels.cells.iter().map(state).collect(), ..self.levels }
-    }
-}
 
 struct Image {
     size: Size,

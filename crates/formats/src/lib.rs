@@ -13,10 +13,12 @@ pub mod text;
 
 mod comment;
 mod detect;
+mod detect_raster;
 mod image;
 mod mcell;
 mod numbers;
 mod pattern_file;
+mod picture;
 mod plain;
 mod sheet;
 #[cfg(test)]
@@ -24,6 +26,7 @@ mod tests;
 
 pub use comment::{Comment, CommentKind};
 pub use detect::{read, read_text};
-pub use image::Picture;
+pub use detect_raster::{read_layer, read_map};
 pub use pattern_file::{Anchor, Content, Header, PatternFile};
+pub use picture::Picture;
 pub use sheet::Sheet;

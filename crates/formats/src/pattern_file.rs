@@ -1,7 +1,7 @@
 //! What a pattern file says, in any format.
 
 use crate::comment::Comment;
-use crate::image::Picture;
+use crate::picture::Picture;
 use crate::raster::Raster;
 use crate::rule_file::CarriedRule;
 use crate::suffix::Bounds;

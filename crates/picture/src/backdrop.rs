@@ -1,7 +1,6 @@
 //! What is drawn under the cells: terrain, water and zones.
 
 use crate::colour::{Rgb, mix, wheel};
-use crate::look::Look;
 use cellweave_engine::{Map, World};
 use rayon::prelude::*;
 
@@ -14,10 +13,10 @@ const DEEP: Rgb = [12, 26, 54];
 const FAINT_TINT: f32 = 0.14;
 const STRONG_TINT: f32 = 0.45;
 
-pub(crate) fn paint(world: &World, look: &Look) -> Option<Vec<Rgb>> {
+pub(crate) fn paint(world: &World, dead: Rgb, tints_zones: bool) -> Option<Vec<Rgb>> {
     let ground = world.ground();
     let rect = world.rect()?;
-    let has_tints = look.tints_zones && ground.zones.is_some();
+    let has_tints = tints_zones && ground.zones.is_some();
     if ground.map.is_none() && !has_tints {
         return None;
     }
@@ -30,7 +29,7 @@ pub(crate) fn paint(world: &World, look: &Look) -> Option<Vec<Rgb>> {
         (0..=255u8).map(|zone| wheel(0.03 + step * (f32::from(zone) - 1.0) - 0.07 * f32::from(zone / 3))).collect();
     let colour = |i: i64| {
         let (x, y) = (i % rect.width, i / rect.width);
-        let colour = relief.as_ref().map_or(look.states[0], |relief| relief.colour(x, y));
+        let colour = relief.as_ref().map_or(dead, |relief| relief.colour(x, y));
         match ground.zone(x, y) {
             zone if zone == 0 || !has_tints || ground.is_water(x, y) => colour,
             zone => mix(colour, tints[usize::from(zone)], strength),

@@ -33,3 +33,18 @@ pub fn wheel(turns: f32) -> Rgb {
     let [r, g, b, _] = csscolorparser::Color::from_hsla(turns.rem_euclid(1.0) * 360.0, 0.9, 0.68, 1.0).to_rgba8();
     [r, g, b]
 }
+
+/// The colours from 0 to `last`, with two or more stops evenly among them.
+pub(crate) fn spread(stops: &[Rgb], last: usize) -> Vec<Rgb> {
+    let spans = stops.len() - 1;
+    // In whole numbers, so that a half always rounds up.
+    let colour = |number: usize| {
+        let span = (number * spans / last).min(spans - 1);
+        let along = number * spans - span * last;
+        [0, 1, 2].map(|i| {
+            let sum = usize::from(stops[span][i]) * (last - along) + usize::from(stops[span + 1][i]) * along;
+            ((2 * sum + last) / (2 * last)) as u8
+        })
+    };
+    (0..=last).map(colour).collect()
+}

@@ -1,7 +1,7 @@
 //! The colour of each state, from the user's choices and the ruleset's.
 
 use crate::backdrop;
-use crate::colour::Rgb;
+use crate::colour::{Rgb, spread};
 use crate::shading::Ramp;
 use cellweave_engine::World;
 use serde::{Deserialize, Serialize};
@@ -59,21 +59,6 @@ pub struct Look {
     backdrop: OnceLock<Option<Vec<Rgb>>>,
 }
 
-/// The colours from 0 to `last`, with two or more stops evenly among them.
-pub(crate) fn spread(stops: &[Rgb], last: usize) -> Vec<Rgb> {
-    let spans = stops.len() - 1;
-    // In whole numbers, so that a half always rounds up.
-    let colour = |number: usize| {
-        let span = (number * spans / last).min(spans - 1);
-        let along = number * spans - span * last;
-        [0, 1, 2].map(|i| {
-            let sum = usize::from(stops[span][i]) * (last - along) + usize::from(stops[span + 1][i]) * along;
-            ((2 * sum + last) / (2 * last)) as u8
-        })
-    };
-    (0..=last).map(colour).collect()
-}
-
 impl Look {
     /// There must be two or more `stops`.
     pub fn new(style: Style, stops: Vec<Rgb>, max_state: u8) -> Self {
@@ -83,6 +68,6 @@ impl Look {
 
     /// It is painted when it is first needed, since most runs draw nothing.
     pub(crate) fn backdrop(&self, world: &World) -> Option<&[Rgb]> {
-        self.backdrop.get_or_init(|| backdrop::paint(world, self)).as_deref()
+        self.backdrop.get_or_init(|| backdrop::paint(world, self.states[0], self.tints_zones)).as_deref()
     }
 }

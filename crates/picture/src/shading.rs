@@ -1,7 +1,6 @@
 //! The colours of a layer's values.
 
-use crate::colour::{Pixel, Rgb, pixel};
-use crate::look::spread;
+use crate::colour::{Pixel, Rgb, pixel, spread};
 use cellweave_engine::{Field, Figures, Rect};
 use serde::{Deserialize, Serialize};
 

@@ -3,7 +3,7 @@
 //! Rhai's own divide by the larger side, and so find infinity neither above, below nor equal to anything. They cannot be
 //! overloaded, so they are switched off, and custom operators take their symbols.
 
-use crate::engine::Fallible;
+use crate::context::Fallible;
 use cellweave_engine::Binary;
 use rhai::{Dynamic, Engine, Scope};
 use std::cell::LazyCell;

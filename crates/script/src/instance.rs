@@ -1,6 +1,7 @@
 //! A script that has been run to its last expression, so that its functions can be called. Each thread has its own.
 
-use crate::engine::{self, Context, Role};
+use crate::context::{Context, Role};
+use crate::engine;
 use crate::questions::dynamic;
 use crate::script::Script;
 use crate::traps::{self, Written};

@@ -5,6 +5,7 @@
 #[macro_use]
 mod engine;
 mod comparisons;
+mod context;
 mod errors;
 mod field;
 mod instance;

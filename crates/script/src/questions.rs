@@ -1,6 +1,6 @@
 //! The functions by which a script asks about cells and layers, as Rhai calls them.
 
-use crate::engine::{Context, Fallible, thrown};
+use crate::context::{Context, Fallible, thrown};
 use crate::matrices;
 use cellweave_diagnostic::Result;
 use cellweave_engine::{Matrix, Number, Reader, layer_at_site};

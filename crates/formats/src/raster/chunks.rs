@@ -3,7 +3,7 @@
 //! The `tiff` crate makes pictures of them, and so refuses palettes, inverts MinIsWhite, and knows no depth such as
 //! 12 bits.
 
-use super::compression::Compression;
+use super::compression::{Compression, REWRITE};
 use super::directory::Directory;
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::Size;
@@ -11,7 +11,6 @@ use std::borrow::Cow;
 use std::ops::Range;
 use tiff::tags::Tag;
 
-pub const REWRITE: &str = "write it again with gdal_translate -b 1 -co COMPRESS=DEFLATE IN OUT.tif";
 /// No compression packs more than this into a byte, so a damaged header cannot ask for much.
 const MAX_EXPANSION: usize = 40_000;
 const MAX_CHUNK_BYTES: usize = 2 << 30;

@@ -1,10 +1,11 @@
 //! The ways in which a TIFF's strips and tiles are packed.
 
-use super::chunks::REWRITE;
 use cellweave_diagnostic::{Error, Result};
 use ruzstd::decoding::StreamingDecoder;
 use std::io::{self, Read};
 use weezl::{BitOrder, LzwStatus};
+
+pub const REWRITE: &str = "write it again with gdal_translate -b 1 -co COMPRESS=DEFLATE IN OUT.tif";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Compression {

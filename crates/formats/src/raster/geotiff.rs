@@ -19,7 +19,7 @@ use tiff::{TiffError, TiffResult};
 const RASTER_TYPE: u16 = 1025;
 const VERTICAL_SYSTEM: u16 = 4096;
 
-pub(super) fn read(bytes: &[u8], crop: Option<Crop>, sidecars: &Sidecars) -> Result<Raster> {
+pub(crate) fn read(bytes: &[u8], crop: Option<Crop>, sidecars: &Sidecars) -> Result<Raster> {
     let tags = &first_directory(bytes)?;
     let metadata = Metadata::of(tags);
     let mut image = Chunks::of(bytes, tags)?;

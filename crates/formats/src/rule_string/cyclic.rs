@@ -1,6 +1,6 @@
 //! MCell's Cyclic CA: a cell takes the next state once enough neighbours have it.
 
-use super::mcell::{parts, states, stray, total};
+use super::mcell_fields::{parts, states, stray, total};
 use super::notation::number;
 use cellweave_diagnostic::{Result, clip};
 use cellweave_engine::{MAX_RADIUS, Neighbourhood, Ruleset};

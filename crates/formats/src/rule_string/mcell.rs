@@ -1,6 +1,7 @@
 //! The rule strings of MCell's families. Its Life, Generations and Larger than Life are written as Golly's are.
 
 use super::cyclic;
+use super::mcell_fields::{parts, states, stray, total};
 use super::notation::{generations_by, number};
 use cellweave_diagnostic::{Error, Result, clip};
 use cellweave_engine::{Neighbourhood, Ruleset};
@@ -35,28 +36,11 @@ pub fn family_of(text: &str) -> Option<fn(&str) -> Result<Ruleset>> {
     })
 }
 
-pub(super) fn stray(part: &str, example: &str) -> Error {
-    Error::new(format!("`{}` does not belong in it", clip(part))).cure(format!("write it like {example}"))
-}
-
-pub(super) fn parts(text: &str, separator: char) -> impl Iterator<Item = &str> {
-    text.split(separator).filter(|part| !part.is_empty())
-}
-
-/// 0 and 1 mean two as well.
-pub(super) fn states(text: &str) -> Result<u32> {
-    Ok(number(text, "the number of states", 0..=256)?.max(2))
-}
-
 fn weight(text: &str) -> Result<i64> {
     text.parse().ok().filter(|weight| (-MAX_WEIGHT..=MAX_WEIGHT).contains(weight)).ok_or_else(|| {
         Error::new(format!("a weight cannot be `{}`", clip(text)))
             .cure(format!("choose from -{MAX_WEIGHT} to {MAX_WEIGHT}"))
     })
-}
-
-pub(super) fn total(text: &str) -> Result<i64> {
-    text.parse().map_err(|_| Error::new(format!("a sum cannot be `{}`", clip(text))).cure("write a whole number"))
 }
 
 fn square(entries: [i64; 9]) -> Neighbourhood {

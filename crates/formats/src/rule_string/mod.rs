@@ -11,6 +11,7 @@ mod life_like;
 mod map;
 mod marked;
 mod mcell;
+mod mcell_fields;
 mod near;
 mod notation;
 mod totalistic;

@@ -5,7 +5,7 @@ use crate::flags::{MapSource, RasterSource};
 use cellweave_diagnostic::{Error, Note, Result, Setting};
 use cellweave_engine::Map;
 use cellweave_exchange::sidecars;
-use cellweave_formats::raster::{self, Raster, Sidecars};
+use cellweave_formats::raster::{Raster, Sidecars};
 use cellweave_scene::{LoadedRuleset, PlacedMap};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -14,7 +14,8 @@ pub fn read_map(source: &MapSource, environment: &Environment, notes: &mut Vec<N
     let is_built_in = source.path().is_some_and(|path| path == MapSource::EARTH && !environment.storage.is_file(path));
     let Raster { size, values, place, .. } = match &source.raster {
         _ if is_built_in => {
-            let earth = raster::read(environment.assets.earth.to_vec(), source.crop, &Sidecars::default());
+            let earth =
+                cellweave_formats::read_map(environment.assets.earth.to_vec(), source.crop, &Sidecars::default());
             earth.map_err(|error| error.in_file(MapSource::EARTH))?
         }
         Some(RasterSource::File(path)) => sidecars::read_map(&environment.storage, path, source.crop, notes)?,

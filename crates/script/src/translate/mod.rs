@@ -20,7 +20,7 @@ mod statements;
 mod switch;
 mod value;
 
-use crate::engine::Role;
+use crate::context::Role;
 use crate::errors;
 use crate::instance::{Instance, ScriptFunction, no_block, no_number, no_state};
 use cellweave_diagnostic::{Error, Result};

@@ -1,5 +1,6 @@
 //! The Script page: the text of the running ruleset, what it has to say, and a reference.
 
+mod highlight;
 mod indent;
 mod reference;
 mod text_box;
@@ -9,7 +10,8 @@ use crate::widgets::{Page, wording};
 use cellweave_protocol::script_text::with_defaults;
 use cellweave_protocol::{Error, ScriptCommand, ScriptView, Standing, Status};
 use egui::{Align, CollapsingHeader, Frame, Label, Layout, RichText, ScrollArea, TextEdit, TopBottomPanel, Ui};
-use text_box::{Mark, TextBox};
+use highlight::Mark;
+use text_box::TextBox;
 
 /// A longer text would be laid out too slowly at each key.
 const MAX_BYTES: usize = 100_000;

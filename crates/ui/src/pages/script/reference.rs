@@ -1,6 +1,6 @@
 //! The rule language in brief, as examples that a click puts in.
 
-use super::text_box::coloured;
+use super::highlight::coloured;
 use crate::widgets::heading;
 use cellweave_protocol::script_text::{TokenKind, tokens};
 use egui::{Button, RichText, Ui};

@@ -1,26 +1,17 @@
 //! The box in which a script is typed, with its colours, its line numbers and the marks of mistakes.
 
+use super::highlight::{Mark, coloured};
 use super::indent::{Shift, shift_lines};
 use super::reference::Example;
-use crate::theme::{ACCENT, QUIET, TEXT};
-use cellweave_protocol::script_text::{TokenKind, tokens};
-use cellweave_protocol::{Place, ScriptId, ScriptView};
-use egui::text::{CCursor, CCursorRange, LayoutJob};
+use crate::theme::QUIET;
+use cellweave_protocol::{ScriptId, ScriptView};
+use egui::text::{CCursor, CCursorRange};
 use egui::text_edit::{TextEditOutput, TextEditState};
-use egui::{
-    Align2, Color32, Context, Id, Key, Margin, Modifiers, Rect, ScrollArea, Stroke, TextBuffer, TextEdit, TextFormat,
-};
+use egui::{Align2, Context, Id, Key, Margin, Modifiers, Rect, ScrollArea, Stroke, TextBuffer, TextEdit};
 use egui::{TextStyle, Ui, pos2};
 
 /// For the line numbers.
 const GUTTER: i8 = 34;
-
-/// A place that a message is about. Both numbers count from 1.
-pub struct Mark {
-    line: usize,
-    column: usize,
-    colour: Color32,
-}
 
 #[derive(Default)]
 pub struct TextBox {
@@ -30,17 +21,6 @@ pub struct TextBox {
     edition: u64,
     /// How often the editor had called for the keys to be here.
     calls: u32,
-}
-
-impl Mark {
-    pub fn at(place: &Place, colour: Color32) -> Option<Self> {
-        Some(Self { line: place.line()?, column: place.column()?, colour })
-    }
-
-    fn byte_in(&self, text: &str) -> usize {
-        let start: usize = text.split_inclusive('\n').take(self.line.saturating_sub(1)).map(str::len).sum();
-        text[start..].char_indices().nth(self.column.saturating_sub(1)).map_or(text.len(), |(at, _)| start + at)
-    }
 }
 
 impl TextBox {
@@ -175,32 +155,6 @@ impl TextBox {
         let indent: String = last_line.chars().take_while(|c| matches!(c, ' ' | '\t')).collect();
         self.put_in(context, cursor, &indent);
     }
-}
-
-pub fn coloured(ui: &Ui, text: &str, marks: &[Mark]) -> LayoutJob {
-    let font = TextStyle::Monospace.resolve(ui.style());
-    let marked: Vec<(usize, Color32)> = marks.iter().map(|mark| (mark.byte_in(text), mark.colour)).collect();
-    let mut job = LayoutJob::default();
-    for token in tokens(text) {
-        let colour = match token.kind {
-            TokenKind::Comment => Color32::from_rgb(0x7f, 0x8a, 0xa0),
-            TokenKind::Text => Color32::from_rgb(0xa5, 0xd6, 0x8a),
-            TokenKind::Number => ACCENT,
-            TokenKind::Keyword => Color32::from_rgb(0xd1, 0x9b, 0xf0),
-            TokenKind::Key => Color32::from_rgb(0x7f, 0xc8, 0xf5),
-            TokenKind::Function => Color32::from_rgb(0x6f, 0xdc, 0xcf),
-            TokenKind::Other => TEXT,
-        };
-        let mut format = TextFormat::simple(font.clone(), colour);
-        if let Some(&(_, colour)) = marked.iter().find(|(byte, _)| token.bytes.contains(byte)) {
-            format.underline = Stroke::new(2.0, colour);
-            format.background = colour.gamma_multiply(0.3);
-        }
-        job.append(&text[token.bytes], 0.0, format);
-    }
-    // An empty text still has a row of this height for its cursor.
-    job.append("", 0.0, TextFormat::simple(font, TEXT));
-    job
 }
 
 fn number_the_lines(ui: &Ui, output: &TextEditOutput, marks: &[Mark]) {
