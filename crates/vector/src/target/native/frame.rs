@@ -1,7 +1,8 @@
 //! The memory through which machine code learns what to run along, and in which it keeps values. Offsets are in bytes.
 
+use super::footprint::Footprint;
 use crate::LONGEST_VECTOR;
-use crate::stream::{Footprint, Memory, Stream};
+use crate::stream::{Memory, Stream};
 
 #[derive(Clone, Copy)]
 pub(in crate::target) struct Frame {

@@ -8,6 +8,7 @@
 
 mod allocate;
 mod executable;
+mod footprint;
 mod frame;
 mod graph;
 
@@ -20,8 +21,9 @@ use super::interpreter::Interpreter;
 use super::{Backend, Workspace};
 use crate::program::{Place, Program};
 use crate::schedule::{Step, schedule};
-use crate::stream::{Footprint, Stream};
+use crate::stream::Stream;
 use executable::Executable;
+use footprint::Footprint;
 use std::hash::Hash;
 use std::sync::OnceLock;
 
