@@ -55,6 +55,7 @@ fn file() -> Menu {
         (Section::Inline("opening"), vec![
             ("open", "Open…", "ctrl+o", DesktopCommand::Open.into()),
             ("open_clipboard", "Open the clipboard", "ctrl+shift+v", DesktopCommand::OpenClipboard.into()),
+            ("work_page", "My work", "8", Command::Tab(Tab::Work).into()),
             ("restore", "Restore an earlier board", "ctrl+shift+o", WorkCommand::Restore.into()),
             ("comments", "The pattern's comments", "shift+c", Command::Dialog(Dialog::Comments).into()),
         ]),

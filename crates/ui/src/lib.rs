@@ -64,10 +64,6 @@ impl Interface {
         !self.deferred.is_empty()
     }
 
-    pub fn asks_for_a_path(&self) -> bool {
-        self.path_box.is_some()
-    }
-
     pub fn takes_keys(&self) -> bool {
         self.path_box.is_some() || self.context.wants_keyboard_input() || egui::Popup::is_any_open(&self.context)
     }

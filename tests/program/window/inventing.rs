@@ -52,7 +52,7 @@ fn a_rule_is_typed_broken_mended_and_saved() {
     desk.type_script(&mended);
     desk.expect_title(|title| title.ends_with("West"));
     wait_for("the mark to go", || (!desk.marks_a_line()).then_some(()));
-    desk.keys("ctrl+s");
+    desk.keys("F2");
     wait_for("the script's file", || (desk.folder.read("rule.rhai") == mended).then_some(()));
     desk.keys("1 space");
     desk.expect_row(1, [0, 2, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
@@ -83,7 +83,7 @@ fn a_glider_is_identified_and_shared() {
     // It is the only thing on the page whose click writes a file.
     let gif = desk.folder.path("life-spaceship-p4-1.gif");
     wait_for("its button", || {
-        (170..230).step_by(10).find(|y| {
+        (190..260).step_by(10).find(|y| {
             desk.xdotool(&format!("mousemove 500 {y} sleep 0.2 click 1 sleep 0.3"));
             gif.exists()
         })

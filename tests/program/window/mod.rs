@@ -65,7 +65,8 @@ impl Desk {
         command
             .env("DISPLAY", &self.display)
             .env("XDG_RUNTIME_DIR", self.folder.path(""))
-            .env("VISUAL", "touch edited");
+            .env("VISUAL", "touch edited")
+            .env_remove("DBUS_SESSION_BUS_ADDRESS");
         command
     }
 
@@ -78,8 +79,11 @@ impl Desk {
     }
 
     fn open_with(&mut self, words: &str, scale: &str) {
-        let program = self.command(PROGRAM, words).env("WINIT_X11_SCALE_FACTOR", scale).spawn();
-        self.program = Some(Process(program.unwrap()));
+        self.open_as(self.command(PROGRAM, words).env("WINIT_X11_SCALE_FACTOR", scale));
+    }
+
+    fn open_as(&mut self, program: &mut Command) {
+        self.program = Some(Process(program.spawn().unwrap()));
         self.id = wait_for("the window", || {
             self.xdotool("search --onlyvisible --name ^cellweave").lines().next().map(String::from)
         });
@@ -144,10 +148,11 @@ impl Desk {
         assert_eq!(self.folder.board("out.rle")[y], states);
     }
 
+    /// The files of the boards in My work, as they last stood.
     fn autosaves(&self) -> Vec<String> {
-        let entries =
-            std::fs::read_dir(self.folder.path("home/.local/share/cellweave")).into_iter().flatten().flatten();
-        entries.map(|entry| entry.path().display().to_string()).filter(|path| path.ends_with(".weave")).collect()
+        let items = std::fs::read_dir(self.folder.path("home/.local/share/cellweave/work")).into_iter().flatten();
+        let boards = items.flatten().map(|item| item.path().join("stood.weave")).filter(|path| path.exists());
+        boards.map(|path| path.display().to_string()).collect()
     }
 
     fn pid(&self) -> u32 {

@@ -1,7 +1,7 @@
 //! Painting, saving, keys, and files that change under the window.
 
 use super::{COLOURS, CONFIG, Desk, FADING, Process, SCREEN};
-use crate::support::{assert_has, text, wait_for};
+use crate::support::{PROGRAM, assert_has, text, wait_for};
 use std::io::Write;
 use std::process::Stdio;
 use std::time::Duration;
@@ -226,4 +226,18 @@ fn work_is_restored_after_a_kill_and_idling_costs_nothing() {
     desk.expect_row(1, [0, 0, 3, 3, 3, 3, 0, 0, 0, 0, 0, 0]);
     desk.keys("ctrl+q");
     assert_eq!(desk.exit_status(), Some(0));
+}
+
+#[test]
+fn alt_is_the_desktops_and_a_typed_path_is_taken_as_it_is() {
+    let Some(mut desk) = Desk::new(FADING) else { return };
+    // With no programs to be found, the system has no dialog.
+    let mut program = desk.command(PROGRAM, "");
+    desk.open_as(program.env("PATH", "").env("WINIT_X11_SCALE_FACTOR", "1"));
+    desk.drag(1, (0, 1), (1, 1));
+    std::fs::create_dir_all(desk.folder.path("home/my runs")).unwrap();
+    desk.xdotool("key alt+c ctrl+s sleep 1.5");
+    desk.command("xdotool", "type").arg("~/my runs/a.rle").output().unwrap();
+    desk.keys("Return");
+    wait_for("the saved file", || desk.folder.read("home/my runs/a.rle").contains("$2C!").then_some(()));
 }

@@ -43,7 +43,7 @@ impl Input {
             requests.push(Command::Point(pointer).into());
         }
         let request = match event {
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if !ui.asks_for_a_path() => {
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
                 let request = keymap.and_then(|keymap| self.key(event, keymap, ui.takes_keys()));
                 request.and_then(|request| ui.unless_deferred(request))
             }

@@ -25,7 +25,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 use thumbnail::thumbnail;
 
-pub const BUDGET: Budget = Budget { items: 500, bytes: 1 << 30 };
+pub const BUDGET: Budget = Budget { items: 500, bytes: 1_000_000_000 };
 /// From an edit until it is written, so that it is safe within two seconds.
 const AFTER_EDIT: Duration = Duration::from_secs(1);
 /// A board that only runs is written so often.
@@ -267,6 +267,7 @@ impl Work {
     }
 
     fn open(&mut self, id: WorkId, opened: Opened, drafts: &mut Drafts, finds: &mut Finds, editor: &mut Editor) {
+        editor.notices.accept(&WorkCommand::Restore.into());
         match opened {
             Opened::Board(scene, start) => {
                 editor.open_work(*scene, start.map(|start| *start));

@@ -2,8 +2,7 @@
 
 use crate::theme::ACCENT;
 use crate::widgets::Page;
-use cellweave_protocol::text;
-use cellweave_protocol::{Command, Comment, CommentKind, Dialog, Question, StudioCommand};
+use cellweave_protocol::{Command, Comment, CommentKind, Dialog, Question, StudioCommand, parse_count};
 use egui::{Align2, Button, Context, Key, Modal, Rect, RichText, ScrollArea, TextEdit, Ui, Vec2, Window, vec2};
 
 /// A window of at most this size in the middle of `room`, with a button that closes it.
@@ -49,7 +48,7 @@ pub fn comments(context: &Context, page: &mut Page, room: Rect) {
 pub fn go_to(context: &Context, page: &mut Page, room: Rect, typed: &mut String) {
     frame(context, page, (Dialog::GoTo, "Go to a generation"), room, vec2(280.0, 60.0), |ui, page| {
         let now = page.status.now.generation;
-        let read = |digits: &str| text::count(&digits.replace([',', ' '], ""));
+        let read = |digits: &str| parse_count(&digits.replace([',', ' '], ""));
         let generation = match typed.trim().split_at_checked(1) {
             Some(("+", ahead)) => read(ahead).and_then(|ahead| now.checked_add(ahead)),
             Some(("-", back)) => read(back).map(|back| now.saturating_sub(back)),

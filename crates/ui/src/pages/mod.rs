@@ -12,13 +12,15 @@ mod plots;
 mod rule;
 pub mod script;
 mod why;
+mod work;
 mod world;
 
+use crate::pages::work::WorkPage;
 use crate::textures::Textures;
 use crate::theme::{self, ACCENT, ALARM};
 use crate::widgets::Page;
 use cellweave_protocol::{Command, Frame, Standing, Tab};
-use egui::{Align, Context, Layout, RichText, ScrollArea, SidePanel, Ui};
+use egui::{Align, Button, Context, Layout, RichText, ScrollArea, SidePanel, Ui, Vec2, vec2};
 use script::ScriptPage;
 use world::WorldPage;
 
@@ -26,7 +28,9 @@ const WIDTH: f32 = 316.0;
 /// The Script page takes this share of the window, up to about 70 characters.
 const SCRIPT_SHARE: f32 = 0.54;
 const MAX_SCRIPT_WIDTH: f32 = 600.0;
-const TABS: [Tab; 7] = [Tab::Paint, Tab::Rule, Tab::Why, Tab::World, Tab::Library, Tab::Script, Tab::Finds];
+const TABS: [[Tab; 4]; 2] =
+    [[Tab::Paint, Tab::Rule, Tab::Why, Tab::World], [Tab::Library, Tab::Script, Tab::Finds, Tab::Work]];
+const TAB_SIZE: Vec2 = vec2(70.0, 20.0);
 
 #[derive(Default)]
 pub struct Panel {
@@ -35,6 +39,7 @@ pub struct Panel {
     pub shows_a_script: bool,
     library: library::Browser,
     world: WorldPage,
+    work: WorkPage,
 }
 
 impl Panel {
@@ -66,7 +71,7 @@ impl Panel {
             Tab::Why => scrolled.show(ui, |ui| why::show(ui, page)).inner,
             Tab::World => scrolled.show(ui, |ui| self.world.show(ui, page)).inner,
             Tab::Finds => scrolled.show(ui, |ui| finds::show(ui, page, &frame.finds)).inner,
-            Tab::Work => {}
+            Tab::Work => self.work.show(ui, page, &frame.work, textures),
             Tab::Library => self.library.show(ui, page, &frame.catalogue, textures),
             Tab::Script => self.script.show(ui, page, &frame.script),
         }
@@ -78,16 +83,17 @@ fn tabs(ui: &mut Ui, page: &mut Page, frame: &Frame) {
     let script = &frame.script;
     let is_unsaved = script.standing != Standing::Unchanged;
     let script_colour = script.mistake.as_ref().map(|_| ALARM).or(is_unsaved.then_some(ACCENT));
-    ui.horizontal(|ui| {
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.spacing_mut().item_spacing.x = 0.0;
-            ui.spacing_mut().button_padding.x = 4.0;
-            for tab in TABS.into_iter().rev() {
-                let name = RichText::new(format!("{tab:?}"));
-                let name =
-                    script_colour.filter(|_| tab == Tab::Script).map_or(name.clone(), |colour| name.color(colour));
-                page.on_click(ui.selectable_label(tab == page.status.options.tab, name), Command::Tab(tab));
-            }
-        });
+    let mut tab_button = |ui: &mut Ui, tab: Tab| {
+        let name = RichText::new(if tab == Tab::Work { "My work".into() } else { format!("{tab:?}") });
+        let name = script_colour.filter(|_| tab == Tab::Script).map_or(name.clone(), |colour| name.color(colour));
+        let button = Button::new(name).selected(tab == page.status.options.tab);
+        page.on_click(ui.add_sized(TAB_SIZE, button), Command::Tab(tab));
+    };
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing = Vec2::splat(4.0);
+        for row in TABS {
+            let layout = Layout::right_to_left(Align::Center);
+            ui.horizontal(|ui| ui.with_layout(layout, |ui| row.into_iter().rev().for_each(|tab| tab_button(ui, tab))));
+        }
     });
 }
