@@ -65,7 +65,7 @@ impl Header {
     fn parse(text: &str) -> Result<Self> {
         let text = text.replace('"', "'");
         let after = |key: &str| {
-            let (_, rest) = text.split_once(&format!("'{key}'"))?;
+            let (_, rest) = text.rsplit_once(&format!("'{key}'"))?;
             Some(rest.trim_start().strip_prefix(':')?.trim_start())
         };
         let descr = after("descr").and_then(|rest| match rest.trim_start_matches('u').strip_prefix('\'') {
