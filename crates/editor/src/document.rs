@@ -303,11 +303,21 @@ impl Document {
 
     /// Undoes the last change as if it had never been made.
     pub fn take_back(&mut self) {
-        self.undo();
+        self.unkept.forget_the_present();
+        self.restore(History::undo);
+        self.unkept.note_retraction(self.lineage, &self.scene);
         self.history.forget_future();
     }
 
     fn travel(&mut self, way: fn(&mut History, Snapshot) -> Option<Snapshot>) -> bool {
+        let before = self.lineage;
+        let generation = self.scene.world.generation();
+        let has_travelled = self.restore(way);
+        self.unkept.note_travel(before, &mut self.lineage, &self.scene, self.scene.world.generation() == generation);
+        has_travelled
+    }
+
+    fn restore(&mut self, way: fn(&mut History, Snapshot) -> Option<Snapshot>) -> bool {
         let present = self.snapshot();
         let Some(snapshot) = way(&mut self.history, present) else { return false };
         self.install(Arc::unwrap_or_clone(snapshot.scene), snapshot.lineage);
@@ -316,8 +326,7 @@ impl Document {
         self.selection = snapshot.selection;
         self.origin = snapshot.origin;
         self.script = snapshot.script;
-        self.unkept.has_travelled = true;
-        self.set_running(false);
+
         self.versions.edits += 1;
         true
     }
@@ -345,7 +354,6 @@ impl Document {
 
     /// Steps these generations, or as many as `stop` allows.
     pub fn step(&mut self, generations: u64, stop: Stop) -> Result<()> {
-        self.unkept.note_step(self.lineage, &self.scene);
         self.leave_keyframe();
         let before = self.scene.world.generation();
         let result = self.scene.step_watched(generations, stop);

@@ -33,6 +33,9 @@ pub fn move_cells(document: &mut Document, setup: Setup, offers_start: bool, not
     let has_only_other_params = has_same_world(document.scene(), &setup) && new.source == old.source;
     let mut notes = Vec::new();
     let scene = document.scene().moved_to(setup, &mut notes)?;
+    if loss(document.scene(), &scene).is_some() {
+        document.end_drawing();
+    }
     document.move_on(if has_only_other_params { Change::Params } else { Change::Edit }, scene);
     if !new.source.is_same_ruleset(&old.source) {
         notices.forget(Topic::Ruleset);

@@ -23,8 +23,8 @@ pub struct Unkept {
     uncopied: Option<(u64, u64)>,
     drawings: u64,
     pub is_running: bool,
-    /// The present has come from an undo or a redo.
-    pub has_travelled: bool,
+    /// The newest drawing has come from an undo or a redo, and has had no stroke since.
+    is_travelling: bool,
 }
 
 impl Unkept {
@@ -40,17 +40,37 @@ impl Unkept {
                 DrawingMark { number: self.drawings, generation, is_live: self.is_running }
             }
         };
+        self.is_travelling = false;
         lineage.drawing = Some(mark);
         self.uncopied = Some((lineage.number, mark.number));
     }
 
-    /// Call this before the world steps. A drawing that is run after an undo no longer has the strokes that were undone.
-    pub fn note_step(&mut self, lineage: Lineage, scene: &Scene) {
-        let is_the_present = |mark: &DrawingMark| self.has_travelled && mark.generation == scene.world.generation();
-        if let Some(mark) = lineage.drawing.filter(is_the_present) {
-            self.uncopied = Some((lineage.number, mark.number));
+    /// Call this after an undo or a redo has put `lineage` in the place of `before`, at the same generation if it
+    /// `has_stayed`. What a run of those leaves of a drawing is another drawing, so that both can be had back.
+    pub fn note_travel(&mut self, before: Lineage, lineage: &mut Lineage, scene: &Scene, has_stayed: bool) {
+        lineage.drawing.take_if(|mark| mark.is_live || mark.generation != scene.world.generation());
+        let has_changed_a_drawing = has_stayed && before.number == lineage.number && before.drawing.is_some();
+        let Some(mark) = lineage.drawing.as_mut().filter(|_| has_changed_a_drawing) else {
+            self.is_travelling = false;
+            return;
+        };
+        if !self.is_travelling {
+            self.drawings += 1;
         }
-        self.has_travelled = false;
+        self.is_travelling = true;
+        mark.number = self.drawings;
+        self.uncopied = Some((lineage.number, mark.number));
+    }
+
+    /// Call this after a stroke has been taken back, in place of `note_travel`.
+    pub fn note_retraction(&mut self, lineage: Lineage, scene: &Scene) {
+        let mark = lineage.drawing.filter(|mark| mark.generation == scene.world.generation());
+        self.uncopied = mark.map(|mark| (lineage.number, mark.number));
+    }
+
+    /// The present is a stroke that is about to be taken back.
+    pub fn forget_the_present(&mut self) {
+        self.uncopied = None;
     }
 
     /// Call this before any other change. Gives the copy, if it makes one.

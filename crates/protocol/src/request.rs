@@ -294,6 +294,20 @@ impl From<DesktopCommand> for Request {
     }
 }
 
+impl StudioCommand {
+    /// Of two such, the later wins.
+    pub fn opens_something(&self) -> bool {
+        use WorkCommand::{Open, OpenDrawing, Restore};
+        matches!(
+            self,
+            Self::OpenPath(_)
+                | Self::OpenText(_)
+                | Self::OpenExample(_)
+                | Self::Work(Restore | Open(_) | OpenDrawing(..))
+        )
+    }
+}
+
 impl Command {
     /// Whether it goes on beside a drag. Any other ends the drag first, so that each is undone by itself.
     pub fn allows_drag(&self) -> bool {

@@ -61,6 +61,10 @@ impl Context {
         Some(result)
     }
 
+    pub fn is_closing(&self) -> bool {
+        self.late_errors.is_some()
+    }
+
     /// Tells the user that something has not been saved.
     pub fn alarm(&mut self, error: Error) {
         match &mut self.late_errors {
@@ -75,7 +79,7 @@ impl Context {
         self.id_for(self.ids)
     }
 
-    /// The same for a number that the caller keeps apart.
+    /// The same for a drawing, which the editor has numbered.
     pub fn id_for(&self, number: u64) -> WorkId {
         WorkId(format!("{:016}-{number:06}", self.began.as_micros()))
     }

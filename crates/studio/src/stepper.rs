@@ -30,6 +30,11 @@ impl Stepper {
         Self { allowance: LEAST_ALLOWANCE, told: now, worked: Duration::ZERO }
     }
 
+    /// Whether a slice may take a good part of a second.
+    pub fn is_slow(&self) -> bool {
+        self.allowance > 2 * HEADROOM * LEAST_ALLOWANCE
+    }
+
     pub fn pass_time(&mut self, context: &mut Context) {
         let now = context.host.now();
         context.editor.pass(now - self.told, self.worked);

@@ -150,6 +150,7 @@ impl Closer {
     /// The window is left to close the studio, after the input that it still holds. Keeping the work does not wait for
     /// that, since the display may be going too.
     pub fn ask_to_quit(&self) {
+        self.host.urgent_requests.fetch_add(1, Relaxed);
         self.sender.send(Message::KeepNow).ok();
         self.host.outbox.prompt(Prompt::Quit);
     }
@@ -176,7 +177,10 @@ impl EventLoop {
                     }
                     Message::Wake => {}
                     Message::FilesChanged => self.studio.files_changed(),
-                    Message::KeepNow => self.studio.keep_now(),
+                    Message::KeepNow => {
+                        self.host.urgent_requests.fetch_sub(1, Relaxed);
+                        self.studio.keep_now();
+                    }
                     Message::Close => return self.close(messages),
                 }
             }

@@ -354,8 +354,10 @@ fn each_drawing_and_each_edited_board_is_handed_over_before_it_changes() {
     #[rustfmt::skip]
     let cases = [
         ("an untouched start or a soup is no work", "space n n d d + space", ""),
-        ("strokes of one generation are one drawing", "c 0,0 click 1,0 click ctrl+z 2,0 click space", "drawn 303"),
-        ("what is undone is not run", "c 0,0 click 1,0 click ctrl+z space", "drawn 300"),
+        ("strokes of one generation are one drawing", "c 0,0 click 2,0 click space", "drawn 303"),
+        ("undoing leaves another", "c 0,0 click 1,0 click 2,0 click ctrl+z ctrl+z 2,0 click", "drawn 333, drawn 303"),
+        ("but undoing a run does not", "c 0,0 click space ctrl+z 2,0 click", "drawn 303"),
+        ("a move that is taken back is none", "c 0,0 click s down 1,0 up down 2,0 escape", "drawn 300"),
         ("a later generation has its own", "c 0,0 click space 1,0 click", "drawn 300, drawn 230"),
         ("so has an earlier one", "c 0,0 click space backspace 1,0 click", "drawn 300, drawn 330"),
         ("a wiped drawing stays", "c 0,0 click 2,0 click s 0,0 down 1,0 up delete", "drawn 303, drawn 003"),

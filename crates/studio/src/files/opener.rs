@@ -104,6 +104,11 @@ impl Opener {
         }));
     }
 
+    /// Something else has been chosen since.
+    pub fn give_up(&mut self) {
+        self.loading = None;
+    }
+
     /// Whether what the user has chosen to open is on its way.
     pub fn is_busy(&self) -> bool {
         self.loading.is_some() && !self.is_for_the_config

@@ -164,7 +164,9 @@ impl Saver {
             Outcome::Written { message, notes, run } => {
                 editor.notices.confirm(message);
                 editor.notices.tell_all(notes);
-                self.chosen = run.filter(|(_, path)| Some(path) != self.given.as_ref()).or(self.chosen.take());
+                if run.is_some() {
+                    self.chosen = run.filter(|(_, path)| Some(path) != self.given.as_ref());
+                }
             }
         }
     }

@@ -75,6 +75,10 @@ impl Finds {
         self.refresh(editor);
     }
 
+    pub fn stop(&mut self) {
+        self.searching = None;
+    }
+
     /// Stops the search, or else goes on with this rule's.
     pub fn toggle_search(&mut self, context: &mut Context) {
         if self.searching.take().is_none() {

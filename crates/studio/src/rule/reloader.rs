@@ -12,10 +12,12 @@ use cellweave_editor::{Editor, Pending, ScriptChange, Topic};
 use cellweave_recipe::{ConfigChoice, Recipe, Revision, RulesetChoice, write_config};
 use cellweave_scene::Scene;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 #[derive(Default)]
 pub struct Reloader {
+    /// The recipe that the tasks began from. Their results are void once another config has been opened.
+    based_on: Weak<Recipe>,
     /// It gives nothing if the config is gone.
     reading: Option<Task<Option<Recipe>>>,
     writing: Option<Task<(String, Recipe)>>,
@@ -48,6 +50,7 @@ impl Reloader {
             return;
         }
         let old = context.recipe.clone();
+        self.based_on = Arc::downgrade(&old);
         self.reading = Some(context.start(Lane::Foreground, move |_| {
             let read = || Recipe::read(old.library().environment.clone(), old.flags.clone(), &mut Vec::new());
             old.config().is_still_there(old.library().storage()).then(read).transpose()
@@ -58,6 +61,7 @@ impl Reloader {
     pub fn write(&mut self, context: &Context) {
         let scene = context.editor.scene().clone();
         let old = context.recipe.clone();
+        self.based_on = Arc::downgrade(&old);
         self.reading = None;
         self.writing = Some(context.start(Lane::Ordered, move |_| {
             let path = write_settings(&scene, &old)?;
@@ -67,11 +71,15 @@ impl Reloader {
     }
 
     pub fn tend(&mut self, opener: &mut Opener, context: &mut Context) {
+        let is_current = self.based_on.as_ptr() == Arc::as_ptr(&context.recipe);
+        self.reading.take_if(|_| !is_current);
         match context.finished(&mut self.writing) {
             Some(Ok((path, recipe))) => {
-                context.recipe = recipe.into();
-                context.applied = context.recipe.clone();
-                self.forget_mistakes();
+                if is_current {
+                    context.recipe = recipe.into();
+                    context.applied = context.recipe.clone();
+                    self.forget_mistakes();
+                }
                 context.editor.notices.confirm(format!("Wrote {path}"));
             }
             Some(Err(error)) => context.alarm(error),
@@ -103,13 +111,13 @@ impl Reloader {
             editor.withdraw();
         }
         // A config that has failed is tried again, but not in place of what the user has chosen since.
-        let has_failed_before = context.recipe.config() == before.config();
+        let is_a_second_try = context.recipe.config() == before.config();
         let is_choosing =
             opener.is_busy() || editor.pending().is_some_and(|pending| pending.revision.ruleset.is_some());
         if context.recipe.config() == context.applied.config() {
             self.retry(editor);
             check_params(context)
-        } else if has_failed_before && is_choosing {
+        } else if is_a_second_try && is_choosing {
             self.mistake.clone().map_or(Ok(()), Err)
         } else {
             self.failed = None;

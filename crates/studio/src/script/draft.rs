@@ -20,8 +20,9 @@ pub struct Draft {
     pub good: Source,
     /// What the file holds, if that has changed under the draft.
     pub rival: Option<Source>,
-    /// When the text is to run, and whether it may then crop or clamp cells.
-    pub due: Duration,
+    /// When the typing will have paused. Until then nothing is run.
+    pub pause: Option<Duration>,
+    /// The text is to run even if that crops or clamps cells.
     pub is_forced: bool,
     /// The text has come from its file, and has not run yet.
     pub is_reloaded: bool,
@@ -48,7 +49,7 @@ impl Draft {
             item,
             good: source.clone(),
             rival: None,
-            due: Duration::ZERO,
+            pause: None,
             is_forced: false,
             is_reloaded: false,
             refused: Vec::new(),
@@ -79,9 +80,9 @@ impl Draft {
         format!("{}{}", if is_built_in { "my-" } else { "" }, file_name(&self.base.name))
     }
 
-    pub fn set_text(&mut self, text: &str, due: Duration) {
+    pub fn set_text(&mut self, text: &str, pause: Option<Duration>) {
         self.text = text.into();
-        self.due = due;
+        self.pause = pause;
         self.is_forced = false;
         self.is_reloaded = false;
         self.refused.clear();
@@ -92,12 +93,12 @@ impl Draft {
         if *self.text != *text {
             self.edition += 1;
         }
-        self.set_text(text, Duration::ZERO);
+        self.set_text(text, None);
     }
 
     /// Has the text run at once, whatever that does to the cells.
     pub fn force(&mut self) {
-        self.due = Duration::ZERO;
+        self.pause = None;
         self.is_forced = true;
         self.refused.clear();
     }

@@ -90,10 +90,14 @@ impl Drafts {
     }
 
     /// Opens a draft that has been kept. `runnable` is a text of it that has no mistake.
-    pub fn open(&mut self, item: WorkId, record: &DraftRecord, runnable: Source, editor: &mut Editor) {
+    pub fn open(&mut self, item: WorkId, record: &DraftRecord, runnable: Source, context: &mut Context) {
+        // An undo may bring the earlier opening back, and that must not write over this one.
+        for earlier in self.all.values_mut().filter(|earlier| earlier.item == item) {
+            earlier.item = context.new_id();
+        }
         let mut draft = Draft::new(&runnable, item);
-        draft.set_text(&record.text, Duration::ZERO);
-        let id = editor.choose_ruleset(RulesetChoice::Source(runnable));
+        draft.set_text(&record.text, None);
+        let id = context.editor.choose_ruleset(RulesetChoice::Source(runnable));
         self.all.insert(id, draft);
     }
 
@@ -107,7 +111,7 @@ impl Drafts {
                 draft.rival = Some(draft.base.clone());
             }
         }
-        draft.set_text(text, context.host.now() + PAUSE);
+        draft.set_text(text, Some(context.host.now() + PAUSE));
         self.keep(id);
     }
 
@@ -117,7 +121,7 @@ impl Drafts {
     }
 
     pub fn run_now(&mut self) {
-        self.draft(self.id()).due = Duration::ZERO;
+        self.draft(self.id()).pause = None;
     }
 
     pub fn force(&mut self) {
@@ -173,6 +177,8 @@ impl Drafts {
         let draft = self.current();
         match draft.file() {
             _ if draft.rival.is_some() => Err(conflict(draft)),
+            // The write before this one is about to change the file.
+            Some(path) if !self.saving.is_empty() => Ok(SaveTarget::File(path.into())),
             Some(_) => Ok(SaveTarget::Unchanged(draft.base.clone())),
             None => Ok(SaveTarget::Numbered(new_name)),
         }
@@ -202,8 +208,7 @@ impl Drafts {
 
     /// How long until the typing will have paused.
     pub fn wait(&self, context: &Context) -> Option<Duration> {
-        let now = context.host.now();
-        Some(self.current().due).filter(|&due| due > now).map(|due| due - now)
+        self.current().pause.map(|pause| pause.saturating_sub(context.host.now()))
     }
 
     pub fn tend(&mut self, context: &mut Context) {
@@ -224,7 +229,7 @@ impl Drafts {
         self.reading = None;
         self.unreadable = None;
         // One that is come back to may have missed a change of its file.
-        self.must_read = self.all.contains_key(&id);
+        self.must_read |= self.all.contains_key(&id);
         let running = context.editor.scene().ruleset.source.clone();
         self.all.entry(id).or_insert_with(|| Draft::new(&running, context.new_id()));
     }
@@ -264,7 +269,10 @@ impl Drafts {
             Some(Err(error)) => self.unreadable = Some(error).filter(|_| !self.current().is_edited()),
             None => {}
         }
-        if self.must_read && self.saving.is_empty() {
+        // The file that has changed may be that of a ruleset which is on its way.
+        let awaits_another =
+            context.editor.pending().is_some_and(|pending| matches!(pending.script, ScriptChange::Another(_)));
+        if self.must_read && self.saving.is_empty() && !awaits_another {
             self.must_read = false;
             let base = self.current().base.clone();
             let library = context.library().clone();
@@ -297,7 +305,8 @@ impl Drafts {
         let running = &editor.scene().ruleset.source;
         let draft = self.draft(self.id());
         draft.note_running(running);
-        if draft.due > host.now() {
+        draft.pause.take_if(|pause| *pause <= host.now());
+        if draft.pause.is_some() {
             return;
         }
         let wanted = draft.wanted().filter(|wanted| wanted != running);
@@ -316,7 +325,12 @@ impl Drafts {
                 pending.script = script;
                 editor.ask(pending);
             }
-            None if editor.pending().is_some() => editor.withdraw(),
+            None if editor.pending().is_some() => {
+                let mut pending = editor.pending_so_far();
+                pending.revision.ruleset = None;
+                pending.script = ScriptChange::None;
+                editor.ask(pending);
+            }
             None => {}
         }
     }

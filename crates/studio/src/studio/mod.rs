@@ -79,6 +79,10 @@ impl Studio {
     pub fn handle(&mut self, request: Request) {
         self.stepper.pass_time(&mut self.context);
         self.context.editor.notices.accept(&request);
+        // A save waits for what was asked before it, but never for what comes after.
+        if !matches!(&request, Request::Editor(command) if !command.is_a_new_deed()) {
+            self.save_if_due();
+        }
         match request {
             Request::Editor(command) => self.edit(command),
             Request::Studio(command) => {
@@ -102,10 +106,14 @@ impl Studio {
     /// Call this when a job has ended, and when the wait is over. It steps the world for one slice.
     pub fn tick(&mut self) {
         let was_fresh = !self.is_stale();
+        if self.stepper.is_slow() {
+            self.work.iter_mut().for_each(Work::keep_edits_first);
+        }
         self.stepper.pass_time(&mut self.context);
         self.tend();
         // What a job has given is shown before a generation that may take long.
-        if self.context.late_errors.is_none() && !(was_fresh && self.is_stale()) {
+        let has_news = was_fresh && self.is_stale();
+        if !self.context.is_closing() && !has_news {
             self.step();
         }
     }
@@ -139,18 +147,31 @@ impl Studio {
             explorer.library.outdate();
         }
         finds.tend(context);
-        if files.is_save_due && (context.editor.pending().is_none() || context.late_errors.is_some()) {
-            files.is_save_due = false;
-            files.saver.save(context).unwrap_or_else(|error| context.alarm(error));
-            warn_of_unrun_text(drafts, &mut context.editor);
-            work.iter_mut().for_each(Work::keep_soon);
+        if context.editor.pending().is_none() {
+            self.save_if_due();
         }
+        let Self { context, drafts, files, work, finds, .. } = self;
         files.saver.tend(context);
         files.recorder.tend(context);
         if let Some(work) = work {
             work.tend(drafts, finds, context);
         }
         self.carry_out_effects();
+    }
+
+    fn save_if_due(&mut self) {
+        let Self { context, drafts, files, work, .. } = self;
+        if !files.is_save_due {
+            return;
+        }
+        files.is_save_due = false;
+        files.saver.save(context).unwrap_or_else(|error| context.alarm(error));
+        work.iter_mut().for_each(Work::keep_soon);
+        let draft = drafts.current();
+        if draft.is_edited() && draft.source() != context.editor.scene().ruleset.source {
+            let text = "Your text has not run, so a saved run has the last text that did; yours is in My work";
+            context.editor.notices.tell_all(vec![Note::loss(text)]);
+        }
     }
 
     fn carry_out_effects(&mut self) {
@@ -213,15 +234,10 @@ impl Studio {
 
     /// Begins to keep the work and to finish the files. Tick it until `take_closed` gives something.
     pub fn close(&mut self) {
-        let editor = &mut self.context.editor;
-        editor.apply(Command::Release);
-        // Nothing else could bring back a soup, or a rule that was made up. Those that were only passed through are
-        // let go, since they would crowd out other work.
-        let Scene { ruleset, provenance, .. } = editor.scene();
-        let is_made_up = ruleset.source.is_unfiled() || ruleset.source.is_a_draft();
-        if provenance.file.is_none() && (is_made_up || provenance.handmade) {
-            editor.set_edited(true);
-        }
+        self.context.editor.apply(Command::Release);
+        self.finds.stop();
+        self.work.iter().for_each(|work| work.claim_the_last_board(&mut self.context.editor));
+        self.save_if_due();
         self.context.late_errors = Some(self.files.recorder.end().err().into_iter().collect());
         self.keep_now();
     }
@@ -229,12 +245,5 @@ impl Studio {
     /// Once all has been written, what went wrong with that.
     pub fn take_closed(&mut self) -> Option<Vec<Error>> {
         self.context.late_errors.take_if(|_| self.context.writes.are_done())
-    }
-}
-
-fn warn_of_unrun_text(drafts: &Drafts, editor: &mut Editor) {
-    if drafts.current().is_edited() && drafts.current().refusal.is_some() {
-        let text = "The script does not run as it is, so a saved run has the last text that did; yours is in My work";
-        editor.notices.tell_all(vec![Note::loss(text)]);
     }
 }

@@ -3,6 +3,7 @@
 use super::Studio;
 use crate::explore::{recounted, script_of_counts};
 use crate::files::has_extension;
+use crate::work::Work;
 use cellweave_diagnostic::Result;
 use cellweave_editor::Topic;
 use cellweave_formats::rule_string::Totalistic;
@@ -26,6 +27,10 @@ impl Studio {
         context.editor.apply(Command::Release);
         context.editor.notices.forget(Topic::Passing);
         files.saver.question = None;
+        if command.opens_something() {
+            files.opener.give_up();
+            self.work.iter_mut().for_each(Work::give_up_opening);
+        }
         match command {
             StudioCommand::Save => {
                 self.drafts.run_now();

@@ -143,3 +143,11 @@ fn a_built_in_script_is_hidden_only_by_one_that_is_edited_outside() {
     desk.choose("seeds").keys("ctrl+shift+e");
     assert_eq!(*desk.host.launched.lock().unwrap(), ["/rulesets/seeds.rhai"].map(std::path::PathBuf::from));
 }
+
+#[test]
+fn a_draft_that_is_opened_again_is_not_written_over_by_its_earlier_opening() {
+    let mut desk = Desk::under("ramp");
+    desk.type_in("#{ one").wait(2000).drafts();
+    desk.type_in("#{ two").wait(2000).keys("ctrl+z").type_in("#{ three").quit_and_return();
+    assert_eq!(desk.drafts(), ["#{ three", "#{ two"]);
+}

@@ -2,7 +2,7 @@
 
 use super::{Desk, FADING, RAMP};
 use crate::Host;
-use cellweave_protocol::{FileChoice, Message, Prompt, StudioCommand};
+use cellweave_protocol::{Command, FileChoice, Message, Prompt, StudioCommand};
 use std::path::Path;
 
 const GRAY_SCOTT: &str = "paused = true\nruleset = 'gray-scott'\nenv_width = 32\nenv_height = 32";
@@ -95,4 +95,12 @@ fn closing_finishes_a_recording() {
     assert_eq!(desk.close(), []);
     let gif = desk.storage().stored_bytes("ramp-1.gif".as_ref()).unwrap();
     assert!(gif.starts_with(b"GIF89a") && gif.ends_with(b";"));
+}
+
+#[test]
+fn a_save_that_waits_for_a_compile_is_of_the_board_that_was_there() {
+    let mut desk = Desk::under("ramp");
+    desk.save_to("run.rle").paint(0).send(Command::Param("p".into(), 2.0));
+    desk.send(StudioCommand::Save);
+    assert!(desk.keys("c").read("run.rle").contains("CABC!"));
 }

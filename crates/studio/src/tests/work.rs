@@ -22,11 +22,31 @@ fn a_restored_board_is_as_it_stood_and_goes_back_to_its_drawing() {
 
 #[test]
 fn a_drawing_is_not_overwritten_by_what_comes_after_it() {
-    for after in ["d", "c", "ctrl+a delete", "i", "n", "space", "space r", "space backspace"] {
+    for after in ["d", "c", "ctrl+a delete", "i", "n", "ctrl+z", "space", "space r", "space backspace"] {
         let mut desk = Desk::under("ramp");
         desk.paint(0).wait(1500).keys(after).keys(", ,").paint(3).wait(1500).quit_and_return();
         assert!(desk.drawings().contains(&"3123".into()), "{after}");
     }
+}
+
+#[test]
+fn a_param_that_clamps_a_drawing_leaves_it_in_my_work() {
+    let mut desk = Desk::under("ramp");
+    desk.write("ramp.rhai", "#{ max_state: param(\"top\", 3, 1, 3), conditions: [|n, s| s] }").paint(0);
+    desk.ask(Command::Param("top".into(), 1.0)).paint(1).quit_and_return();
+    assert_eq!(desk.drawings(), ["1111", "3123"]);
+}
+
+#[test]
+fn the_last_thing_that_is_opened_wins() {
+    let mut desk = Desk::under("ramp");
+    desk.paint(0).write("slow.rle", "x = 1, y = 1\no!").quit_and_return();
+    desk.send(StudioCommand::OpenPath("slow.rle".into()));
+    let slow = desk.host.take_job(|_| true).unwrap();
+    desk.keys("ctrl+shift+o");
+    (slow.run)();
+    desk.studio.tick();
+    assert_eq!(desk.board(), "3123");
 }
 
 #[test]
@@ -125,7 +145,21 @@ enum Deed {
 }
 
 fn any_deed() -> impl Strategy<Value = Deed> {
-    let keys = vec!["space", "/", "backspace", "r", "c", "d", "n", "ctrl+n", "ctrl+shift+o", "f2", "shift+k"];
+    let keys = vec![
+        "space",
+        "/",
+        "backspace",
+        "ctrl+z",
+        "ctrl+y",
+        "r",
+        "c",
+        "d",
+        "n",
+        "ctrl+n",
+        "ctrl+shift+o",
+        "f2",
+        "shift+k",
+    ];
     prop_oneof![
         5 => any::<bool>().prop_map(Deed::Type),
         6 => (0..4i64).prop_map(Deed::Paint),
@@ -218,10 +252,10 @@ proptest! {
     #[test]
     fn whatever_is_two_seconds_old_can_be_had_back(deeds in prop::collection::vec(any_deed(), 1..50)) {
         // A script that is saved with a mistake would keep the next window from opening under it.
-let mut desk = Desk::new(SMALL);
+        let mut desk = Desk::new(SMALL);
         let mut promises = Promises::default();
         for (number, deed) in [Deed::Swap("fading.rhai")].into_iter().chain(deeds).chain([Deed::Crash]).enumerate() {
-let before = Situation::of(&mut desk);
+            let before = Situation::of(&mut desk);
             match deed {
                 Deed::Type(runs) => {
                     let text = format!("// {number}\n{FADING}{}", if runs { "" } else { " #{" });
@@ -231,7 +265,7 @@ let before = Situation::of(&mut desk);
                 }
                 Deed::Paint(x) => {
                     let old = desk.board();
-let board = desk.paint(x).board();
+                    let board = desk.paint(x).board();
                     promises.make(Line::Drawing(promises.drawings), &old, board, desk.host.now());
                 }
                 Deed::Key(key) => _ = desk.keys(key),

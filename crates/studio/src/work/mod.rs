@@ -20,6 +20,7 @@ use cellweave_diagnostic::Note;
 use cellweave_editor::{Editor, Stage, Topic, Versions};
 use cellweave_protocol::{Budget, Command, Dialog, ScriptId, Tab, WorkCommand, WorkId, WorkItem, WorkKind, WorkView};
 use cellweave_recipe::{ConfigChoice, Flags};
+use cellweave_scene::Scene;
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -36,7 +37,10 @@ pub struct Work {
     /// The item of each of the editor's boards, by its number.
     boards: HashMap<u64, WorkId>,
     /// The editor's versions when its board was last kept, and when that was.
-    kept: (Versions, Duration),
+    kept: Option<Versions>,
+    kept_at: Duration,
+    /// The editor's board whose item the user has deleted.
+    deleted_board: Option<u64>,
     /// When the edits since then are to be kept.
     due: Option<Duration>,
     /// The board is to be kept then even if it has only run.
@@ -66,7 +70,9 @@ impl Work {
         Self {
             writer: Writer::new(store),
             boards: HashMap::new(),
-            kept: (Versions::default(), context.host.now()),
+            kept: None,
+            kept_at: context.host.now(),
+            deleted_board: None,
             due: None,
             wants_the_present: false,
 
@@ -101,12 +107,35 @@ impl Work {
             WorkCommand::Delete(id) if self.item(&id).is_some() => {
                 if self.boards.get(&context.editor.board_number()) == Some(&id) {
                     context.editor.set_edited(false);
+                    self.deleted_board = Some(context.editor.board_number());
                 }
                 self.writer.add(id, Content::Nothing, context);
             }
             _ => context.editor.notices.tell("That is no longer in My work"),
         }
         self.keep_soon();
+    }
+
+    /// Something else has been chosen since.
+    pub fn give_up_opening(&mut self) {
+        self.wanted = None;
+        self.opening = None;
+    }
+
+    /// Nothing else could bring back a soup, or a rule that was made up. Those that were only passed through have been
+    /// let go, since they would crowd out other work.
+    pub fn claim_the_last_board(&self, editor: &mut Editor) {
+        let Scene { ruleset, provenance, .. } = editor.scene();
+        let is_made_up = ruleset.source.is_unfiled() || ruleset.source.is_a_draft();
+        let is_deleted = self.deleted_board == Some(editor.board_number());
+        if provenance.file.is_none() && (is_made_up || provenance.handmade) && !is_deleted {
+            editor.set_edited(true);
+        }
+    }
+
+    /// Before a step that may take longer than edits should wait.
+    pub fn keep_edits_first(&mut self) {
+        self.due = self.due.map(|_| Duration::ZERO);
     }
 
     /// At the next tick, with the board as it stands.
@@ -118,9 +147,9 @@ impl Work {
 
     pub fn wait(&self, context: &Context) -> Option<Duration> {
         let editor = &context.editor;
-        let has_run_on = editor.is_edited() && editor.versions() != self.kept.0;
+        let has_run_on = editor.is_edited() && Some(editor.versions()) != self.kept;
         let due =
-            self.due.or(has_run_on.then_some(self.kept.1 + WHILE_RUNNING)).filter(|_| !editor.holds_lifted_cells());
+            self.due.or(has_run_on.then_some(self.kept_at + WHILE_RUNNING)).filter(|_| !editor.holds_lifted_cells());
         due.map(|due| due.saturating_sub(context.host.now())).into_iter().chain(self.writer.wait(context)).min()
     }
 
@@ -147,7 +176,7 @@ impl Work {
     pub fn take_what_is_read(&mut self, drafts: &mut Drafts, finds: &mut Finds, context: &mut Context) {
         match context.finished(&mut self.opening) {
             Some(Ok((id, opened, notes))) => {
-                self.open(id, opened, drafts, finds, &mut context.editor);
+                self.open(id, opened, drafts, finds, context);
                 context.editor.notices.tell_all(notes);
             }
             Some(Err(error)) => context.editor.notices.refuse(error),
@@ -158,14 +187,15 @@ impl Work {
     fn keep_what_is_due(&mut self, drafts: &mut Drafts, finds: &mut Finds, context: &mut Context) {
         let now = context.host.now();
         let editor = &context.editor;
-        let (versions, last_kept) = self.kept;
-        let has_edits = editor.has_unkept() || (editor.is_edited() && editor.versions().edits != versions.edits);
+
+        let has_edits = editor.has_unkept()
+            || (editor.is_edited() && self.kept.is_none_or(|kept| kept.edits != editor.versions().edits));
         if has_edits || !drafts.unkept.is_empty() || !finds.unkept.is_empty() {
             self.due.get_or_insert(now + AFTER_EDIT);
         }
         let has_run_long = editor.is_edited()
-            && editor.versions() != versions
-            && (self.wants_the_present || now >= last_kept + WHILE_RUNNING);
+            && Some(editor.versions()) != self.kept
+            && (self.wants_the_present || now >= self.kept_at + WHILE_RUNNING);
         if editor.holds_lifted_cells() || !(has_run_long || self.due.is_some_and(|due| due <= now)) {
             return;
         }
@@ -189,8 +219,9 @@ impl Work {
         let mut stages = editor.take_unkept();
         if editor.is_edited() {
             stages.push(Stage { board: editor.board_number(), drawing: None, scene: editor.scene().clone().into() });
+            self.kept = Some(editor.versions());
+            self.kept_at = context.host.now();
         }
-        self.kept = (editor.versions(), context.host.now());
         for Stage { board, drawing, scene } in stages {
             let id = self.boards.entry(board).or_insert_with(|| context.new_id()).clone();
             let content = match drawing {
@@ -218,13 +249,14 @@ impl Work {
     }
 
     fn make_offers(&mut self, drafts: &Drafts, Context { editor, recipe, .. }: &mut Context) {
-        let seen = self.seen_script.replace(editor.script_id());
-        if seen == self.seen_script {
+        if self.seen_script == Some(editor.script_id()) {
             return;
         }
-        if seen.is_none() && self.writer.items.iter().any(|item| item.kind == WorkKind::Board) && !editor.is_edited() {
+        let is_the_first = self.seen_script.is_none();
+        self.seen_script = Some(editor.script_id());
+        if is_the_first && self.writer.items.iter().any(|item| item.kind == WorkKind::Board) && !editor.is_edited() {
             editor.notices.offer(Topic::Lasting, "Your last board has been kept", "Restore it", WorkCommand::Restore);
-        } else if seen.is_none() {
+        } else if is_the_first {
             greet(editor, &recipe.flags);
         }
         let draft = drafts.current();
@@ -266,18 +298,19 @@ impl Work {
         }));
     }
 
-    fn open(&mut self, id: WorkId, opened: Opened, drafts: &mut Drafts, finds: &mut Finds, editor: &mut Editor) {
+    fn open(&mut self, id: WorkId, opened: Opened, drafts: &mut Drafts, finds: &mut Finds, context: &mut Context) {
+        let editor = &mut context.editor;
         editor.notices.accept(&WorkCommand::Restore.into());
         match opened {
             Opened::Board(scene, start) => {
                 editor.open_work(*scene, start.map(|start| *start));
                 self.boards.insert(editor.board_number(), id);
-                self.kept.0 = editor.versions();
+                self.kept = Some(editor.versions());
             }
             Opened::Draft(record, runnable) => {
                 self.writer.known_texts.insert(id.clone(), record.text.clone());
-                drafts.open(id, &record, runnable, editor);
-                editor.apply(Command::Tab(Tab::Script));
+                drafts.open(id, &record, runnable, context);
+                context.editor.apply(Command::Tab(Tab::Script));
             }
             Opened::Finds(record, gallery) => {
                 editor.open(*gallery);

@@ -147,7 +147,7 @@ impl Writer {
                 }
             }
         }
-        let is_closing = context.late_errors.is_some();
+        let is_closing = context.is_closing();
         let has_news = !self.waiting.is_empty();
         failed.retain(|change| !is_closing && self.waiting.iter().all(|later| !later.replaces(change)));
         self.waiting.splice(..0, failed);
