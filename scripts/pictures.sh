@@ -101,6 +101,11 @@ screenshot key 6 sleep 1 key shift+m sleep 8
 keep script
 screenshot key ctrl+f sleep 8
 keep finds
+for ruleset in lava gray-scott life; do
+    "$cellweave" run -r $ruleset -n 300 -o saved.weave >/dev/null
+    screenshot key --repeat 8 w mousemove 250 500 mousedown 1 mousemove 450 200 mousemove 700 480 mouseup 1 sleep 2 key 8
+done
+keep work
 "$cellweave" run --example climate -n 6 -o saved.weave >/dev/null
 screenshot key Tab
 keep ball -crop 680x640+300+40
