@@ -3,8 +3,8 @@
 use crate::flags::Span;
 use crate::signals;
 use cellweave_diagnostic::Result;
-use cellweave_engine::Progress;
-use cellweave_scene::{Scene, Stable, Watch};
+use cellweave_engine::{Progress, Stop};
+use cellweave_scene::{Course, Scene, Stable};
 use std::time::{Duration, Instant};
 
 /// A stride for a visitor that wants only the start.
@@ -20,16 +20,10 @@ pub struct Ending {
 
 /// Steps until `span` is done, a signal comes or an error does. `visit` gets the scene at the start, and after every
 /// `stride` generations.
-pub fn advance(
-    scene: &mut Scene,
-    span: &Span,
-    stride: u64,
-    progress: &Progress,
-    mut visit: impl FnMut(&Scene),
-) -> Ending {
+pub fn advance(scene: &mut Scene, span: &Span, stride: u64, progress: &Progress, visit: impl FnMut(&Scene)) -> Ending {
     let first = scene.world.generation();
     let total = span.generations();
-    let mut watch = span.until_stable.then(Watch::default);
+
     let mut time = Duration::ZERO;
     let stop = |generation: u64| {
         // Threads ask often, and must not fight over a value that has not changed.
@@ -39,27 +33,13 @@ pub fn advance(
         signals::interrupted()
     };
     scene.world.limit_memory(span.memory());
-    scene.world.expect(total);
-    visit(scene);
-    let mut step_to_the_end = || loop {
-        let done = scene.world.generation() - first;
-        let stable = watch.as_mut().map_or(Ok(None), |watch| watch.see(scene, &stop))?;
-        if done == total || stable.is_some() || signals::interrupted() {
-            return Ok(stable);
-        }
+    let timed_step = |scene: &mut Scene, generations, stop: Stop| {
         let started = Instant::now();
-        let stepped = scene.step(if span.until_stable { 1 } else { stride.min(total - done) }, &stop);
+        let stepped = scene.step(generations, stop);
         time += started.elapsed();
-        let reached = scene.world.generation() - first;
-        if reached == done {
-            // A signal came first, and a board that is seen twice would seem to repeat.
-            return stepped.map(|()| None);
-        }
-        if reached.is_multiple_of(stride) {
-            visit(scene);
-        }
-        stepped?;
+        stepped
     };
-    let stable = step_to_the_end();
+    let course = Course { generations: total, stride, until_stable: span.until_stable };
+    let stable = course.follow(scene, &stop, timed_step, visit);
     Ending { stable, time }
 }

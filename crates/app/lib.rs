@@ -26,7 +26,6 @@ mod bench;
 mod check;
 mod cli;
 mod console;
-mod figures;
 mod flags;
 mod list;
 mod new;

@@ -1,7 +1,7 @@
 //! Rows of figures for CSV files.
 
-use crate::figures::{self, LayerFigures};
 use cellweave_diagnostic::{Error, Result, printable};
+use cellweave_exchange::{columns_of, stats};
 use cellweave_scene::Scene;
 use cellweave_storage::AtomicFile;
 use std::fmt::Display;
@@ -48,38 +48,14 @@ impl Row {
         self.0.extend(other.0);
     }
 
-    /// The generation, the counts of at least `states` states, the figures of the layers and the organisms, and
-    /// how many cells are water.
+    /// A row of `--stats`, with the counts of at least `states` states.
     pub fn counts(scene: &Scene, states: usize) -> Self {
-        let mut row = Self::default();
-        let mut census = scene.world.census();
-        census.resize(states.max(census.len()), 0);
-        row.number("generation", scene.world.generation());
-        row.number("population", census[1..].iter().sum::<u128>());
-        for (state, count) in census.iter().enumerate() {
-            row.number(format!("state_{state}"), count);
-        }
-        for (name, LayerFigures { min, mean, max }) in figures::of_layers(scene) {
-            for (figure, value) in [("min", min), ("mean", mean), ("max", max)] {
-                row.maybe(&format!("layers.{name}.{figure}"), value.as_number());
-            }
-        }
-        if let Some(colony) = &scene.colony {
-            row.fields("organisms", &colony.summary());
-        }
-        if let Some(map) = &scene.map {
-            row.number("water", map.water);
-        }
-        row
+        Self(stats(scene, states).into_iter().map(|(column, value)| Figure { column, value }).collect())
     }
 
-    /// A column for each field of a struct of numbers, in alphabetical order.
+    /// A column for each field of a struct of numbers.
     pub fn fields(&mut self, prefix: &str, value: &impl serde::Serialize) {
-        if let Ok(serde_json::Value::Object(fields)) = serde_json::to_value(value) {
-            for (name, value) in fields {
-                self.number(format!("{prefix}.{name}"), value);
-            }
-        }
+        columns_of(prefix, value).into_iter().for_each(|(column, value)| self.number(column, value));
     }
 }
 

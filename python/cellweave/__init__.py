@@ -11,15 +11,16 @@ from ._error import Error
 from ._probe import at, chance, count
 from ._probe import random as random
 from ._ruleset import Ruleset
+from ._study import Stable
 from ._world import Layers, World
 from ._world import open as open
 
 # Without `open` and `random`, so that `import *` leaves Python's own in place.
-__all__ = ["Error", "Layers", "Ruleset", "World", "at", "chance", "count"]
+__all__ = ["Error", "Layers", "Ruleset", "Stable", "World", "at", "chance", "count"]
 __version__ = _native.VERSION
 
 _sandbox.allow()
 
 # Tracebacks and pickles then use the names that are documented.
-for _public in (Error, Layers, Ruleset, World):
+for _public in (Error, Layers, Ruleset, Stable, World):
     _public.__module__ = __name__

@@ -11,9 +11,17 @@ from ._ruleset import Ruleset
 MAX_SIDE = 2**32 - 1
 
 
+@dataclass(frozen=True)
+class Script:
+    """Rhai text, with the attributes by which the native part reads a `Ruleset`."""
+
+    _script: str
+    _name: str = "script"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    ruleset: str | Ruleset | None
+    ruleset: str | Ruleset | Script | None
     size: tuple[int, int] | None
     edges: str | None
     seed: int | None
@@ -29,11 +37,16 @@ class Settings:
     config: str | None
 
 
-def ruleset(given: object) -> str | Ruleset | None:
+def ruleset(given: object) -> str | Ruleset | Script | None:
     if given is None or isinstance(given, Ruleset):
         return given
+    # Every script has a map, and no name or rule string has more than one line.
+    if isinstance(given, str) and ("#{" in given or "\n" in given.strip()):
+        return Script(given)
     if not _arguments.is_path(given):
-        raise _arguments.wrong("ruleset", given, "a name, a path, a rule string, or cellweave.Ruleset([function])")
+        raise _arguments.wrong(
+            "ruleset", given, "a name, a path, a rule string, Rhai text, or cellweave.Ruleset([function])"
+        )
     text = _arguments.path("ruleset", given)
     if os.path.splitext(text)[1].lower() not in ("", ".rhai", ".rule", ".zip") and os.path.isfile(text):
         raise refusal(f"{text} is not a ruleset's file, which ends in .rhai or .rule", "read it with cellweave.open")

@@ -8,10 +8,11 @@ from typing import Any, final
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _arguments, _arrays, _native, _settings
+from . import _arguments, _arrays, _native, _settings, _study
 from ._arguments import FilePath
 from ._error import refusal
 from ._ruleset import MAX_STATE, Ruleset
+from ._study import Stable
 
 
 @final
@@ -22,7 +23,7 @@ class World:
     the program, so the same seed gives the same board.
 
     Args:
-        ruleset: A name, a `.rhai` or `.rule` file, a rule string such as "B36/S23", or a `Ruleset`.
+        ruleset: A name, a `.rhai` or `.rule` file, a rule string such as "B36/S23", Rhai text, or a `Ruleset`.
         size: The width and the height. Arrays and rasters bring their own.
         edges: "dead", "rim", "torus", "cylinder", "klein", "globe", "mirror" or "infinite".
         seed: The seed of everything random.
@@ -91,6 +92,25 @@ class World:
         """
         self._run.step(_arguments.whole("generations", generations))
         return self
+
+    def record(self, generations: int, *, every: int = 1, until_stable: bool = False) -> list[dict[str, float]]:
+        """Steps some generations, and returns the rows that `--stats` would write, which `pandas.DataFrame` takes.
+
+        Args:
+            generations: How many to step.
+            every: Generations from one row to the next. The first row is of the world as it is now.
+            until_stable: Ends sooner if the board dies or repeats.
+        """
+        generations = _arguments.whole("generations", generations)
+        every = _arguments.whole("every", every, 1)
+        _study.check_length(generations, every)
+        table, _ = self._run.follow(generations, every, bool(until_stable))
+        return _study.rows(table["columns"], table["rows"])
+
+    def until_stable(self, limit: int = _study.PATIENCE) -> Stable | None:
+        """Steps until the board dies or repeats, and says how; or returns None after `limit` generations."""
+        _, cycle = self._run.follow(_arguments.whole("limit", limit), None, True)
+        return None if cycle is None else Stable(**cycle)
 
     @property
     def cells(self) -> NDArray[np.uint8]:

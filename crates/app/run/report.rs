@@ -1,8 +1,8 @@
 //! The summary of a run, as JSON or in words.
 
-use crate::figures::{self, LayerFigures};
 use crate::flags::Span;
 use cellweave_engine::{Param, Rect};
+use cellweave_exchange::{LayerFigures, layer_figures};
 use cellweave_organisms::{Colony, Summary};
 use cellweave_recipe::Config;
 use cellweave_scene::{Identity, LoadedRuleset, Scene, Stable};
@@ -63,7 +63,7 @@ impl Report {
             params: params_of(&scene.ruleset),
             version: env!("CARGO_PKG_VERSION"),
             config: config.path.as_ref().map(|path| path.display().to_string()),
-            layers: figures::of_layers(scene).into_iter().collect(),
+            layers: layer_figures(scene).into_iter().collect(),
             stable: span.until_stable.then_some(stable),
             apgcode: identity.as_ref().and_then(|identity| identity.whole.as_ref()?.apgcode.clone()),
             description: identity.map(|identity| identity.words),

@@ -3,6 +3,7 @@
 //! An [`Output`] writes a scene. An [`OpenedFile`] is one that has been read, and a recipe makes a scene of that.
 
 mod clipboard;
+mod figures;
 mod film;
 mod format;
 mod golly;
@@ -15,6 +16,7 @@ pub mod sidecars;
 mod weave;
 
 pub use clipboard::{PastedPattern, copy_text};
+pub use figures::{LayerFigures, columns_of, layer_figures, stats};
 pub use film::Film;
 pub use format::{Format, board_rect, whole_board};
 pub use golly::rule_name;

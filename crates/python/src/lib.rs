@@ -4,6 +4,7 @@
 
 mod errors;
 mod film;
+mod record;
 mod run;
 mod settings;
 mod work;

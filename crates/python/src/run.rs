@@ -2,6 +2,7 @@
 
 use crate::errors::exception;
 use crate::film::Shot;
+use crate::record::{Cycle, Table};
 use crate::settings::{Array, Settings, environment};
 use crate::work::{refuse_a_signal_handler, work};
 use cellweave_diagnostic::{Note, Result};
@@ -9,7 +10,7 @@ use cellweave_engine::{CELLS, LayerInfo, Param, ParamValues, Progress, Rect, mem
 use cellweave_exchange::{OpenedFile, Output, whole_board, write_weave};
 use cellweave_picture::{Medium, write_png};
 use cellweave_recipe::{Config, Flags, InputFiles, Library, Revision, Workspace, replace_cells, replace_layer};
-use cellweave_scene::{Colouring, Scene};
+use cellweave_scene::{Colouring, Course, Scene};
 use cellweave_storage::Storage;
 use pyo3::prelude::*;
 use pyo3::sync::MutexExt;
@@ -105,6 +106,24 @@ impl Run {
         self.work(py, |scene, progress, _| {
             scene.world.expect(generations);
             scene.step(generations, &|_| progress.check().is_err())
+        })
+    }
+
+    /// Gives a row of `--stats` for the start and after each stride, and how the board has settled.
+    fn follow(
+        &self,
+        py: Python,
+        generations: u64,
+        stride: Option<u64>,
+        until_stable: bool,
+    ) -> PyResult<(Table, Option<Cycle>)> {
+        self.work(py, |scene, progress, _| {
+            scene.world.generation_after(generations)?;
+            let mut table = Table::default();
+            let course = Course { generations, stride: stride.unwrap_or(u64::MAX), until_stable };
+            let stop = &|_| progress.check().is_err();
+            let stable = course.follow(scene, stop, Scene::step, |scene| table.add(scene))?;
+            Ok((table, stable.map(|stable| Cycle::of(scene, stable))))
         })
     }
 

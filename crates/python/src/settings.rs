@@ -36,7 +36,7 @@ pub struct Settings {
 #[derive(FromPyObject)]
 enum Ruleset {
     Named(String),
-    Tabulated {
+    Script {
         #[pyo3(attribute("_name"))]
         name: String,
         #[pyo3(attribute("_script"))]
@@ -89,7 +89,7 @@ impl From<Ruleset> for RulesetChoice {
     fn from(ruleset: Ruleset) -> Self {
         match ruleset {
             Ruleset::Named(text) => Self::Named(text),
-            Ruleset::Tabulated { name, script } => Self::Source(Source::unfiled(&name, &script)),
+            Ruleset::Script { name, script } => Self::Source(Source::unfiled(&name, &script)),
         }
     }
 }

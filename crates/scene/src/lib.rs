@@ -5,6 +5,7 @@
 //!                  WorldInputs ─┘
 //! ```
 
+mod course;
 mod identity;
 mod inputs;
 pub mod patterns;
@@ -17,6 +18,7 @@ mod stable;
 mod world_options;
 
 pub use cellweave_script::Scripts;
+pub use course::Course;
 pub use identity::{Counted, Identity, object_in_words, object_name};
 pub use inputs::{InputLayers, PlacedMap, WorldInputs};
 pub use ruleset::{LoadedRuleset, WorldFacts};

@@ -1,0 +1,58 @@
+"""Figures over time, and scripts as text."""
+
+import pickle
+
+import cellweave
+import numpy as np
+import pandas as pd
+import pytest
+from cellweave import World
+
+HEAT = """
+const LOSS = param("loss", 0.1, 0.0, 1.0);
+#{ layers: #{ heat: #{ range: [0.0, 1.0], start_rule: |x, y| chance(0.5), conditions: [|n, s| n / 8 * (1 - LOSS)] } } }
+"""
+
+
+@pytest.mark.parametrize(
+    ("flags", "settings"),
+    [
+        ("-r forest-fire --seed 3", {"ruleset": "forest-fire", "seed": 3}),
+        ("-r gray-scott --size 32x32", {"ruleset": "gray-scott", "size": (32, 32)}),
+        ("-r terrain --set organisms.count=20", {"ruleset": "terrain", "params": {"organisms.count": 20}}),
+    ],
+)
+def test_a_record_has_the_rows_of_stats(program, flags, settings):
+    assert program(f"run {flags} -n 25 --every 4 --stats s.csv").returncode == 0
+    world = World(**settings)
+    recorded = pd.DataFrame(world.record(25, every=4))
+    pd.testing.assert_frame_equal(recorded, pd.read_csv("s.csv", float_precision="round_trip"), check_exact=True)
+    assert world.generation == 25
+
+
+def test_until_stable_gives_the_published_fates():
+    def fate(pattern, limit=200):
+        return World("life", edges="infinite", place=f"{pattern}@0,0").until_stable(limit)
+
+    assert fate("diehard") == cellweave.Stable(True, 1, 130, (0, 0), None)
+    glider = fate("glider")
+    assert (glider.period, glider.displacement, glider.description.split(":")[0]) == (4, (1, 1), "glider")
+    assert fate("r-pentomino") is None
+    rows = World("life", edges="infinite", place="diehard@0,0").record(1000, until_stable=True)
+    assert (len(rows), rows[-1]["population"]) == (131, 0)
+
+
+def test_too_many_rows_are_refused_before_any_step():
+    world = World("life")
+    with pytest.raises(cellweave.Error, match="every=1000000000"):
+        world.record(10**12)
+    assert world.generation == 0
+
+
+def test_a_ruleset_can_be_rhai_text():
+    world = World(HEAT, size=(16, 16), params={"loss": 0.5}).step(2)
+    copy = pickle.loads(pickle.dumps(world))
+    assert 0 < world.layers["heat"].max() <= 0.25
+    assert np.array_equal(copy.step().layers["heat"], world.step().layers["heat"])
+    with pytest.raises(cellweave.Error, match=r"script\.rhai, line 3"):
+        World(HEAT.replace("n / 8", "m / 8"))
