@@ -200,8 +200,9 @@ impl Document {
             (info.role == Role::Stepped).then(|| (layer, self.even_start_of(&info.name).unwrap_or_else(blank)))
         };
         let fields: Vec<_> = rule.layers().iter().enumerate().filter_map(cleared).collect();
+        self.leave_the_board();
         self.change(Change::Edit);
-        self.turn_to(self.new_lineage());
+        self.lineage = self.new_lineage();
         let scene = &mut self.scene;
         scene.world.clear();
         for (layer, field) in fields {
@@ -260,6 +261,7 @@ impl Document {
 
     /// Begins another piece of work.
     pub fn replace(&mut self, scene: Scene) {
+        self.leave_the_board();
         self.change(Change::Edit);
         self.origin = Origin { generation: scene.world.generation(), scene: None };
         self.selection = None;
@@ -271,19 +273,23 @@ impl Document {
         Lineage { number: self.versions.edits, ..Lineage::default() }
     }
 
-    /// Call this while the scene is still that of the old lineage.
-    fn turn_to(&mut self, lineage: Lineage) {
-        let Lineage { number, is_edited, .. } = self.lineage;
+    /// Call this before another board takes this one's place.
+    fn leave_the_board(&mut self) {
         let drawn = self.unkept.copy_drawing(&self.scene);
-        if lineage.number != number && is_edited {
+        if self.lineage.is_edited {
             let scene = drawn.unwrap_or_else(|| Arc::new(self.scene.clone()));
-            self.unkept.add(Stage { board: number, drawing: None, scene });
+            self.unkept.add(Stage {
+                board: self.lineage.number,
+                drawing: None,
+                scene,
+                version: Some(self.versions.scene),
+            });
         }
-        self.lineage = lineage;
     }
 
     fn install(&mut self, scene: Scene, lineage: Lineage) {
-        self.turn_to(lineage);
+        self.unkept.copy_drawing(&self.scene);
+        self.lineage = lineage;
         if Geometry::of(&scene) != Geometry::of(&self.scene) {
             self.selection = None;
         }
@@ -320,6 +326,9 @@ impl Document {
     fn restore(&mut self, way: fn(&mut History, Snapshot) -> Option<Snapshot>) -> bool {
         let present = self.snapshot();
         let Some(snapshot) = way(&mut self.history, present) else { return false };
+        if snapshot.lineage.number != self.lineage.number {
+            self.leave_the_board();
+        }
         self.install(Arc::unwrap_or_clone(snapshot.scene), snapshot.lineage);
         self.timeline.return_to(snapshot.mark);
         self.replay = None;

@@ -88,6 +88,8 @@ impl Selection<'_> {
         let piece = self.unless_refused(Piece::of_scene(self.document.scene(), rect))?;
         self.document.end_step();
         self.document.checkpoint(change);
+        // A move may cover cells, or take some over the border.
+        self.document.end_drawing();
         piece.erase_from(self.document.paint_more(), rect);
         Some((piece, rect))
     }

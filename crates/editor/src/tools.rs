@@ -215,6 +215,9 @@ impl Tools {
     pub fn release(&mut self, canvas: &mut Canvas) {
         match (self.drag.take(), canvas.document.selection()) {
             (Some(Drag::Figure { ink, from, to }), _) => {
+                if self.brush.tool == Tool::Rectangle {
+                    canvas.document.end_drawing();
+                }
                 canvas.document.paint();
                 self.paint(from, to, ink, canvas);
             }
@@ -235,6 +238,9 @@ impl Tools {
     }
 
     fn lay(&mut self, stamp: Stamp, cell: Point, canvas: &mut Canvas) {
+        if stamp.source == StampSource::Clipboard {
+            canvas.document.end_drawing();
+        }
         canvas.document.paint();
         let rect = stamp.rect_around(cell, canvas.document.scene());
         canvas.selection().put_down(&stamp.piece, rect, self.brush.paste_mode);

@@ -14,6 +14,8 @@ pub struct Stage {
     /// The number of the drawing, of which this is the latest state. With none, it is the board as it last stood.
     pub drawing: Option<u64>,
     pub scene: Arc<Scene>,
+    /// For a board that has been displaced, the version of its scene.
+    pub version: Option<u64>,
 }
 
 #[derive(Default)]
@@ -77,7 +79,7 @@ impl Unkept {
     pub fn copy_drawing(&mut self, scene: &Scene) -> Option<Arc<Scene>> {
         let (board, drawing) = self.uncopied.take()?;
         let scene = Arc::new(scene.clone());
-        self.add(Stage { board, drawing: Some(drawing), scene: scene.clone() });
+        self.add(Stage { board, drawing: Some(drawing), scene: scene.clone(), version: None });
         Some(scene)
     }
 

@@ -294,6 +294,15 @@ impl From<DesktopCommand> for Request {
     }
 }
 
+impl WorkCommand {
+    pub fn item(&self) -> Option<&WorkId> {
+        match self {
+            Self::Restore => None,
+            Self::Open(id) | Self::OpenDrawing(id, _) | Self::Rename(id, _) | Self::Delete(id) => Some(id),
+        }
+    }
+}
+
 impl StudioCommand {
     /// Of two such, the later wins.
     pub fn opens_something(&self) -> bool {

@@ -21,6 +21,7 @@ use widgets::Page;
 pub struct Interface {
     pub context: Context,
     path_box: Option<PathBox>,
+    has_a_question: bool,
     panel: Panel,
     textures: Textures,
     /// What is in the box of "Go to a generation".
@@ -40,6 +41,7 @@ impl Default for Interface {
         Self {
             context,
             path_box: None,
+            has_a_question: false,
             panel: Panel::default(),
             textures: Textures::default(),
             generation: String::new(),
@@ -65,7 +67,10 @@ impl Interface {
     }
 
     pub fn takes_keys(&self) -> bool {
-        self.path_box.is_some() || self.context.wants_keyboard_input() || egui::Popup::is_any_open(&self.context)
+        self.path_box.is_some()
+            || self.has_a_question
+            || self.context.wants_keyboard_input()
+            || egui::Popup::is_any_open(&self.context)
     }
 
     /// The canvas's top left corner, in its own pixels.
@@ -101,6 +106,7 @@ impl Interface {
 
     pub fn run(&mut self, input: egui::RawInput, frame: &Frame, coarseness: u32) -> (FullOutput, Vec<Request>) {
         let mut page = Page { status: &frame.status, requests: Vec::new() };
+        self.has_a_question = frame.question.is_some();
         let output = self.context.clone().run(input, |context| {
             self.density = context.pixels_per_point() / coarseness as f32;
             TopBottomPanel::top("top").frame(theme::bar()).show(context, |ui| toolbar::show(ui, &mut page));

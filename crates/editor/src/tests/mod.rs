@@ -360,6 +360,8 @@ fn each_drawing_and_each_edited_board_is_handed_over_before_it_changes() {
         ("a move that is taken back is none", "c 0,0 click s down 1,0 up down 2,0 escape", "drawn 300"),
         ("a later generation has its own", "c 0,0 click space 1,0 click", "drawn 300, drawn 230"),
         ("so has an earlier one", "c 0,0 click space backspace 1,0 click", "drawn 300, drawn 330"),
+        ("a drawing stays when it is moved off", "c 0,0 down 1,0 up ctrl+a left", "drawn 330, drawn 300"),
+        ("or covered", "c 1,0 click u 0,0 down 2,0 up", "drawn 030, drawn 333"),
         ("a wiped drawing stays", "c 0,0 click 2,0 click s 0,0 down 1,0 up delete", "drawn 303, drawn 003"),
         ("clearing begins another board", "c 0,0 click space c 1,0 click", "drawn 300, stood 200, drawn 030"),
         ("as does a start", "c 0,0 click n", "drawn 300, stood 300"),

@@ -42,6 +42,8 @@ pub struct WorkItem {
     pub thumbnail: Option<Arc<[u8]>>,
     /// Of a board, the newest first.
     pub drawings: Vec<DrawingView>,
+    /// Of a draft, the first line that is its own.
+    pub excerpt: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

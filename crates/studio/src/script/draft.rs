@@ -16,6 +16,8 @@ pub struct Draft {
     pub edition: u64,
     /// Where in My work the text is kept.
     pub item: WorkId,
+    /// Whether the user has ever typed in it.
+    pub is_typed: bool,
     /// The last text that ran.
     pub good: Source,
     /// What the file holds, if that has changed under the draft.
@@ -47,6 +49,7 @@ impl Draft {
             text: source.text().unwrap_or_default().into(),
             edition: 0,
             item,
+            is_typed: false,
             good: source.clone(),
             rival: None,
             pause: None,

@@ -5,24 +5,22 @@
 
 mod draft;
 mod file;
+mod filing;
 mod record;
 
 pub use record::{DraftOrigin, DraftRecord, Home};
 
 use crate::context::Context;
-use crate::files::shown;
-use crate::host::Lane;
 use crate::script::draft::{Draft, Refusal};
-use crate::script::file::{SaveOutcome, SaveTarget};
+use crate::script::file::SaveOutcome;
 use crate::task::Task;
 use cellweave_diagnostic::{Error, Result};
-use cellweave_editor::{Editor, Notices, Pending, ScriptChange, Topic, Uptake};
+use cellweave_editor::{Editor, Pending, ScriptChange, Uptake};
 use cellweave_protocol::script_text::with_defaults;
-use cellweave_protocol::{Command, ScriptId, ScriptView, Tab, WorkId};
+use cellweave_protocol::{ScriptId, ScriptView, WorkId};
 use cellweave_recipe::RulesetChoice;
 use cellweave_scene::Source;
 use std::collections::{BTreeMap, HashMap};
-use std::path::PathBuf;
 use std::time::Duration;
 
 /// How long typing must stop for the script to be run.
@@ -97,13 +95,20 @@ impl Drafts {
         }
         let mut draft = Draft::new(&runnable, item);
         draft.set_text(&record.text, None);
+        draft.is_typed = true;
         let id = context.editor.choose_ruleset(RulesetChoice::Source(runnable));
         self.all.insert(id, draft);
     }
 
     /// What was typed into a script that has gone meanwhile is still that script's.
-    pub fn type_over(&mut self, id: ScriptId, edition: u64, text: &str, context: &Context) {
-        let Some(draft) = self.all.get_mut(&id).filter(|draft| draft.has_text()) else { return };
+    pub fn type_over(&mut self, id: ScriptId, edition: u64, text: &str, context: &mut Context) {
+        let Some(draft) = self.all.get(&id).filter(|draft| draft.has_text()) else { return };
+        // One key may wipe out a selection of it all.
+        if draft.is_typed && text.len() < draft.text.len() / 2 && draft.text.contains("#{") {
+            self.set_aside(id, context);
+        }
+        let draft = self.draft(id);
+        draft.is_typed = true;
         if edition != draft.edition {
             // The page had not seen the latest text, and may have been given it since.
             draft.edition += 1;
@@ -135,75 +140,21 @@ impl Drafts {
         self.keep(self.id());
     }
 
-    /// The text stays in My work, but is no longer offered for its script.
-    pub fn revert(&mut self, context: &mut Context) {
-        let mut record = DraftRecord::of(self.current());
+    /// Leaves the text in My work as a draft of its own, which is no longer offered for its script.
+    fn set_aside(&mut self, id: ScriptId, context: &mut Context) {
+        let draft = self.draft(id);
+        let item = std::mem::replace(&mut draft.item, context.new_id());
+        let mut record = DraftRecord::of(draft);
         record.origin.home = None;
-        if self.current().is_edited() {
-            self.unkept.insert(self.current().item.clone(), Some(record));
-        }
+        let record = draft.is_edited().then_some(record);
+        self.unkept.insert(item, record);
+    }
+
+    pub fn revert(&mut self, context: &mut Context) {
+        context.editor.notices.tell("Your text is still in My work");
+        self.set_aside(self.id(), context);
         let draft = self.draft(self.id());
-        draft.item = context.new_id();
         draft.adopt(draft.rival.clone().unwrap_or(draft.base.clone()));
-    }
-
-    /// To its file, or else to a new one. It does not replace a change that was made elsewhere.
-    pub fn save(&mut self, context: &Context) -> Result<()> {
-        self.write(self.own_target(self.current().new_name())?, false, context)
-    }
-
-    pub fn save_as(&mut self, name: String, context: &Context) -> Result<()> {
-        self.write(SaveTarget::Named(name), false, context)
-    }
-
-    pub fn overwrite(&mut self, context: &Context) -> Result<()> {
-        match self.current().file() {
-            Some(path) => self.write(SaveTarget::File(path.into()), false, context),
-            None => self.save(context),
-        }
-    }
-
-    /// A built-in script gets a file of its own name, which then stands in for it.
-    pub fn edit_outside(&mut self, context: &mut Context) -> Result<()> {
-        let draft = self.current();
-        match draft.file().filter(|_| !draft.is_edited()) {
-            Some(path) => self.launch(path.into(), context),
-            None => self.write(self.own_target(draft.base.name.clone())?, true, context)?,
-        }
-        Ok(())
-    }
-
-    fn own_target(&self, new_name: String) -> Result<SaveTarget> {
-        let draft = self.current();
-        match draft.file() {
-            _ if draft.rival.is_some() => Err(conflict(draft)),
-            // The write before this one is about to change the file.
-            Some(path) if !self.saving.is_empty() => Ok(SaveTarget::File(path.into())),
-            Some(_) => Ok(SaveTarget::Unchanged(draft.base.clone())),
-            None => Ok(SaveTarget::Numbered(new_name)),
-        }
-    }
-
-    fn write(&mut self, target: SaveTarget, launches: bool, context: &Context) -> Result<()> {
-        let draft = self.current();
-        if !draft.has_text() {
-            let error = Error::new(format!("{} has no script", draft.base.label()));
-            return Err(error.cure("choose a scripted ruleset, or begin one with New script"));
-        }
-        let script = draft.source();
-        let library = context.library().clone();
-        let task = context.start(Lane::Ordered, move |_| file::write(&library, target, &script));
-        self.saving.push(Saving { script: self.id(), launches, task });
-        // What it would give is older than this.
-        self.must_read |= self.reading.take().is_some();
-        Ok(())
-    }
-
-    fn launch(&mut self, path: PathBuf, context: &mut Context) {
-        let path = context.library().storage().absolute(&path);
-        context.editor.notices.tell(format!("Edit {}; each save is taken up at once", path.display()));
-        let host = context.host.clone();
-        self.launching = Some(context.start(Lane::Foreground, move |_| host.launch(&path)));
     }
 
     /// How long until the typing will have paused.
@@ -232,72 +183,6 @@ impl Drafts {
         self.must_read |= self.all.contains_key(&id);
         let running = context.editor.scene().ruleset.source.clone();
         self.all.entry(id).or_insert_with(|| Draft::new(&running, context.new_id()));
-    }
-
-    fn take_saves(&mut self, context: &mut Context) {
-        while let Some(outcome) = self.saving.first().and_then(|saving| saving.task.take_result()) {
-            let Saving { script, launches, .. } = self.saving.remove(0);
-            context.editor.mark_stale();
-            let draft = self.draft(script);
-            match outcome {
-                Ok(SaveOutcome::Saved(saved)) => {
-                    let path = saved.path().expect("it has been read from its file").to_owned();
-                    draft.base = saved;
-                    draft.rival = None;
-                    if !draft.is_edited() {
-                        draft.force();
-                    }
-                    self.keep(script);
-                    context.editor.notices.forget(Topic::Ruleset);
-                    context.editor.notices.confirm(format!("Wrote {}", shown(context.library().storage(), &path)));
-                    if launches {
-                        self.launch(path, context);
-                    }
-                }
-                Ok(SaveOutcome::Conflict(rival)) => {
-                    draft.rival = Some(rival);
-                    context.alarm(conflict(draft));
-                }
-                Err(error) => context.alarm(error),
-            }
-        }
-    }
-
-    fn follow_the_file(&mut self, context: &mut Context) {
-        match context.finished(&mut self.reading) {
-            Some(Ok(on_disk)) => self.take_file(on_disk, &mut context.editor.notices),
-            Some(Err(error)) => self.unreadable = Some(error).filter(|_| !self.current().is_edited()),
-            None => {}
-        }
-        // The file that has changed may be that of a ruleset which is on its way.
-        let awaits_another =
-            context.editor.pending().is_some_and(|pending| matches!(pending.script, ScriptChange::Another(_)));
-        if self.must_read && self.saving.is_empty() && !awaits_another {
-            self.must_read = false;
-            let base = self.current().base.clone();
-            let library = context.library().clone();
-            self.reading = Some(context.start(Lane::Foreground, move |_| library.reread(&base).unwrap_or(Ok(base))));
-        }
-    }
-
-    /// A file that has changed takes the place of the text only if nothing would be lost.
-    fn take_file(&mut self, on_disk: Source, notices: &mut Notices) {
-        self.unreadable = None;
-        let draft = self.draft(self.id());
-        if on_disk == draft.base || on_disk.text().is_none() {
-            // A change that has been taken back is no conflict.
-            draft.rival.take_if(|rival| *rival != on_disk);
-        } else if on_disk.text() == Some(&draft.text) {
-            draft.adopt(on_disk);
-            self.keep(self.id());
-        } else if !draft.is_edited() {
-            draft.adopt(on_disk);
-            draft.is_reloaded = true;
-        } else if draft.rival.as_ref() != Some(&on_disk) {
-            let text = format!("{} has changed on the disk, and you have a draft of it", on_disk.label());
-            notices.offer(Topic::Ruleset, text, "Choose one", Command::Tab(Tab::Script));
-            draft.rival = Some(on_disk);
-        }
     }
 
     /// It gives way to any other change that has been asked for.
@@ -352,9 +237,4 @@ impl Drafts {
         };
         draft.note_refusal(source, Refusal { error, printed, would_lose_cells, is_dismissed: false });
     }
-}
-
-fn conflict(draft: &Draft) -> Error {
-    let error = Error::new("it has changed on the disk since you began, so it is not saved");
-    error.cure("choose which to keep, on the Script page").in_file(draft.base.label())
 }

@@ -141,7 +141,7 @@ impl Studio {
         let Self { context, rule, drafts, files, work, explorer, finds, .. } = self;
         explorer.tend(rule.reloader.failed_ruleset(), context);
         if let Some(work) = work {
-            work.take_what_is_read(drafts, finds, context);
+            work.open_what_is_read(drafts, finds, context);
         }
         if rule.tend(drafts, &mut files.opener, context) {
             explorer.library.outdate();
@@ -236,7 +236,7 @@ impl Studio {
     pub fn close(&mut self) {
         self.context.editor.apply(Command::Release);
         self.finds.stop();
-        self.work.iter().for_each(|work| work.claim_the_last_board(&mut self.context.editor));
+        self.work.iter().for_each(|work| work.claim_the_last_board(&self.drafts, &mut self.context.editor));
         self.save_if_due();
         self.context.late_errors = Some(self.files.recorder.end().err().into_iter().collect());
         self.keep_now();

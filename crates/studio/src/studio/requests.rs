@@ -3,7 +3,6 @@
 use super::Studio;
 use crate::explore::{recounted, script_of_counts};
 use crate::files::has_extension;
-use crate::work::Work;
 use cellweave_diagnostic::Result;
 use cellweave_editor::Topic;
 use cellweave_formats::rule_string::Totalistic;
@@ -13,9 +12,6 @@ use cellweave_scene::Source;
 
 impl Studio {
     pub(super) fn edit(&mut self, command: Command) {
-        if command == Command::Cancel && self.files.saver.question.take().is_some() {
-            return self.context.editor.mark_stale();
-        }
         if command == Command::Dismiss {
             self.drafts.dismiss_fault();
         }
@@ -29,7 +25,7 @@ impl Studio {
         files.saver.question = None;
         if command.opens_something() {
             files.opener.give_up();
-            self.work.iter_mut().for_each(Work::give_up_opening);
+            self.work.iter_mut().for_each(|work| work.retrieval.give_up());
         }
         match command {
             StudioCommand::Save => {

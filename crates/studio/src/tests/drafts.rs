@@ -1,7 +1,7 @@
 //! What is typed is never changed by anything but typing.
 
 use super::{Desk, FADING, FULL, RAMP};
-use cellweave_protocol::{Command, ScriptCommand, ScriptView, Standing, StudioCommand};
+use cellweave_protocol::{Command, ScriptCommand, ScriptView, Standing, StudioCommand, WorkKind};
 use cellweave_recipe::FIRST_SCRIPT;
 
 #[test]
@@ -11,7 +11,13 @@ fn a_draft_runs_on_the_cells_and_a_mistake_leaves_the_old_rule() {
     assert_eq!(desk.wait(100).running_text(), FULL);
     assert_eq!(desk.board(), "0123");
 
-    let mistake = desk.type_in("#{\n  conditions: [|n, s| nope] }").wait(500).frame().script.mistake.unwrap();
+    let mistake = desk
+        .type_in("#{\n  conditions: [|n, s| nope] } // and so on, for as long as the text before it")
+        .wait(500)
+        .frame()
+        .script
+        .mistake
+        .unwrap();
     assert_eq!((mistake.place().line(), mistake.place().column()), (Some(2), Some(23)));
     assert_eq!([desk.running_text(), &desk.read("ramp.rhai")], [FULL, RAMP]);
 
@@ -150,4 +156,12 @@ fn a_draft_that_is_opened_again_is_not_written_over_by_its_earlier_opening() {
     desk.type_in("#{ one").wait(2000).drafts();
     desk.type_in("#{ two").wait(2000).keys("ctrl+z").type_in("#{ three").quit_and_return();
     assert_eq!(desk.drafts(), ["#{ three", "#{ two"]);
+}
+
+#[test]
+fn a_key_that_wipes_the_text_leaves_it_in_my_work() {
+    let mut desk = Desk::under("ramp");
+    desk.type_in(FADING).type_in("x").type_in("xy").quit_and_return();
+    assert_eq!(desk.work(WorkKind::Draft)[0].excerpt.as_deref(), Some("xy"));
+    assert_eq!(desk.drafts(), ["xy", FADING]);
 }

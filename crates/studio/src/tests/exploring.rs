@@ -105,3 +105,12 @@ fn a_generation_that_is_longer_than_a_slice_yields_and_is_still_done() {
     (0..8).for_each(|_| desk.studio.tick());
     assert_eq!(desk.status().now.generation, 1);
 }
+
+#[test]
+fn a_surprise_that_is_watched_outlasts_a_crash() {
+    let mut desk = Desk::new("paused = true");
+    let (_, text) = desk.keys("shift+n /").wait(3000).keys("shift+n /").wait(12_000).page();
+    let mut desk = desk.another();
+    assert_eq!(desk.frame().work.items.len(), 1);
+    assert_eq!(desk.keys("ctrl+shift+o").running_text(), text);
+}

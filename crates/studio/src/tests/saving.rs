@@ -29,8 +29,9 @@ fn a_saved_run_has_what_was_just_typed_or_says_that_it_has_not() {
     let mut desk = Desk::under("ramp");
     desk.save_to("run.rle").type_in(FADING).keys("ctrl+s");
     assert!(desk.read("run.rle").contains("s - 1") && desk.read("ramp.rhai") == RAMP);
-    desk.type_in("#{ half").keys("ctrl+s").wait(60_000).is_told("the last text that did");
-    assert_eq!(desk.another().drafts(), ["#{ half"]);
+    let broken = format!("{FADING} #{{");
+    desk.type_in(&broken).keys("ctrl+s").wait(60_000).is_told("the last text that did");
+    assert_eq!(desk.another().drafts(), [broken]);
 }
 
 #[test]
@@ -38,7 +39,7 @@ fn a_format_that_holds_less_is_asked_about_first() {
     let mut desk = Desk::new(GRAY_SCOTT);
     let question = desk.save_to("spots.rle").frame().question.unwrap();
     assert_eq!(question.text, "spots.rle is an export, which leaves out the layer `u` and the layer `v`.");
-    assert!(desk.keys("escape").frame().question.is_none() && !desk.has("spots.rle"));
+    assert!(desk.ask(StudioCommand::Decline).frame().question.is_none() && !desk.has("spots.rle"));
 
     desk.save_to("spots.rle").answer("Export").is_told("Exported /spots.rle");
     let proposal = desk.keys("ctrl+s").prompt();

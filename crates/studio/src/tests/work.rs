@@ -55,6 +55,18 @@ fn restore_goes_back_through_all_boards() {
     desk.paint(0).choose("full.rhai").paint(1).choose("fading.rhai").paint(2).quit_and_return();
     let boards: Vec<String> = (0..4).map(|_| desk.keys("ctrl+shift+o").board()).collect();
     assert_eq!(boards, ["0030", "1311", "3123", "0030"]);
+    desk.wait(5000).keys("ctrl+shift+o").quit_and_return();
+    assert_eq!(desk.keys("ctrl+shift+o").board(), "0030", "looking at a board does not make it the latest");
+}
+
+#[test]
+fn a_board_opens_on_the_layer_that_was_shown() {
+    let mut desk = Desk::under("ramp");
+    desk.write("ramp.rhai", "#{ max_state: 3, layers: #{ heat: #{ range: [0, 9] } } }")
+        .keys("j")
+        .paint(0)
+        .quit_and_return();
+    assert_eq!(desk.keys("ctrl+shift+o").status().shown, Some(0));
 }
 
 #[test]
@@ -70,8 +82,15 @@ fn work_is_renamed_and_deleted() {
     let WorkItem { id, ruleset, thumbnail, .. } = desk.paint(0).wait(2000).work(WorkKind::Board).remove(0);
     assert!(ruleset == "ramp" && thumbnail.unwrap().starts_with(b"\x89PNG"));
     desk.ask(WorkCommand::Rename(id.clone(), " ../<b>\"Mine\" ".into())).paint(1).wait(2000);
-    assert_eq!(desk.another().work(WorkKind::Board)[0].name.as_deref(), Some("../<b>\"Mine\""));
-    desk.ask(WorkCommand::Delete(id)).keys("/").wait(100_000);
+    assert_eq!(desk.another().work(WorkKind::Board)[1].name.as_deref(), Some("../<b>\"Mine\""));
+    assert_eq!(desk.ask(WorkCommand::Open(id.clone())).board(), "3123", "what has a name stays as it is");
+    let other = desk.keys("space").wait(100_000).work(WorkKind::Board).remove(0).id;
+    assert_eq!(desk.ask(WorkCommand::Open(id.clone())).board(), "3123");
+    desk.ask(WorkCommand::Open(other));
+    for item in desk.work(WorkKind::Board) {
+        desk.ask(WorkCommand::Delete(item.id));
+    }
+    desk.keys("/").wait(100_000).quit_and_return();
     assert!(desk.storage().list("data/work".as_ref()).is_empty());
 }
 

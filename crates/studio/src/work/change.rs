@@ -7,6 +7,7 @@ use crate::finds::lay_out;
 use crate::script::DraftRecord;
 use crate::work::store::Store;
 use cellweave_diagnostic::Result;
+use cellweave_engine::CELLS;
 use cellweave_exchange::Output;
 use cellweave_protocol::WorkId;
 use cellweave_scene::Scene;
@@ -89,6 +90,7 @@ impl StoreChange {
         }
         store.change_card(id, |card| {
             card.ruleset = scene.ruleset.title();
+            card.show = Some(scene.shown_layer().map_or(CELLS, |info| &info.name).into());
             card.milliseconds = self.milliseconds();
         })
     }

@@ -59,7 +59,10 @@ impl ItemReader<'_> {
     fn board(&mut self, drawings: &[DrawingView], named: Option<&str>) -> Result<Opened> {
         let has_stood = self.store.storage.exists(&self.store.path(self.id, STOOD));
         let latest = drawings.first().filter(|_| !has_stood).map_or(STOOD, |newest| &newest.name);
-        let scene = self.scene(named.unwrap_or(latest))?;
+        let mut scene = self.scene(named.unwrap_or(latest))?;
+        if let Some(Ok(layer)) = self.store.card(self.id).show.map(|name| scene.ruleset.rule.layer_named(&name)) {
+            scene.show(layer);
+        }
         let first = drawings.iter().min_by_key(|drawing| drawing.generation);
         let start = first.filter(|first| first.generation < scene.world.generation());
         Ok(Opened::Board(scene, start.and_then(|start| self.scene(&start.name).ok())))

@@ -4,11 +4,12 @@
 //! opening. The card only describes, so an item whose card is lost or damaged still opens.
 
 use crate::script::{DraftOrigin, Home};
-use cellweave_diagnostic::{Error, Result};
+use cellweave_diagnostic::{Error, Result, clip};
 use cellweave_protocol::{DrawingView, WorkId, WorkItem, WorkKind};
 use cellweave_storage::{Metadata, Storage};
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -34,6 +35,8 @@ pub struct Card {
     pub ruleset: String,
     /// Since 1970.
     pub milliseconds: u64,
+    /// The layer that was shown, or the cells.
+    pub show: Option<String>,
     pub draft: Option<DraftOrigin>,
 }
 
@@ -52,6 +55,11 @@ pub fn drawing_name(id: &WorkId, generation: u64) -> String {
 fn drawing_view(name: &str) -> Option<DrawingView> {
     let (_, generation) = name.strip_prefix("drawn-")?.strip_suffix(".weave")?.rsplit_once("-at-")?;
     Some(DrawingView { name: name.into(), generation: generation.parse().ok()? })
+}
+
+fn first_new_line(text: &str, base: &str) -> Option<String> {
+    let old: HashSet<&str> = base.lines().map(str::trim).collect();
+    text.lines().map(str::trim).find(|line| !line.is_empty() && !old.contains(line)).map(clip)
 }
 
 fn name_of(path: &Path) -> Option<String> {
@@ -101,6 +109,8 @@ impl Store {
         let files: Vec<Metadata> =
             names.iter().filter_map(|name| self.storage.metadata(&self.path(id, name))).collect();
         let Card { name, ruleset, milliseconds, draft, .. } = self.card(id);
+        let base = draft.as_ref().map_or("", |origin| &origin.base);
+        let excerpt = self.script(id).ok().and_then(|text| first_new_line(&text, base));
         let last_written = files.iter().map(|file| file.modified).max().unwrap_or_default();
         let item = WorkItem {
             id: id.clone(),
@@ -111,6 +121,7 @@ impl Store {
             bytes: files.iter().map(|file| file.bytes).sum(),
             thumbnail: self.storage.stored_bytes(&self.path(id, THUMBNAIL)).ok().map(Into::into),
             drawings,
+            excerpt,
         };
         Some(Listed { item, home: draft.and_then(|origin| origin.home) })
     }

@@ -18,8 +18,8 @@ const RETRY: Duration = Duration::from_secs(10);
 
 pub struct Writer {
     pub store: Store,
-    /// The newest first, once the store has been listed.
-    pub listed: Option<Vec<Listed>>,
+    /// The newest first.
+    pub listed: Vec<Listed>,
     pub items: Arc<[WorkItem]>,
     /// What this window last read or wrote in each draft.
     pub known_texts: HashMap<WorkId, Arc<str>>,
@@ -45,7 +45,7 @@ impl Writer {
     pub fn new(store: Store) -> Self {
         Self {
             store,
-            listed: None,
+            listed: Vec::new(),
             items: Arc::default(),
             known_texts: HashMap::new(),
             dropped: BTreeSet::new(),
@@ -127,10 +127,10 @@ impl Writer {
 
     fn take_up(&mut self, Batch { results, mut listed, is_whole, took }: Batch, context: &mut Context) {
         let is_unchanged = |old: &Listed| !is_whole && results.iter().all(|(change, _)| change.id != old.item.id);
-        listed.extend(self.listed.take().into_iter().flatten().filter(is_unchanged));
+        listed.extend(self.listed.drain(..).filter(is_unchanged));
         listed.sort_by_key(|listed| Reverse((listed.item.time, listed.item.id.clone())));
         self.items = listed.iter().map(|listed| listed.item.clone()).collect();
-        self.listed = Some(listed);
+        self.listed = listed;
 
         let mut failed = Vec::new();
         let mut failure = None;

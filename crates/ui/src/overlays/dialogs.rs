@@ -70,7 +70,7 @@ pub fn go_to(context: &Context, page: &mut Page, room: Rect, typed: &mut String)
 }
 
 pub fn question(context: &Context, page: &mut Page, Question { text, answers }: &Question) {
-    Modal::new("question".into()).show(context, |ui| {
+    let modal = Modal::new("question".into()).show(context, |ui| {
         ui.set_max_width(420.0);
         ui.label(RichText::new(format!("⚠ {text}")).color(ACCENT));
         ui.add_space(8.0);
@@ -79,4 +79,7 @@ pub fn question(context: &Context, page: &mut Page, Question { text, answers }: 
             page.button(ui, "Cancel", StudioCommand::Decline);
         });
     });
+    if modal.should_close() {
+        page.ask(StudioCommand::Decline);
+    }
 }

@@ -30,7 +30,7 @@ const SCRIPT_SHARE: f32 = 0.54;
 const MAX_SCRIPT_WIDTH: f32 = 600.0;
 const TABS: [[Tab; 4]; 2] =
     [[Tab::Paint, Tab::Rule, Tab::Why, Tab::World], [Tab::Library, Tab::Script, Tab::Finds, Tab::Work]];
-const TAB_SIZE: Vec2 = vec2(70.0, 20.0);
+const TAB_SIZE: Vec2 = vec2(70.0, 23.0);
 
 #[derive(Default)]
 pub struct Panel {

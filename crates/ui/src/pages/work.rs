@@ -61,6 +61,9 @@ impl WorkPage {
 
     fn card(&mut self, ui: &mut Ui, page: &mut Page, item: &WorkItem, now: Duration, textures: &mut Textures) {
         let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), PICTURE.y + 2.0 * MARGIN), Sense::hover());
+        if !ui.rect_contains_pointer(rect) {
+            self.change.take_if(|(id, change)| *id == item.id && matches!(change, Change::Delete));
+        }
         let mut ui = ui.new_child(UiBuilder::new().id_salt(&item.id).max_rect(rect));
         Frame::new().fill(ui.visuals().faint_bg_color).corner_radius(4).inner_margin(MARGIN).show(&mut ui, |ui| {
             ui.set_width(ui.available_width());
@@ -79,7 +82,7 @@ impl WorkPage {
 
     fn title(&mut self, ui: &mut Ui, page: &mut Page, item: &WorkItem) {
         let Some((_, Change::Rename(name))) = self.change.as_mut().filter(|(id, _)| *id == item.id) else {
-            let title = item.name.as_ref().unwrap_or(&item.ruleset);
+            let title = item.name.as_ref().or(item.excerpt.as_ref()).unwrap_or(&item.ruleset);
             ui.add(Label::new(if title.is_empty() { "Untitled" } else { title }).truncate());
             return;
         };
@@ -98,11 +101,12 @@ impl WorkPage {
         let small = |text: &str| RichText::new(text).small();
         let id = || item.id.clone();
         if matches!(&self.change, Some((changed, Change::Delete)) if *changed == item.id) {
-            if ui.button(small("Delete for good").color(ALARM)).clicked() {
-                page.ask(WorkCommand::Delete(id()));
+            // Keep takes the place of Open, which may be clicked from habit.
+            if ui.button(small("Keep it")).clicked() {
                 self.change = None;
             }
-            if ui.button(small("Keep")).clicked() {
+            if ui.button(small("Delete for good").color(ALARM)).clicked() {
+                page.ask(WorkCommand::Delete(id()));
                 self.change = None;
             }
             return;
@@ -138,7 +142,15 @@ fn thumbnail(ui: &mut Ui, page: &mut Page, item: &WorkItem, textures: &mut Textu
     if let Some(texture) = item.thumbnail.as_ref().and_then(|png| textures.of_png(ui.ctx(), &item.id.0, png)) {
         Image::new(&texture).corner_radius(3).paint_at(ui, rect);
     }
-    page.on_click(response, WorkCommand::Open(item.id.clone()));
+    // It opens what it shows.
+    let id = item.id.clone();
+    page.on_click(
+        response,
+        match item.drawings.first() {
+            Some(drawing) => WorkCommand::OpenDrawing(id, drawing.name.clone()),
+            None => WorkCommand::Open(id),
+        },
+    );
 }
 
 fn budget_in_words(WorkView { items, budget, .. }: &WorkView) -> String {
@@ -154,7 +166,7 @@ fn budget_in_words(WorkView { items, budget, .. }: &WorkView) -> String {
 
 fn facts(item: &WorkItem, now: Duration) -> String {
     let age = age_in_words(now.saturating_sub(item.time));
-    match item.name {
+    match item.name.as_ref().or(item.excerpt.as_ref()) {
         Some(_) => format!("{:?}, {age}, {}", item.kind, item.ruleset),
         None => format!("{:?}, {age}", item.kind),
     }
