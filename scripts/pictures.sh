@@ -1,5 +1,6 @@
 #!/bin/sh
-# Makes docs/gallery.md and every picture in the manual again. Needs ImageMagick, Xvfb and xdotool.
+# Makes docs/gallery.md and every picture in the manual again. Needs ImageMagick, Xvfb and xdotool, and a
+# PYTHON that has this package, matplotlib, pandas and rasterio.
 # shellcheck disable=SC2016 # The backticks are Markdown.
 set -eu
 project=$(cd "$(dirname "$0")/.." && pwd)
@@ -69,6 +70,10 @@ for example in europe:300:3 europe-niche:300:3 classroom:0:16 climate:12:5 organ
     "$cellweave" run --example "$name" -n "${rest%:*}" --scale "${rest#*:}" -o raw.png >/dev/null
     keep "example-$name"
 done
+
+sed -n '/^```python$/,/^```$/{/^```/!p}' "$project/docs/models.md" | "${PYTHON:-python3}" -
+mv study.png raw.png
+keep study
 
 Xvfb -displayfd 1 -nolisten tcp -noreset -screen 0 1280x720x24 >display 2>/dev/null &
 server=$!

@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _places
 from ._arguments import is_path
 from ._error import refusal
+from ._places import Placed, Transform
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,8 @@ class Array:
     width: int
     height: int
     data: bytes
+    transform: Transform | None
+    crs: str | None
 
     def check_size(self, name: str, width: int, height: int) -> None:
         if (self.width, self.height) != (width, height):
@@ -25,11 +29,22 @@ class Array:
                 f"give an array of shape ({height}, {width}): rows come first",
             )
 
+    def check_place(self, name: str, transform: Transform | None) -> None:
+        if (
+            transform
+            and self.transform
+            and not _places.is_same_grid(transform, self.transform, self.width, self.height)
+        ):
+            raise refusal(
+                f"{name} has the transform {self.transform}, but the world has {transform}",
+                "put it on the world's grid",
+            )
 
-def states(name: str, given: object, max_state: int) -> Array:
-    if np.ma.is_masked(given):
+
+def states(name: str, given: Placed, max_state: int) -> Array:
+    if np.ma.is_masked(given.values):
         raise refusal(f"{name} has masked values, and every cell needs a state", "give array.filled(0)")
-    board = _board(name, given)
+    board = _board(name, given.values)
     is_state = (board >= 0) & (board <= max_state)
     if board.dtype.kind == "f":
         is_state &= board == np.floor(board)
@@ -38,11 +53,11 @@ def states(name: str, given: object, max_state: int) -> Array:
         raise refusal(
             f"{name}[{y}, {x}] is {board[y, x]}, which is not a state", f"give whole numbers from 0 to {max_state}"
         )
-    return _packed(board.astype(np.uint8, copy=False))
+    return _packed(board.astype(np.uint8, copy=False), given)
 
 
-def values(name: str, given: object) -> Array:
-    return _packed(_board(name, given).astype(np.float64, copy=False))
+def values(name: str, given: Placed) -> Array:
+    return _packed(_board(name, given.values).astype(np.float64, copy=False), given)
 
 
 def read_only(array: NDArray[Any]) -> NDArray[Any]:
@@ -51,9 +66,9 @@ def read_only(array: NDArray[Any]) -> NDArray[Any]:
     return array
 
 
-def _packed(board: NDArray[Any]) -> Array:
+def _packed(board: NDArray[Any], place: Placed) -> Array:
     height, width = board.shape
-    return Array(width, height, board.tobytes(order="C"))
+    return Array(width, height, board.tobytes(order="C"), place.transform, place.crs)
 
 
 def _board(name: str, given: object) -> NDArray[Any]:
@@ -66,10 +81,11 @@ def _board(name: str, given: object) -> NDArray[Any]:
         raise refusal(f"{name} is not an array", "make all its rows equally long") from error
     if board.dtype.kind not in "biuf":
         raise refusal(f"{name} holds {board.dtype}, not plain numbers", "convert it, as with array.astype(float)")
-    if board.ndim not in (1, 2) or board.size == 0:
+    is_one_band = board.ndim == 3 and len(board) == 1
+    if not (board.ndim in (1, 2) or is_one_band) or board.size == 0:
         raise refusal(
             f"{name} has the shape {board.shape}, which is no board's", "give an array of shape (height, width)"
         )
     if isinstance(given, np.ma.MaskedArray) and np.any(given.mask):
         board = np.where(given.mask, np.nan, board)
-    return np.atleast_2d(board)
+    return np.atleast_2d(board[0] if is_one_band else board)

@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass
 
-from . import _arguments, _arrays
+from . import _arguments, _arrays, _places
 from ._arrays import Array
 from ._error import refusal
 from ._ruleset import Ruleset
@@ -28,6 +28,7 @@ class Settings:
     params: dict[str, float]
     file: str | None
     board: Array | None
+    raster: Array | None
     random: float | None
     place: list[str]
     layers: dict[str, str | Array]
@@ -69,7 +70,9 @@ def place(given: object) -> list[str]:
 
 
 def raster(name: str, given: object) -> str | Array:
-    return _arguments.path(name, given) if _arguments.is_path(given) else _arrays.values(name, given)
+    if _arguments.is_path(given):
+        return _arguments.path(name, given)
+    return _arrays.values(name, _places.of(name, given))
 
 
 def layers(given: object) -> dict[str, str | Array]:

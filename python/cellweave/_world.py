@@ -8,7 +8,7 @@ from typing import Any, final
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _arguments, _arrays, _native, _settings, _study
+from . import _arguments, _arrays, _native, _places, _settings, _study
 from ._arguments import FilePath
 from ._error import refusal
 from ._ruleset import MAX_STATE, Ruleset
@@ -20,7 +20,8 @@ class World:
     """Cells that evolve under a ruleset.
 
     The arguments are the program's flags. What they leave out comes from the file, a `config` and the ruleset, as in
-    the program, so the same seed gives the same board.
+    the program, so the same seed gives the same board. An open rasterio dataset or an xarray may stand for any array,
+    and brings its place.
 
     Args:
         ruleset: A name, a `.rhai` or `.rule` file, a rule string such as "B36/S23", Rhai text, or a `Ruleset`.
@@ -33,7 +34,7 @@ class World:
         place: A built-in pattern or a file with its top left at a cell, as "glider@10,20"; or a list of such.
         layers: An array or a raster file for each of some layers, by name. NaN and masked values are missing.
         map: An array or a raster file to run on, or "earth".
-        crop: The west, south, east and north of the part of the raster files to keep.
+        crop: The west, south, east and north of the part of the rasters to keep.
         sea_level: The map is water below this value.
         config: A config file. Without it, none is read.
     """
@@ -58,11 +59,14 @@ class World:
         sea_level: float | None = None,
         config: FilePath | None = None,
     ) -> None:
-        file = board = None
+        file = board = raster = None
+        placed = _places.of("cells", cells)
         if _arguments.is_path(cells):
             file = _arguments.path("cells", cells)
+        elif placed.transform:
+            raster = _arrays.values("cells", placed)
         elif cells is not None:
-            board = _arrays.states("cells", cells, MAX_STATE)
+            board = _arrays.states("cells", placed, MAX_STATE)
         settings = _settings.Settings(
             ruleset=_settings.ruleset(ruleset),
             size=None if size is None else _settings.size(size),
@@ -71,6 +75,7 @@ class World:
             params={} if params is None else _settings.params(params),
             file=file,
             board=board,
+            raster=raster,
             random=None if random is None else _arguments.number("random", random, 0, 1),
             place=_settings.place(place),
             layers={} if layers is None else _settings.layers(layers),
@@ -83,7 +88,7 @@ class World:
             board.check_size("cells", *settings.size)
         self._run = _native.Run(settings)
         if board:
-            self._check_size("cells", board)
+            self._check_grid("cells", board)
 
     def step(self, generations: int = 1) -> World:
         """Steps some generations on all cores, and returns this world.
@@ -124,8 +129,8 @@ class World:
 
     @cells.setter
     def cells(self, cells: ArrayLike) -> None:
-        board = _arrays.states("cells", cells, self.max_state)
-        self._check_size("cells", board)
+        board = _arrays.states("cells", _places.of("cells", cells), self.max_state)
+        self._check_grid("cells", board)
         self._run.write_cells(board)
 
     @property
@@ -192,6 +197,23 @@ class World:
         x, y, _, _ = self._run.extent()
         return x, y
 
+    @property
+    def transform(self) -> tuple[float, ...] | None:
+        """Where the world lies, if its rasters say: the six numbers of an affine transform, as rasterio takes them."""
+        numbers = self._run.transform()
+        return None if numbers is None else tuple(numbers)
+
+    @property
+    def crs(self) -> str | None:
+        """Its coordinate system, if its rasters name one: as "EPSG:32633", or else as well-known text."""
+        return self._run.crs()
+
+    @property
+    def water(self) -> NDArray[np.bool_]:
+        """Which of `cells` are the map's water, read-only. Without a map, none is."""
+        width, height = self.size
+        return _arrays.read_only(np.frombuffer(self._run.read_water(), np.bool_)).reshape(height, width)
+
     def save(self, path: FilePath, *, scale: float | None = None, water_as_nodata: bool = False) -> None:
         """Writes the format that the extension names, atomically. A `.weave` holds the whole run.
 
@@ -249,9 +271,10 @@ class World:
     def _repr_png_(self) -> bytes:
         return self._run.png()
 
-    def _check_size(self, name: str, array: _arrays.Array) -> None:
+    def _check_grid(self, name: str, array: _arrays.Array) -> None:
         if self.edges != "infinite":
             array.check_size(name, *self.size)
+            array.check_place(name, self.transform)
 
 
 class _ReadOnlyParams(dict[str, float]):
@@ -283,8 +306,9 @@ class Layers(Mapping[str, NDArray[Any]]):
         return _arrays.read_only(values).reshape(height, width)
 
     def __setitem__(self, name: str, values: ArrayLike) -> None:
-        array = _arrays.values(f"layers[{name!r}]", values)
-        self._world._check_size(f"layers[{name!r}]", array)
+        label = f"layers[{name!r}]"
+        array = _arrays.values(label, _places.of(label, values))
+        self._world._check_grid(label, array)
         self._run.write_layer(_arguments.text("a layer's name", name), array)
 
     # A mapping's own versions of these two wait for a KeyError.

@@ -17,6 +17,14 @@ def test_the_manuals_examples_run(project):
     assert all(Path(name).exists() for name in ["fire.weave", "coral.gif", "quilt.png"])
 
 
+def test_the_study_runs_and_the_wind_takes_the_fire_east(project):
+    [study] = re.findall(r"```python\n(.*?)```", (project / "docs/models.md").read_text(), re.DOTALL)
+    checks = "column = ignition.argmax() % ignition.shape[1]\nassert chance[:, column:].sum() > 3 * chance[:, :column].sum()\n"
+    Path("study.py").write_text(study + checks)
+    subprocess.run([sys.executable, "study.py"], check=True, timeout=300)
+    assert Path("study.png").exists()
+
+
 def test_the_docstrings_examples_run():
     failed, tried = doctest.testmod(cellweave)
     assert (failed, tried > 0) == (0, True)

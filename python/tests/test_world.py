@@ -122,7 +122,7 @@ def test_no_config_is_read_unless_it_is_named():
     ("board", "message"),
     [
         (BOARD.T, r"shape \(9, 6\), but the world is 9 wide and 6 high"),
-        (BOARD[None], "no board's"),
+        (np.stack([BOARD, BOARD]), "no board's"),
         (np.where(BOARD == 2, 256, BOARD), "is 256, which is not a state"),
         (BOARD + 1, "3"),
         (-BOARD, "is -1, which is not a state"),

@@ -29,6 +29,11 @@ impl OpenedFile {
         Ok(Self { path: (path != "-").then(|| path.into()), ..file })
     }
 
+    /// For states that are in memory already.
+    pub fn of_raster(label: String, raster: Raster) -> Self {
+        Self { label, path: None, pattern: PatternFile::of_raster(raster), map: None, layers: None, saved: None }
+    }
+
     /// The bytes must have been unzipped.
     pub fn parse(label: String, bytes: Vec<u8>, notes: &mut Vec<Note>) -> Result<Self> {
         Self::parse_beside(label, bytes, &Sidecars::default(), notes)
@@ -57,16 +62,8 @@ impl OpenedFile {
         let Some(raster) = self.raster().filter(|raster| raster.place.if_placed(raster.size).is_some()) else {
             return Ok(None);
         };
-        let pattern =
-            PatternFile::of_raster(raster.clone().cropped(Some(crop)).map_err(|error| error.in_file(&self.label))?);
-        Ok(Some(Self {
-            label: self.label.clone(),
-            path: self.path.clone(),
-            pattern,
-            map: None,
-            layers: None,
-            saved: None,
-        }))
+        let part = raster.clone().cropped(Some(crop)).map_err(|error| error.in_file(&self.label))?;
+        Ok(Some(Self { path: self.path.clone(), ..Self::of_raster(self.label.clone(), part) }))
     }
 
     /// The rule that its header names, without a suffix.

@@ -32,8 +32,7 @@ pub fn read_layer(bytes: Vec<u8>, crop: Option<Crop>, sidecars: &Sidecars) -> Re
             text => return numbers::read_values(&text),
         },
     };
-    let is_placed = whole.place.if_placed(whole.size).is_some();
-    whole.cropped(crop.filter(|_| is_placed))
+    whole.cropped_if_placed(crop)
 }
 
 /// It is `None` for what may be text.

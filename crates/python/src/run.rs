@@ -7,7 +7,8 @@ use crate::settings::{Array, Settings, environment};
 use crate::work::{refuse_a_signal_handler, work};
 use cellweave_diagnostic::{Note, Result};
 use cellweave_engine::{CELLS, LayerInfo, Param, ParamValues, Progress, Rect, memory};
-use cellweave_exchange::{OpenedFile, Output, whole_board, write_weave};
+use cellweave_exchange::{OpenedFile, Output, board_rect, whole_board, write_weave};
+use cellweave_formats::raster::Georeference;
 use cellweave_picture::{Medium, write_png};
 use cellweave_recipe::{Config, Flags, InputFiles, Library, Revision, Workspace, replace_cells, replace_layer};
 use cellweave_scene::{Colouring, Course, Scene};
@@ -208,6 +209,35 @@ impl Run {
     fn extent(&self, py: Python) -> PyResult<(i64, i64, i64, i64)> {
         let Rect { x, y, width, height } = self.work(py, |scene, _, _| Ok(scene.extent()))?;
         Ok((x, y, width, height))
+    }
+
+    /// In rasterio's order.
+    fn transform(&self, py: Python) -> PyResult<Option<[f64; 6]>> {
+        let affine = |place: &Georeference| [place.cell_width, 0.0, place.west, 0.0, -place.cell_height, place.north];
+        self.with(py, |scene| scene.place().and_then(|place| place.if_placed(scene.size)).map(affine))
+    }
+
+    fn crs(&self, py: Python) -> PyResult<Option<String>> {
+        self.work(py, |scene, _, notes| {
+            let system = scene.place().and_then(Georeference::system);
+            if system.is_none() && scene.place().is_some_and(Georeference::has_a_system) {
+                let cause = "its coordinate system has neither an EPSG code nor a text";
+                notes.push(Note::new(format!(
+                    "{cause}; save a .tif, which has it, or give the raster as a rasterio dataset"
+                )));
+            }
+            Ok(system)
+        })
+    }
+
+    /// A byte for each cell, which is 1 on water.
+    fn read_water<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyByteArray>> {
+        let water = self.work(py, |scene, _, _| {
+            let rect = board_rect(scene)?;
+            memory::check(rect.area(), "a copy of the water")?;
+            Ok(Vec::from_iter(rect.cells().map(|(x, y)| u8::from(scene.world.ground().is_water(x, y)))))
+        })?;
+        byte_array(py, &water)
     }
 
     fn population(&self, py: Python) -> PyResult<u128> {

@@ -24,6 +24,8 @@ pub struct Settings {
     params: ParamValues,
     file: Option<PathBuf>,
     board: Option<Array>,
+    /// States that lie somewhere, as `f64`.
+    raster: Option<Array>,
     random: Option<f64>,
     place: Vec<String>,
     layers: BTreeMap<String, Values>,
@@ -56,6 +58,9 @@ pub struct Array {
     width: usize,
     height: usize,
     data: PyBackedBytes,
+    /// Where it lies, if it says.
+    transform: Option<[f64; 6]>,
+    crs: Option<String>,
 }
 
 impl Array {
@@ -72,7 +77,11 @@ impl Array {
     pub fn raster(&self) -> Result<Raster> {
         self.check_memory()?;
         let values = self.data.as_chunks().0.iter().map(|&bytes| f64::from_ne_bytes(bytes)).collect();
-        Ok(Raster::unplaced(Size::new(self.width, self.height), values))
+        let size = Size::new(self.width, self.height);
+        match self.transform {
+            Some(transform) => Raster::placed(size, values, transform, self.crs.as_deref()),
+            None => Ok(Raster::unplaced(size, values)),
+        }
     }
 }
 
@@ -110,6 +119,7 @@ impl Settings {
 
     fn into_flags(self) -> Result<Flags> {
         let board = self.board.map(|board| board.states().map(Arc::new)).transpose()?;
+        let raster = self.raster.map(|states| states.raster().map(Arc::new)).transpose()?;
         let layers = self.layers.into_iter().map(|(name, values)| Ok((name, values.into_source()?)));
         let crop = self.crop.map(Into::into);
         Ok(Flags {
@@ -119,7 +129,7 @@ impl Settings {
             edges: self.edges.as_deref().map(Edges::parse).transpose()?,
             seed: self.seed,
             set: self.params,
-            start: Start { file: self.file, board, random: self.random, place: self.place, ..Start::default() },
+            start: Start { file: self.file, raster, board, random: self.random, place: self.place, ..Start::default() },
             map: MapSource { raster: self.map.map(Values::into_source).transpose()?, crop, sea_level: self.sea_level },
             layers: layers.collect::<Result<_>>()?,
             ..Flags::default()

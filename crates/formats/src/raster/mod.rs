@@ -21,6 +21,7 @@ pub use sidecars::Sidecars;
 use cellweave_diagnostic::{Note, Result};
 use cellweave_engine::Size;
 use crop::Window;
+use place::Transform;
 
 /// A raster's values, row by row from the north; NaN where one is missing.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,6 +41,25 @@ impl Raster {
     /// One that lies nowhere.
     pub fn unplaced(size: Size, values: Vec<f64>) -> Self {
         Self::new(size, values, Georeference::unplaced(size.height))
+    }
+
+    /// One that an affine transform places north up, whose six numbers are in rasterio's order. `system` is `EPSG:CODE`, or
+    /// well-known text.
+    pub fn placed(size: Size, values: Vec<f64>, transform: [f64; 6], system: Option<&str>) -> Result<Self> {
+        let [across, skew_x, x, skew_y, down, y] = transform;
+        let transform = Transform { x, across, skew_x, y, skew_y, down };
+        let mut place = transform.place(size.height)?;
+        debug_assert!(!transform.runs_northwards(), "its rows must run from the north");
+        if let Some(system) = sidecars::checked_projection(system.unwrap_or_default())? {
+            place.set_system(&system, size);
+        }
+        Ok(Self::new(size, values, place))
+    }
+
+    /// Its part within a crop, if it lies somewhere.
+    pub fn cropped_if_placed(self, crop: Option<Crop>) -> Result<Self> {
+        let is_placed = self.place.if_placed(self.size).is_some();
+        self.cropped(crop.filter(|_| is_placed))
     }
 
     pub fn cropped(self, crop: Option<Crop>) -> Result<Self> {

@@ -190,6 +190,26 @@ impl Georeference {
         self.keys = [directory, model, citation].concat();
     }
 
+    /// From well-known text, or from `EPSG:CODE`. GIS programs know a system best by its code, so that is what is kept.
+    pub(super) fn set_system(&mut self, text: &str, size: Size) {
+        let text = text.trim();
+        let code = epsg_code_in(text);
+        let model = match text.get(..4) {
+            Some("PROJ") => Some(PROJECTED),
+            Some("GEOG") => Some(GEOGRAPHIC),
+            _ if text.contains('[') => None,
+            _ => Some(if self.is_in_degrees(size) { GEOGRAPHIC } else { PROJECTED }),
+        };
+        let Some((code, model)) = code.zip(model) else { return self.set_projection(&text.replace('|', " ")) };
+        let key = if model == PROJECTED { PROJECTED_CODE } else { GEOGRAPHIC_CODE };
+        self.keys = [[1, 1, 0, 2], [MODEL_TYPE, 0, 1, model], [key, 0, 1, code]].concat();
+    }
+
+    /// Its coordinate system as `EPSG:CODE` or as well-known text, if it is known so.
+    pub fn system(&self) -> Option<String> {
+        self.epsg_code().map(|code| format!("EPSG:{code}")).or(self.projection().map(String::from))
+    }
+
     /// The number of its coordinate system in the EPSG registry, if it is known so.
     pub fn epsg_code(&self) -> Option<u16> {
         let key = match self.key(MODEL_TYPE)? {
@@ -203,4 +223,12 @@ impl Georeference {
     pub fn has_a_system(&self) -> bool {
         self.key(MODEL_TYPE).is_some()
     }
+}
+
+/// Well-known text ends with the code of the whole system, if that has one: `AUTHORITY["EPSG","4326"]]`.
+fn epsg_code_in(text: &str) -> Option<u16> {
+    let upper = text.to_uppercase();
+    let (_, after) = upper.rsplit_once("EPSG")?;
+    let code = if text.contains('[') { after.strip_suffix("]]")? } else { after };
+    code.trim_matches([':', '"', ',', ' ']).parse().ok().filter(|code| (1..USER_DEFINED).contains(code))
 }

@@ -30,7 +30,7 @@ fn six_numbers<'a>(words: impl Iterator<Item = &'a str>) -> Option<[f64; 6]> {
     numbers?.try_into().ok()
 }
 
-fn checked_projection(text: &str) -> Result<Option<String>> {
+pub(super) fn checked_projection(text: &str) -> Result<Option<String>> {
     if text.len() > MAX_PROJECTION_BYTES {
         let error =
             Error::limit(format!("its coordinate system is longer than the limit of {MAX_PROJECTION_BYTES} bytes"));

@@ -19,7 +19,7 @@ pub fn read_map(source: &MapSource, environment: &Environment, notes: &mut Vec<N
             earth.map_err(|error| error.in_file(MapSource::EARTH))?
         }
         Some(RasterSource::File(path)) => sidecars::read_map(&environment.storage, path, source.crop, notes)?,
-        Some(RasterSource::Array(raster)) => Raster::clone(raster),
+        Some(RasterSource::Array(raster)) => Raster::clone(raster).cropped_if_placed(source.crop)?,
         None => {
             let error = Error::new("a crop or a sea level is set, but there is no map");
             return Err(error.adjust(Setting::Map, "give a file, or `earth`"));

@@ -55,9 +55,11 @@ impl Workspace {
 
     /// Opens the start's file, if it has one, and describes the run.
     pub fn describe(&self, flags: &Flags, notes: &mut Vec<Note>) -> Result<Description> {
-        let file =
-            self.start(flags).file.map(|path| OpenedFile::read(self.library.storage(), &path, notes)).transpose()?;
-        self.describe_with(flags, file.map(Arc::new), notes)
+        let start = self.start(flags);
+        let in_memory =
+            start.raster.map(|raster| OpenedFile::of_raster("the array of cells".into(), Arc::unwrap_or_clone(raster)));
+        let file = start.file.map(|path| OpenedFile::read(self.library.storage(), &path, notes)).transpose()?;
+        self.describe_with(flags, file.or(in_memory).map(Arc::new), notes)
     }
 
     /// Describes the run with this file in place of the start's, or with none.

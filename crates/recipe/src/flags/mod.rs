@@ -5,7 +5,7 @@ mod raster_source;
 pub use raster_source::RasterSource;
 
 use cellweave_engine::{Edges, Grid, Point, Size};
-use cellweave_formats::raster::Crop;
+use cellweave_formats::raster::{Crop, Raster};
 use cellweave_scene::{LoadedRuleset, Source};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -58,6 +58,8 @@ pub enum Purpose {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Start {
     pub file: Option<PathBuf>,
+    /// States that are in memory and lie somewhere. They are taken as a file of them would be.
+    pub raster: Option<Arc<Raster>>,
     /// States that are in memory already, for the middle of the world.
     pub board: Option<Arc<Grid>>,
     pub random: Option<f64>,
@@ -81,7 +83,11 @@ impl Start {
 
     /// Whether it has cells that someone chose, and that suit only the rulesets which they were chosen for.
     pub fn is_handmade(&self) -> bool {
-        self.file.is_some() || self.board.is_some() || !self.place.is_empty() || !self.cells.is_empty()
+        self.file.is_some()
+            || self.raster.is_some()
+            || self.board.is_some()
+            || !self.place.is_empty()
+            || !self.cells.is_empty()
     }
 }
 

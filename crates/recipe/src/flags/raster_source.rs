@@ -10,7 +10,7 @@ use std::sync::Arc;
 #[derive(Clone, Debug, PartialEq)]
 pub enum RasterSource {
     File(PathBuf),
-    /// It is in memory already. It lies nowhere, so no crop applies to it.
+    /// It is in memory already.
     Array(Arc<Raster>),
 }
 
@@ -32,6 +32,7 @@ impl RasterSource {
     ) -> Result<Arc<Raster>> {
         match self {
             Self::File(path) => sidecars::read_layer(storage, path, crop, notes).map(Arc::new),
+            Self::Array(raster) if crop.is_some() => Raster::clone(raster).cropped_if_placed(crop).map(Arc::new),
             Self::Array(raster) => Ok(raster.clone()),
         }
     }
