@@ -9,8 +9,10 @@ use cellweave_recipe::Revised;
 
 #[derive(Default)]
 pub struct Reviser {
-    running: Option<(Pending, Task<(Revised, Vec<Note>)>)>,
+    running: Option<(Pending, Task<Prepared>)>,
 }
+
+type Prepared = (Revised, Vec<Note>);
 
 pub struct Conclusion {
     pub asked: Pending,

@@ -11,7 +11,7 @@ use std::time::Duration;
 impl Desk {
     fn search_for_a_glider(&mut self) -> ObjectView {
         self.keys("ctrl+f");
-        while !self.frame().finds.shelf.first().is_some_and(|first| first.object.displacement != (0, 0)) {
+        while self.frame().finds.shelf.first().is_none_or(|first| first.object.displacement == (0, 0)) {
             assert!(self.run_a_job(|lane| lane == Lane::Background));
         }
         self.frame().finds.shelf[0].clone()
