@@ -104,10 +104,6 @@ impl LoadedRuleset {
         printable(&self.info.about)
     }
 
-    pub fn state_name(&self, state: u8) -> Option<&str> {
-        self.info.state_names.get(usize::from(state)).map(String::as_str).filter(|name| !name.is_empty())
-    }
-
     /// Whether its states seem to be kinds, not amounts, and it has no colours that tell them apart.
     pub(crate) fn needs_distinct_colours(&self) -> bool {
         let are_kinds = !self.info.state_names.is_empty() || self.rule.has_blocks() || self.rule.counts_states();

@@ -90,10 +90,6 @@ impl Source {
         if let Some(ScriptOrigin::Draft(base)) = self.origin() { base } else { self }
     }
 
-    pub fn is_a_draft(&self) -> bool {
-        matches!(self.origin(), Some(ScriptOrigin::Draft(_)))
-    }
-
     /// Whether it is, or is an edit of, a script that is in no file.
     pub fn is_unfiled(&self) -> bool {
         self.base().origin() == Some(&ScriptOrigin::Saved)
