@@ -1,7 +1,7 @@
 #![no_main]
 //! What lies beside a raster: a world file, a `.prj`, an `.aux.xml` or a `.msk`.
 
-use cellweave_formats::raster::{Sidecars};
+use cellweave_formats::raster::Sidecars;
 
 const GRID: &str = "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 2\n3 4\n";
 
