@@ -86,7 +86,7 @@ pub struct WorldFlags {
     /// Turn each state s of the start into max_state - s
     #[arg(long)]
     invert: bool,
-    /// A GeoTIFF, ESRI ASCII grid, .npy or PNG to run on, or `earth`
+    /// A GeoTIFF, ESRI ASCII grid, .npy or PNG to run on, or `earth`; FILE@2 is its second band
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
     /// Keep the cells of the map and of other rasters whose centres lie in this box
@@ -95,7 +95,7 @@ pub struct WorldFlags {
     /// The map is water below this value
     #[arg(long, value_name = "V", value_parser = number, allow_negative_numbers = true)]
     sea_level: Option<f64>,
-    /// A layer's first values, from a raster, a .npy or a CSV board; repeatable
+    /// A layer's first values, from a raster, a .npy or a CSV board; FILE@2 is its second band; repeatable
     #[arg(long, value_name = "NAME=FILE", value_parser = layer)]
     layer: Vec<(String, PathBuf)>,
     /// The layer that is drawn, and that pictures, rasters, .csv and .npy hold; or `cells`
@@ -115,8 +115,8 @@ impl From<WorldFlags> for Flags {
             seed: flags.seed,
             set: flags.set.into_iter().collect(),
             start: Start { file, random, place, scatter, fill, diagonal, invert, ..Start::default() },
-            map: MapSource { raster: flags.map.map(RasterSource::File), crop: flags.crop, sea_level: flags.sea_level },
-            layers: flags.layer.into_iter().map(|(name, path)| (name, RasterSource::File(path))).collect(),
+            map: MapSource { raster: flags.map.map(RasterSource::named), crop: flags.crop, sea_level: flags.sea_level },
+            layers: flags.layer.into_iter().map(|(name, path)| (name, RasterSource::named(path))).collect(),
             show: flags.show,
             ..Self::default()
         }

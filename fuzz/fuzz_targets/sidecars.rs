@@ -1,7 +1,7 @@
 #![no_main]
 //! What lies beside a raster: a world file, a `.prj`, an `.aux.xml` or a `.msk`.
 
-use cellweave_formats::raster::Sidecars;
+use cellweave_formats::raster::{Sidecars, Subset};
 
 const GRID: &str = "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 2\n3 4\n";
 
@@ -12,7 +12,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     _ = sidecars.add_projection(&text);
     _ = sidecars.add_auxiliary(&text);
     _ = sidecars.add_mask(bytes.to_vec());
-    if let Ok(map) = cellweave_formats::read_map(GRID.into(), Some([0.0, 0.0, 3.0, 3.0].into()), &sidecars) {
+    let subset = Subset::within(Some([0.0, 0.0, 3.0, 3.0].into()));
+    if let Ok(map) = cellweave_formats::read_map(GRID.into(), subset, &sidecars) {
         assert_eq!(map.values.len() as u128, map.size.area());
     }
 });

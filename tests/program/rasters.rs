@@ -59,11 +59,14 @@ fn float_values(folder: &Folder, name: &str) -> Vec<f64> {
     std::fs::read(folder.path(name)).unwrap().as_chunks().0.iter().map(|&bytes| f64::from_ne_bytes(bytes)).collect()
 }
 
-/// Rounded as a layer's are, and `None` where one is missing.
+/// Rounded as a layer's are, and `None` where one is missing. The name may end with a band.
 fn gdals_values(folder: &Folder, name: &str) -> Vec<Option<f32>> {
+    let (name, band) = name.split_once('@').unwrap_or((name, "1"));
     folder.tool(
         "gdal_translate",
-        &format!("-of ENVI -ot Float64 -unscale -b 1 -b mask,1 -mask none -co INTERLEAVE=BSQ {name} truth.bin"),
+        &format!(
+            "-of ENVI -ot Float64 -unscale -b {band} -b mask,{band} -mask none -co INTERLEAVE=BSQ {name} truth.bin"
+        ),
     );
     let bands = float_values(folder, "truth.bin");
     let (values, mask) = bands.split_at(bands.len() / 2);
@@ -247,6 +250,90 @@ fn a_last_band_hides_values_only_where_gdal_takes_it_for_alpha() {
     }
     assert_has(&folder.notes("run -r layer.rhai --layer v=stack.tif"), &["3 bands", "1 values are missing", "NaN"]);
     assert_has(&folder.notes("run -r life --map stack.tif"), &["stack.tif", "3 bands"]);
+}
+
+#[test]
+fn each_band_has_gdals_values() {
+    if !have(&GDAL) {
+        return;
+    }
+    let folder = Folder::new();
+    folder.write("in.asc", grid(&mut Dice::new(3), 9));
+    let bands = "-ot Byte -b 1 -b 1 -b 1 -b 1 -scale_2 0 1 0 2 -scale_3 0 1 3 4 -scale_4 0 1 0 20";
+    let meanings = r#"<PAMDataset>
+        <PAMRasterBand band="1"><Scale>9</Scale></PAMRasterBand>
+        <PAMRasterBand band="2"><NoDataValue>4</NoDataValue><Offset>100</Offset></PAMRasterBand>
+    </PAMDataset>"#;
+    let plain = "-co PHOTOMETRIC=MINISBLACK";
+    let cases = [
+        (format!("{plain} -co INTERLEAVE=PIXEL -co COMPRESS=LZW -co PREDICTOR=2"), None),
+        (format!("{plain} -co INTERLEAVE=BAND -co TILED=YES -a_nodata 6 -a_scale 0.5"), None),
+        (format!("{plain} -mask 1"), None),
+        (plain.into(), Some(meanings)),
+        ("-colorinterp_4 alpha".into(), None),
+    ];
+    for (case, (options, auxiliary)) in cases.iter().enumerate() {
+        folder.tool("gdal_translate", &format!("{bands} {options} in.asc {case}.tif"));
+        if let Some(auxiliary) = auxiliary {
+            folder.write(&format!("{case}.tif.aux.xml"), auxiliary);
+        }
+        for name in (1..=4).map(|band| format!("{case}.tif@{band}")) {
+            assert!(our_values(&folder, &name) == gdals_values(&folder, &name), "{name}: {options}");
+        }
+    }
+    assert!(our_values(&folder, "0.tif@2") != our_values(&folder, "0.tif@3"));
+    assert!(!folder.notes("run -r life --map 0.tif@1").contains("bands"));
+}
+
+/// Three bands of two cells, as numpy saves `np.arange(6, dtype="u1").reshape(3, 1, 2)` in either order.
+fn npy_of_bands(is_by_columns: bool) -> Vec<u8> {
+    let (order, values) = if is_by_columns { ("True", [0, 2, 4, 1, 3, 5]) } else { ("False", [0, 1, 2, 3, 4, 5]) };
+    let header = format!("{{'descr': '|u1', 'fortran_order': {order}, 'shape': (3, 1, 2), }}\n");
+    [b"\x93NUMPY\x01\x00", &[header.len() as u8, 0][..], header.as_bytes(), &values].concat()
+}
+
+#[test]
+fn a_band_of_an_array_is_a_layer_or_a_map() {
+    let folder = Folder::new();
+    for is_by_columns in [false, true] {
+        folder.write("a@b.npy", npy_of_bands(is_by_columns));
+        assert_eq!(our_values(&folder, "a@b.npy@2"), [Some(2.0), Some(3.0)]);
+    }
+    folder.write("bands.toml", "map.file = 'a@b.npy@3'\nmap.sea_level = 4.5\nlayers.v = 'a@b.npy@1'");
+    assert_eq!(folder.values("-r layer.rhai --config bands.toml"), [[0.0, 1.0]]);
+    assert_eq!(folder.json("-r layer.rhai --config bands.toml")["water"], 1);
+}
+
+#[test]
+fn a_band_that_is_not_there_is_refused() {
+    let folder = Folder::new();
+    let whole = npy_of_bands(false);
+    folder.write("a.npy", &whole).write("short.npy", &whole[..whole.len() - 1]);
+    folder.ok("run -r life --size 4x4 -o b.asc -o c.png -o d.tif");
+    for (name, words) in [
+        ("a.npy@4", "from @1 to @3"),
+        ("a.npy@0", "from @1 to @3"),
+        ("a.npy", "FILE@1"),
+        ("short.npy@1", "ends before its last value"),
+        ("b.asc@2", "only one band"),
+        ("c.png@1", "brightness"),
+        ("d.tif@2", "only one band"),
+    ] {
+        assert_has(&folder.refused(&format!("run -r life --map {name}")), &[words]);
+    }
+}
+
+#[test]
+fn runs_on_different_bands_are_not_joined() {
+    let folder = Folder::new();
+    folder.write("a.npy", npy_of_bands(false)).write("layer.rhai", LAYER);
+    for (input, column) in [("--map ", "map.band"), ("--layer v=", "layers.v.band")] {
+        for part in [1, 2] {
+            let runs = format!("-n 1 --seeds 2 --part {part}/2 --probability 1={part}.tif");
+            folder.ok(&format!("sweep -r layer.rhai {input}a.npy@{part} {runs}"));
+        }
+        assert_has(&folder.refused("join 1.tif 2.tif -o all.tif"), &[column]);
+    }
 }
 
 #[test]

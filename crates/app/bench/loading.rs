@@ -89,8 +89,11 @@ fn terrain(bench: &Bench) -> Result<()> {
 /// Europe and Africa, enlarged.
 fn large_map(bench: &Bench) -> Result<PlacedMap> {
     let crop = Crop { west: -20.0, south: 0.0, east: 40.0, north: 60.0 };
-    let small =
-        cellweave_formats::read_map(bench.library.assets().earth.to_vec(), Some(crop), &raster::Sidecars::default())?;
+    let small = cellweave_formats::read_map(
+        bench.library.assets().earth.to_vec(),
+        raster::Subset::within(Some(crop)),
+        &raster::Sidecars::default(),
+    )?;
     let value = |i: usize| {
         let x = i % MAP_SIDE * small.size.width / MAP_SIDE;
         let y = i / MAP_SIDE * small.size.height / MAP_SIDE;

@@ -59,7 +59,7 @@ fn read(path: &Path) -> Result<ProbabilityMap> {
     };
     let origin = Origin::from_items(&items)?;
     let Raster { size: Size { width, height }, values, place, .. } =
-        cellweave_formats::read_map(bytes, None, &raster::Sidecars::default())?;
+        cellweave_formats::read_map(bytes, raster::Subset::default(), &raster::Sidecars::default())?;
     let cells = values.into_iter().map(|share| (share * f64::from(runs)).round()).collect();
     Ok(ProbabilityMap { state, runs: runs.into(), hits: Grid { width, height, cells }, place, origin })
 }

@@ -42,6 +42,9 @@ pub fn settings(description: &Description, scene: &Scene) -> Row {
     if scene.map.is_some() || source.crop.is_some() {
         let crop = source.crop;
         row.text("map.file", &path_text(source.path()));
+        if let Some(band) = source.band() {
+            row.number("map.band", band);
+        }
         row.maybe("map.west", crop.map(|crop| crop.west));
         row.maybe("map.south", crop.map(|crop| crop.south));
         row.maybe("map.east", crop.map(|crop| crop.east));
@@ -50,6 +53,9 @@ pub fn settings(description: &Description, scene: &Scene) -> Row {
     }
     for (name, layer) in &description.layers {
         row.text(&format!("layers.{name}.file"), &path_text(layer.raster.path()));
+        if let Some(band) = layer.raster.band() {
+            row.number(format!("layers.{name}.band"), band);
+        }
     }
     if let Some(colony) = &scene.colony {
         row.fields("setting.organisms", colony.settings());

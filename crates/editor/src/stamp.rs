@@ -5,7 +5,7 @@ use crate::piece::Piece;
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{Grid, LiveCell, Pattern, Point, Rect, Sparse};
 use cellweave_exchange::PastedPattern;
-use cellweave_formats::raster::{Raster, Sidecars};
+use cellweave_formats::raster::{Raster, Sidecars, Subset};
 use cellweave_protocol::{Brush, Command, StampSource, StudioCommand};
 use cellweave_scene::{MAX_AREA, MAX_LISTED_CELLS, Scene, patterns};
 
@@ -42,10 +42,9 @@ impl Stamp {
 
     /// A pattern that cannot be pasted into this scene is offered as a world of its own.
     pub fn from_text(text: String, scene: &Scene, brush: &Brush, notices: &mut Notices) -> Result<Option<Self>> {
-        if let Some(Raster { size, values, .. }) = scene
-            .shown()
-            .and_then(|_| cellweave_formats::read_layer(text.clone().into(), None, &Sidecars::default()).ok())
-        {
+        if let Some(Raster { size, values, .. }) = scene.shown().and_then(|_| {
+            cellweave_formats::read_layer(text.clone().into(), Subset::default(), &Sidecars::default()).ok()
+        }) {
             notices.stress(Topic::Stamp, "Click to lay the values");
             let piece = Piece::Values(Grid { width: size.width, height: size.height, cells: values });
             return Ok(Some(Self { piece, source: StampSource::Clipboard }));

@@ -1,7 +1,7 @@
 //! The files that GIS programs put beside a raster: read with it, and removed when it is written anew.
 
 use cellweave_diagnostic::{Note, Result};
-use cellweave_formats::raster::{Crop, Raster, Sidecars};
+use cellweave_formats::raster::{Raster, Sidecars, Subset};
 use cellweave_storage::{Storage, file_label};
 use std::path::{Path, PathBuf};
 
@@ -9,12 +9,12 @@ use std::path::{Path, PathBuf};
 const RASTER_EXTENSIONS: [&str; 8] = ["tif", "tiff", "png", "asc", "txt", "agr", "grd", "npy"];
 
 /// A map, with all that lies beside it.
-pub fn read_map(storage: &Storage, path: &Path, crop: Option<Crop>, notes: &mut Vec<Note>) -> Result<Raster> {
-    labelled(cellweave_formats::read_map(storage.bytes(path)?, crop, &beside(storage, path)?), path, notes)
+pub fn read_map(storage: &Storage, path: &Path, subset: Subset, notes: &mut Vec<Note>) -> Result<Raster> {
+    labelled(cellweave_formats::read_map(storage.bytes(path)?, subset, &beside(storage, path)?), path, notes)
 }
 
-pub fn read_layer(storage: &Storage, path: &Path, crop: Option<Crop>, notes: &mut Vec<Note>) -> Result<Raster> {
-    labelled(cellweave_formats::read_layer(storage.bytes(path)?, crop, &beside(storage, path)?), path, notes)
+pub fn read_layer(storage: &Storage, path: &Path, subset: Subset, notes: &mut Vec<Note>) -> Result<Raster> {
+    labelled(cellweave_formats::read_layer(storage.bytes(path)?, subset, &beside(storage, path)?), path, notes)
 }
 
 /// Names the file in its error, or in its notes.

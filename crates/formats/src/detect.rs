@@ -2,7 +2,7 @@
 
 use crate::detect_raster::read_map;
 use crate::pattern_file::PatternFile;
-use crate::raster::Sidecars;
+use crate::raster::{Sidecars, Subset};
 use crate::{archive, image, macrocell, mcell, npy, numbers, plain, raster, rle, rule_file, text};
 use cellweave_diagnostic::{Error, Result, Setting};
 
@@ -15,11 +15,11 @@ pub fn read(bytes: Vec<u8>, sidecars: &Sidecars) -> Result<PatternFile> {
         return archive::read(&bytes);
     }
     if raster::is_tiff(&bytes) || bytes.starts_with(npy::SIGNATURE) {
-        return read_map(bytes, None, sidecars).map(PatternFile::of_raster);
+        return read_map(bytes, Subset::default(), sidecars).map(PatternFile::of_raster);
     }
     let text = text::decode(bytes)?;
     if raster::ascii::is_grid(&text) {
-        return sidecars.apply(raster::ascii::read(&text)?).map(PatternFile::of_raster);
+        return sidecars.apply(raster::ascii::read(&text)?, 0).map(PatternFile::of_raster);
     }
     read_text(&text)
 }

@@ -1,47 +1,56 @@
 //! Tells a raster's format by its content.
 
-use crate::raster::{Crop, Raster, Sidecars, ascii, geotiff, is_tiff};
+use crate::raster::{Raster, Sidecars, Subset, ascii, geotiff, is_tiff};
 use crate::{archive, image, npy, numbers, text};
 use cellweave_diagnostic::{Error, Result};
 
 /// Reads a map in any format, told by its content. It must have been through [`text::unzip`].
-pub fn read_map(bytes: Vec<u8>, crop: Option<Crop>, sidecars: &Sidecars) -> Result<Raster> {
+pub fn read_map(bytes: Vec<u8>, subset: Subset, sidecars: &Sidecars) -> Result<Raster> {
     if is_tiff(&bytes) {
-        return geotiff::read(&bytes, crop, sidecars);
+        return geotiff::read(&bytes, subset, sidecars);
+    }
+    if let Some((array, band)) = read_array(&bytes, subset)? {
+        return sidecars.apply(array, band)?.cropped(subset.crop);
     }
     let unknown = || {
         Error::new("this is not a GeoTIFF, an ESRI ASCII grid, a .npy or a PNG")
             .cure("convert it, as with gdal_translate IN OUT.tif")
     };
-    let whole = match read_array(&bytes) {
-        Some(array) => array?,
-        None => ascii::read(&text::decode(bytes).ok().filter(|text| ascii::is_grid(text)).ok_or_else(unknown)?)?,
-    };
-    sidecars.apply(whole)?.cropped(crop)
+    let text = text::decode(bytes).ok().filter(|text| ascii::is_grid(text)).ok_or_else(unknown)?;
+    let band = subset.band_index(1)?;
+    sidecars.apply(ascii::read(&text)?, band)?.cropped(subset.crop)
 }
 
 /// The same for a layer, which may also be a CSV board. What lies nowhere is not cropped.
-pub fn read_layer(bytes: Vec<u8>, crop: Option<Crop>, sidecars: &Sidecars) -> Result<Raster> {
+pub fn read_layer(bytes: Vec<u8>, subset: Subset, sidecars: &Sidecars) -> Result<Raster> {
     if is_tiff(&bytes) {
-        return geotiff::read(&bytes, crop, sidecars);
+        return geotiff::read(&bytes, subset, sidecars);
     }
-    let whole = match read_array(&bytes) {
-        Some(array) => sidecars.apply(array?)?,
-        None => match text::decode(bytes)? {
-            text if ascii::is_grid(&text) => return sidecars.apply(ascii::read(&text)?)?.cropped(crop),
-            text => return numbers::read_values(&text),
-        },
-    };
-    whole.cropped_if_placed(crop)
+    if let Some((array, band)) = read_array(&bytes, subset)? {
+        return sidecars.apply(array, band)?.cropped_if_placed(subset.crop);
+    }
+    let text = text::decode(bytes)?;
+    let band = subset.band_index(1)?;
+    if ascii::is_grid(&text) {
+        return sidecars.apply(ascii::read(&text)?, band)?.cropped(subset.crop);
+    }
+    numbers::read_values(&text)
 }
 
-/// It is `None` for what may be text.
-fn read_array(bytes: &[u8]) -> Option<Result<Raster>> {
+/// A whole band, and its number from 0. It is `None` for what may be text.
+fn read_array(bytes: &[u8], subset: Subset) -> Result<Option<(Raster, usize)>> {
     if archive::is_archive(bytes) {
-        return Some(Err(archive::no_raster(bytes)));
+        return Err(archive::no_raster(bytes));
     }
     if bytes.starts_with(npy::SIGNATURE) {
-        return Some(npy::read(bytes));
+        return npy::read(bytes, subset).map(Some);
     }
-    bytes.starts_with(image::SIGNATURE).then(|| image::read_raster(bytes))
+    if !bytes.starts_with(image::SIGNATURE) {
+        return Ok(None);
+    }
+    if let Some(band) = subset.band {
+        let error = Error::new("a PNG is read by its brightness, not by bands");
+        return Err(error.cure(format!("leave out @{band}, or convert it with gdal_translate IN.png OUT.tif")));
+    }
+    Ok(Some((image::read_raster(bytes)?, 0)))
 }

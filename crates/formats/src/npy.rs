@@ -1,6 +1,6 @@
 //! numpy's `.npy` files.
 
-use crate::raster::{MAX_CELLS, Raster};
+use crate::raster::{MAX_CELLS, Raster, Subset};
 use crate::sheet::{Samples, Sheet};
 use cellweave_diagnostic::{Error, Result, clip};
 use cellweave_engine::{Size, memory};
@@ -11,16 +11,18 @@ pub(crate) const SIGNATURE: &[u8] = b"\x93NUMPY";
 /// With room for any shape, so that a header can be written again when the number of frames is known.
 const HEADER_BYTES: usize = 128;
 
-pub(crate) fn read(bytes: &[u8]) -> Result<Raster> {
+/// A whole band, and its number from 0. Bands lie along the first of three axes.
+pub(crate) fn read(bytes: &[u8], subset: Subset) -> Result<(Raster, usize)> {
     let (header, data) = split(bytes).ok_or_else(|| damaged("it ends within its header"))?;
     let Header { descr, is_by_columns, shape } = Header::parse(&String::from_utf8_lossy(header))?;
-    let (height, width) = match shape[..] {
-        [width] => (1, width),
-        [height, width] | [1, height, width] | [height, width, 1] => (height, width),
+    let (bands, height, width) = match shape[..] {
+        [width] => (1, 1, width),
+        [height, width] | [1, height, width] | [height, width, 1] => (1, height, width),
+        [bands @ (1..), height, width] if subset.band.is_some() => (bands, height, width),
         _ => {
             let error =
                 Error::new(format!("the array has the shape {}, which is no board's", clip(&format!("{shape:?}"))));
-            return Err(error.cure("save one of shape (height, width), such as frames[-1]"));
+            return Err(error.cure("save one of shape (height, width), such as frames[-1]; for a map or a layer, FILE@1 names the first frame"));
         }
     };
     let cells = u128::from(width) * u128::from(height);
@@ -32,11 +34,17 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Raster> {
     }
     let size = Size::new(width as usize, height as usize);
     memory::check(2 * cells * size_of::<f64>() as u128, format_args!("{size} values"))?;
-    let mut values = numbers(&descr, data, cells as usize)?;
+    let cells = cells as usize;
+    let bands = usize::try_from(bands).unwrap_or(usize::MAX);
+    let band = subset.band_index(bands)?;
+    let (first, step) = if is_by_columns { (band, bands) } else { (band.saturating_mul(cells), 1) };
+    let is_big_endian = descr.starts_with('>');
+    let stored = Values { data, total: bands.saturating_mul(cells), first, step, count: cells, is_big_endian };
+    let mut values = numbers(&descr, stored)?;
     if is_by_columns {
         values = (0..values.len()).map(|i| values[i % size.width * size.height + i / size.width]).collect();
     }
-    Ok(Raster::unplaced(size, values))
+    Ok((Raster::unplaced(size, values), band))
 }
 
 fn damaged(how: &str) -> Error {
@@ -89,9 +97,13 @@ impl Header {
     }
 }
 
-/// The values of an array, as they lie in the file.
+/// The values of a band, as they lie in the file.
 struct Values<'a> {
     data: &'a [u8],
+    /// Of all bands.
+    total: usize,
+    first: usize,
+    step: usize,
     count: usize,
     is_big_endian: bool,
 }
@@ -99,19 +111,18 @@ struct Values<'a> {
 impl Values<'_> {
     fn read<const BYTES: usize>(self, from_le_bytes: impl Fn([u8; BYTES]) -> f64) -> Result<Vec<f64>> {
         let (items, _) = self.data.as_chunks();
-        let items = items.get(..self.count).ok_or_else(|| damaged("it ends before its last value"))?;
+        let items = items.get(..self.total).ok_or_else(|| damaged("it ends before its last value"))?;
         let number = |mut bytes: [u8; BYTES]| {
             if self.is_big_endian {
                 bytes.reverse();
             }
             from_le_bytes(bytes)
         };
-        Ok(items.iter().copied().map(number).collect())
+        Ok(items[self.first..].iter().step_by(self.step).take(self.count).copied().map(number).collect())
     }
 }
 
-fn numbers(descr: &str, data: &[u8], count: usize) -> Result<Vec<f64>> {
-    let values = Values { data, count, is_big_endian: descr.starts_with('>') };
+fn numbers(descr: &str, values: Values) -> Result<Vec<f64>> {
     match descr.strip_prefix(['<', '>', '|', '=']).unwrap_or(descr) {
         // To numpy any byte but 0 is true, and Pillow writes 255.
         "b1" => values.read(|[byte]| f64::from(byte != 0)),

@@ -94,7 +94,7 @@ proptest! {
         npy::write_header(&mut array, &sheet, None).and_then(|()| npy::write_values(&mut array, &sheet)).unwrap();
         sheet.write_csv(&mut csv).unwrap();
         for (bytes, has_place) in [(ascii, true), (tiff.into_inner(), true), (array, false), (csv, false)] {
-            let read = crate::read_layer(bytes, None, &Default::default()).unwrap();
+            let read = crate::read_layer(bytes, Default::default(), &Default::default()).unwrap();
             prop_assert_eq!(read.place.if_placed(read.size), has_place.then_some(&place));
             let held = Grid { cells: read.values, ..values }.map(|value| if value.is_nan() { value } else { range.saturate(value) });
             prop_assert_eq!(format!("{held:?}"), format!("{values:?}"));
@@ -112,7 +112,7 @@ proptest! {
     #[test]
     fn noise_is_read_or_refused_with_a_cause(start in "(x = 1, y = 1\n|#Life 1.05\n|#Life 1.06\n|\\[M2\\]\n|x,y\n|#CXRLE Pos=|ncols 1 |)", noise in "[-0-9bopyAX.*$!#P,;\" \né]{0,40}") {
         let text = start + &noise;
-        let results = [read_text(&text).map(drop), crate::read_map(text.into(), None, &Default::default()).map(drop), rule_string::parse(&noise).map(drop)];
+        let results = [read_text(&text).map(drop), crate::read_map(text.into(), Default::default(), &Default::default()).map(drop), rule_string::parse(&noise).map(drop)];
         prop_assert!(results.iter().all(|result| result.as_ref().err().is_none_or(|error| !error.cause().is_empty())));
     }
 }

@@ -89,7 +89,7 @@ impl Values {
     fn into_source(self) -> Result<RasterSource> {
         Ok(match self {
             Self::Array(array) => RasterSource::Array(array.raster()?.into()),
-            Self::File(path) => RasterSource::File(path),
+            Self::File(path) => RasterSource::named(path),
         })
     }
 }

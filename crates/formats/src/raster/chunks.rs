@@ -168,6 +168,11 @@ impl<'a> Chunks<'a> {
         Ok(values)
     }
 
+    /// The opacities of a band of another image. A mask has one band for all of those, or one for each.
+    pub fn read_as_mask(&mut self, band: usize, columns: Range<usize>, rows: Range<usize>) -> Result<Vec<f64>> {
+        self.read(band.min(self.bands - 1), columns, rows, 0.0)
+    }
+
     /// The first rows of a chunk, unless it is left out.
     fn unpack(&mut self, index: usize, rows: usize) -> Result<Option<Vec<u8>>> {
         let (&offset, &count) = self

@@ -1,12 +1,12 @@
-//! GeoTIFF, read as GDAL reads it. Of several bands only the first is taken.
+//! GeoTIFF, read as GDAL reads it.
 
 use super::chunks::{Chunks, first_directory};
-use super::crop::{Crop, Window};
+use super::crop::Window;
 use super::directory::{Directory, GDAL_METADATA};
 use super::meaning::{self, Meaning};
 use super::metadata::{self, Metadata};
 use super::place::{Georeference, Transform, needs_warping};
-use super::{Raster, Sidecars, reverse_rows};
+use super::{Raster, Sidecars, Subset, reverse_rows};
 use crate::sheet::{Samples, Sheet};
 use cellweave_diagnostic::{Error, Note, Result};
 use std::io::{Seek, Write};
@@ -19,40 +19,41 @@ use tiff::{TiffError, TiffResult};
 const RASTER_TYPE: u16 = 1025;
 const VERTICAL_SYSTEM: u16 = 4096;
 
-pub(crate) fn read(bytes: &[u8], crop: Option<Crop>, sidecars: &Sidecars) -> Result<Raster> {
+pub(crate) fn read(bytes: &[u8], subset: Subset, sidecars: &Sidecars) -> Result<Raster> {
     let tags = &first_directory(bytes)?;
     let metadata = Metadata::of(tags);
     let mut image = Chunks::of(bytes, tags)?;
     let size = image.size;
+    let band = subset.band_index(image.bands)?;
     let transform = sidecars.transform(transform(tags)?);
     let mut place =
         transform.map_or(Ok(Georeference::unplaced(size.height)), |transform| transform.place(size.height))?;
     read_system(tags, &mut place);
     let vertical = if image.bands == 1 { vertical_meaning(tags, &place) } else { Meaning::default() };
-    let meaning = sidecars.meaning.or(own_meaning(tags, &metadata)).or(vertical);
+    let meaning = sidecars.meaning(band).or(own_meaning(tags, &metadata, band)).or(vertical);
     sidecars.project(&mut place);
     let alpha_band = alpha_band(tags, &metadata, sidecars, image.bands);
     let bands_of_values = image.bands - usize::from(alpha_band.is_some());
     // In GDAL, nodata takes the place of an alpha band.
-    let alpha_band = alpha_band.filter(|_| meaning.nodata.is_none());
+    let alpha_band = alpha_band.filter(|&alpha| alpha != band && meaning.nodata.is_none());
     let mut mask = inner_mask(bytes, &image)?.or(sidecars.mask(size)?);
     let runs_northwards = transform.is_some_and(|transform| transform.runs_northwards());
-    let mut raster = Window::of(&place, size, crop)?.gather(|columns, rows| {
+    let mut raster = Window::of(&place, size, subset.crop)?.gather(|columns, rows| {
         let rows = if runs_northwards { size.height - rows.end..size.height - rows.start } else { rows };
-        let mut values = image.read(0, columns.clone(), rows.clone(), meaning.nodata.unwrap_or(0.0))?;
+        let mut values = image.read(band, columns.clone(), rows.clone(), meaning.nodata.unwrap_or(0.0))?;
         meaning.apply(&mut values, image.has_narrow_floats());
         if let Some(mask) = &mut mask {
-            meaning::mask(&mut values, &mask.read(0, columns.clone(), rows, 0.0)?);
-        } else if let Some(band) = alpha_band {
-            meaning::mask(&mut values, &image.read(band, columns.clone(), rows, 0.0)?);
+            meaning::mask(&mut values, &mask.read_as_mask(band, columns.clone(), rows)?);
+        } else if let Some(alpha) = alpha_band {
+            meaning::mask(&mut values, &image.read(alpha, columns.clone(), rows, 0.0)?);
         }
         if runs_northwards {
             reverse_rows(&mut values, columns.len());
         }
         Ok(values)
     })?;
-    if bands_of_values > 1 {
-        let cure = "for another, extract it as with gdal_translate -b 2 IN OUT.tif";
+    if bands_of_values > 1 && subset.band.is_none() {
+        let cure = "for a map or a layer, FILE@2 names another";
         raster.notes.push(Note::new(format!("it has {bands_of_values} bands, of which the first is read; {cure}")));
     }
     Ok(raster)
@@ -75,9 +76,9 @@ fn inner_mask<'a>(bytes: &'a [u8], image: &Chunks) -> Result<Option<Chunks<'a>>>
     Ok(mask.filter(|mask| mask.size == image.size))
 }
 
-fn own_meaning(tags: &Directory, metadata: &Metadata) -> Meaning {
+fn own_meaning(tags: &Directory, metadata: &Metadata, band: usize) -> Meaning {
     let nodata = tags.text(Tag::GdalNodata).trim().parse().ok();
-    let number = |role: &str| metadata.of_band(0, role)?.trim().parse().ok();
+    let number = |role: &str| metadata.of_band(band, role)?.trim().parse().ok();
     Meaning { nodata, scale: number("scale"), offset: number("offset") }
 }
 

@@ -11,12 +11,14 @@ mod meaning;
 mod metadata;
 mod place;
 mod sidecars;
+mod subset;
 
 pub(crate) use chunks::bits_at;
 pub use crop::Crop;
 pub(crate) use crop::MAX_CELLS;
 pub use place::{Coordinates, Georeference};
 pub use sidecars::Sidecars;
+pub use subset::Subset;
 
 use cellweave_diagnostic::{Note, Result};
 use cellweave_engine::Size;

@@ -19,10 +19,15 @@ pub struct Sidecars {
     /// As in GDAL, what an `.aux.xml` says beats what the raster says itself.
     auxiliary_transform: Option<Transform>,
     auxiliary_projection: Option<String>,
-    pub(super) meaning: Meaning,
-    /// What some bands are, such as `Alpha`, by their numbers from 0.
-    interpretations: BTreeMap<usize, String>,
+    /// By their numbers from 0.
+    bands: BTreeMap<usize, Band>,
     mask: Option<Vec<u8>>,
+}
+
+struct Band {
+    meaning: Meaning,
+    /// What it is, such as `Alpha`.
+    interpretation: Option<String>,
 }
 
 fn six_numbers<'a>(words: impl Iterator<Item = &'a str>) -> Option<[f64; 6]> {
@@ -72,18 +77,19 @@ impl Sidecars {
             let [x, across, skew_x, y, skew_y, down] = numbers;
             self.auxiliary_transform = Some(Transform { x, across, skew_x, y, skew_y, down });
         }
-        let interpretation = |band: Node| {
-            let number = band.attribute("band")?.parse::<usize>().ok()?.checked_sub(1)?;
-            Some((number, child_text(band, "ColorInterp")?.into()))
-        };
-        self.interpretations = dataset.children().filter_map(interpretation).collect();
-        let is_first_band = |node: &Node| node.has_tag_name("PAMRasterBand") && node.attribute("band") == Some("1");
-        let Some(band) = dataset.children().find(is_first_band) else { return Ok(()) };
-        let number = |name: &str| {
-            let parse = |text: &str| text.trim().parse().map_err(|_| damaged(format!("its {name} is not a number")));
-            child_text(band, name).map(parse).transpose()
-        };
-        self.meaning = Meaning { nodata: number("NoDataValue")?, scale: number("Scale")?, offset: number("Offset")? };
+        for band in dataset.children().filter(|node| node.has_tag_name("PAMRasterBand")) {
+            let index = band.attribute("band").and_then(|number| number.parse::<usize>().ok()?.checked_sub(1));
+            let Some(index) = index else { continue };
+            let number = |name: &str| {
+                let parse =
+                    |text: &str| text.trim().parse().map_err(|_| damaged(format!("its {name} is not a number")));
+                child_text(band, name).map(parse).transpose()
+            };
+            let meaning =
+                Meaning { nodata: number("NoDataValue")?, scale: number("Scale")?, offset: number("Offset")? };
+            let interpretation = child_text(band, "ColorInterp").map(String::from);
+            self.bands.entry(index).or_insert(Band { meaning, interpretation });
+        }
         Ok(())
     }
 
@@ -94,7 +100,11 @@ impl Sidecars {
     }
 
     pub(super) fn interpretation(&self, band: usize) -> Option<&str> {
-        self.interpretations.get(&band).map(String::as_str)
+        self.bands.get(&band)?.interpretation.as_deref()
+    }
+
+    pub(super) fn meaning(&self, band: usize) -> Meaning {
+        self.bands.get(&band).map(|band| band.meaning).unwrap_or_default()
     }
 
     /// The one in force, where the raster has this one itself.
@@ -119,12 +129,12 @@ impl Sidecars {
         Ok(mask)
     }
 
-    /// To a raster that has been read whole.
-    pub(crate) fn apply(&self, mut raster: Raster) -> Result<Raster> {
+    /// To a band that has been read whole, with its number from 0.
+    pub(crate) fn apply(&self, mut raster: Raster, band: usize) -> Result<Raster> {
         let size = raster.size;
-        self.meaning.apply(&mut raster.values, true);
+        self.meaning(band).apply(&mut raster.values, true);
         if let Some(mut mask) = self.mask(size)? {
-            meaning::mask(&mut raster.values, &mask.read(0, 0..size.width, 0..size.height, 0.0)?);
+            meaning::mask(&mut raster.values, &mask.read_as_mask(band, 0..size.width, 0..size.height)?);
         }
         if let Some(transform) = self.transform(None).filter(|_| raster.place.if_placed(size).is_none()) {
             raster.place = transform.place(size.height)?;

@@ -5,20 +5,20 @@ use crate::flags::{MapSource, RasterSource};
 use cellweave_diagnostic::{Error, Note, Result, Setting};
 use cellweave_engine::Map;
 use cellweave_exchange::sidecars;
-use cellweave_formats::raster::{Raster, Sidecars};
+use cellweave_formats::raster::{Raster, Sidecars, Subset};
 use cellweave_scene::{LoadedRuleset, PlacedMap};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 pub fn read_map(source: &MapSource, environment: &Environment, notes: &mut Vec<Note>) -> Result<PlacedMap> {
     let is_built_in = source.path().is_some_and(|path| path == MapSource::EARTH && !environment.storage.is_file(path));
+    let subset = Subset { band: source.band(), crop: source.crop };
     let Raster { size, values, place, .. } = match &source.raster {
         _ if is_built_in => {
-            let earth =
-                cellweave_formats::read_map(environment.assets.earth.to_vec(), source.crop, &Sidecars::default());
+            let earth = cellweave_formats::read_map(environment.assets.earth.to_vec(), subset, &Sidecars::default());
             earth.map_err(|error| error.in_file(MapSource::EARTH))?
         }
-        Some(RasterSource::File(path)) => sidecars::read_map(&environment.storage, path, source.crop, notes)?,
+        Some(RasterSource::File { path, .. }) => sidecars::read_map(&environment.storage, path, subset, notes)?,
         Some(RasterSource::Array(raster)) => Raster::clone(raster).cropped_if_placed(source.crop)?,
         None => {
             let error = Error::new("a crop or a sea level is set, but there is no map");

@@ -139,7 +139,7 @@ fn set(config: &mut Config, value: &Value) -> Result<()> {
         "map" => config.map = map(value, config.folder())?,
         "layers" => {
             for layer in value.table()? {
-                config.layers.insert(layer.key.into(), RasterSource::File(config.folder().join(layer.text()?)));
+                config.layers.insert(layer.key.into(), RasterSource::named(config.folder().join(layer.text()?)));
             }
         }
         "organisms" => config.organisms = Some(organisms(value)?),
@@ -199,10 +199,8 @@ fn map(table: &Value, folder: &Path) -> Result<MapSource> {
     let mut map = MapSource::default();
     for value in table.table()? {
         match value.key {
-            "file" if value.text()? == MapSource::EARTH => {
-                map.raster = Some(RasterSource::File(MapSource::EARTH.into()))
-            }
-            "file" => map.raster = Some(RasterSource::File(folder.join(value.text()?))),
+            "file" if value.text()? == MapSource::EARTH => map.raster = Some(RasterSource::named(MapSource::EARTH)),
+            "file" => map.raster = Some(RasterSource::named(folder.join(value.text()?))),
             "crop" => {
                 let sides: Vec<f64> = value.list(CROP)?.iter().map(Value::number).collect::<Result<_>>()?;
                 map.crop = Some(<[f64; 4]>::try_from(sides).map_err(|_| value.wrong(CROP))?.into());

@@ -105,7 +105,7 @@ impl MapSource {
 
     /// All of a file.
     pub fn of_file(path: impl Into<PathBuf>) -> Self {
-        Self { raster: Some(RasterSource::File(path.into())), ..Self::default() }
+        Self { raster: Some(RasterSource::File { path: path.into(), band: None }), ..Self::default() }
     }
 
     /// The one that a ruleset is meant for, if it has one.
@@ -115,6 +115,10 @@ impl MapSource {
 
     pub fn path(&self) -> Option<&Path> {
         self.raster.as_ref()?.path()
+    }
+
+    pub fn band(&self) -> Option<usize> {
+        self.raster.as_ref()?.band()
     }
 }
 
