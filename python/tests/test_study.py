@@ -26,7 +26,7 @@ def test_a_record_has_the_rows_of_stats(program, flags, settings):
     assert program(f"run {flags} -n 25 --every 4 --stats s.csv").returncode == 0
     world = World(**settings)
     recorded = pd.DataFrame(world.record(25, every=4))
-    pd.testing.assert_frame_equal(recorded, pd.read_csv("s.csv", float_precision="round_trip"), check_exact=True)
+    pd.testing.assert_frame_equal(recorded, pd.read_csv("s.csv"), check_exact=True)
     assert world.generation == 25
 
 
