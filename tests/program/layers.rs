@@ -20,6 +20,39 @@ fn grid(west: i32, rows: &str) -> String {
 }
 
 #[test]
+fn random_floats_have_the_quantiles_of_their_distributions() {
+    let shares = [0.001, 0.025, 0.25, 0.5, 0.841_345, 0.999];
+    let uniform = shares.map(|share| 1.0 + 3.0 * share);
+    let normal = [-3.090_232, -1.959_964, -0.674_490, 0.0, 1.0, 3.090_232].map(|deviate| 2.0 + 0.5 * deviate);
+    let folder = Folder::new();
+    for (call, quantiles) in [("random(1, 4.0)", uniform), ("normal(2, 0.5)", normal)] {
+        for function in [format!("start_rule: |x, y| {call}"), format!("conditions: [|n, s| {call}]")] {
+            folder.write("r.rhai", format!("#{{ show: \"v\", layers: #{{ v: #{{ {function} }} }} }}"));
+            let values = folder.values("-r r.rhai --size 300x300 -n 1").concat();
+            let count = values.len() as f64;
+            for (share, quantile) in shares.into_iter().zip(quantiles) {
+                let found = values.iter().filter(|&&value| value < quantile).count() as f64 / count;
+                let standard_error = (share * (1.0 - share) / count).sqrt();
+                assert!((found - share).abs() < 4.0 * standard_error, "{function}: {found} are below {quantile}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_bounds_of_a_random_float_are_known() {
+    let folder = Folder::new();
+    let on_the_plane = "run -r r.rhai -n 2 --edges infinite --place glider@0,0";
+    for is_live in ["n + random(-0.6, 0.6) > 2.5", "n + normal(0, 0.1) >= 2.5"] {
+        folder.write("r.rhai", format!("#{{ conditions: [|n, s| {is_live}] }}")).ok(on_the_plane);
+    }
+    folder.write("r.rhai", "#{ conditions: [|n, s| n + normal(0, 1) > 2.5] }");
+    assert_has(&folder.refused(on_the_plane), &["birth in empty space"]);
+    folder.write("r.rhai", "#{ conditions: [|n, s| normal(0, 1).to_int() == 0] }");
+    assert!(!folder.notes("run -r r.rhai").contains("infinite"));
+}
+
+#[test]
 fn heat_is_conserved_inside_mirror_edges_and_leaks_through_dead_ones() {
     let folder = Folder::new();
     folder.write("heat.rhai", HEAT);

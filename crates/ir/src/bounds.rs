@@ -106,8 +106,11 @@ impl Bounds {
             }
             Abs => Self::around_floats([0.0, low.abs(), high.abs()]),
             Sqrt => Self::around_floats([function.apply(low), function.apply(high)]),
-            // It is not rounded exactly, so it may not rise at every last bit.
+            // These are not rounded exactly, so they may not rise at every last bit.
             Exp => Self::around_floats([0.0, 2.0 * function.apply(high)]),
+            Ln if low >= f32::MIN_POSITIVE.into() => {
+                Self::around_floats([0.0, 2.0 * function.apply(low), 2.0 * function.apply(high)])
+            }
             Fraction | Sin | Cos | Tanh | Erf => Self::around_floats([-1.0, 1.0]),
             Atan => Self::around_floats([-4.0, 4.0]),
             _ => Self::ANY_FLOAT,
@@ -141,11 +144,21 @@ impl Bounds {
             Below | NotAbove if !a.may_be_nan() && !b.may_be_nan() && a.ends()[1] < b.ends()[0] => {
                 Self::Integer(Span::new(1, 1))
             }
+            Below | NotAbove | FloatLess | FloatAtMost if is_clearly_above(a.ends()[0], b.ends()[1]) => {
+                Self::Integer(Span::new(0, 0))
+            }
             _ if binary.gives_a_float() => Self::ANY_FLOAT,
             _ => Self::Integer(of_integers(binary, a.integer(), b.integer())),
         };
         of_numbers.or_nan(a.may_be_nan() || b.may_be_nan())
     }
+}
+
+/// By far more than the rounding error that Rhai's comparisons allow.
+fn is_clearly_above(x: f64, y: f64) -> bool {
+    const MARGIN: f64 = 1e-5;
+    let scale = x.abs().max(y.abs()).max(1.0);
+    x - y > MARGIN * scale
 }
 
 fn of_integers(binary: Binary, a: Span, b: Span) -> Span {

@@ -96,6 +96,15 @@ impl Context {
         self.draw("random", |cell| cell.random(low, high), |site| site.random(low, high))
     }
 
+    pub fn uniform(&self, low: f64, high: f64) -> Fallible<f64> {
+        self.draw("random", |cell| cell.uniform(low, high), |site| site.uniform(low, high))
+    }
+
+    pub fn normal(&self, mean: &Dynamic, sd: &Dynamic) -> Fallible<f64> {
+        let (mean, sd) = maths::number(mean).zip(maths::number(sd)).ok_or("normal(mean, sd) takes two numbers")?;
+        self.draw("normal", |cell| cell.normal(mean, sd), |site| site.normal(mean, sd))
+    }
+
     pub fn map_within(&self, low: &Dynamic, high: &Dynamic) -> Fallible<bool> {
         let (low, high) =
             maths::number(low).zip(maths::number(high)).ok_or("map_within(low, high) takes two numbers")?;

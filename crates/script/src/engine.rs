@@ -8,7 +8,7 @@ use rhai::{Dynamic, Engine, FnPtr, NativeCallContext};
 use std::rc::Rc;
 
 /// The functions that are registered here, for suggestions.
-pub const FUNCTIONS: [&str; 19] = [
+pub const FUNCTIONS: [&str; 20] = [
     "layer",
     "at",
     "count",
@@ -19,6 +19,7 @@ pub const FUNCTIONS: [&str; 19] = [
     "generation",
     "chance",
     "random",
+    "normal",
     "param",
     "width",
     "height",
@@ -93,6 +94,10 @@ fn register(engine: &mut Engine, context: &Rc<Context>) {
     function!(engine, context, "chance", move |p: f64| context.chance(p));
     function!(engine, context, "chance", move |p: i64| context.chance(p as f64));
     function!(engine, context, "random", move |low: i64, high: i64| context.random(low, high));
+    function!(engine, context, "random", move |low: f64, high: f64| context.uniform(low, high));
+    function!(engine, context, "random", move |low: i64, high: f64| context.uniform(low as f64, high));
+    function!(engine, context, "random", move |low: f64, high: i64| context.uniform(low, high as f64));
+    function!(engine, context, "normal", move |mean: Dynamic, sd: Dynamic| context.normal(&mean, &sd));
     function!(engine, context, "width", move || context.on_site("width", |site| site.width()));
     function!(engine, context, "height", move || context.on_site("height", |site| site.height()));
     function!(engine, context, "cell_width", move || context.cell_size.map_or(f64::NAN, |size| size.width));

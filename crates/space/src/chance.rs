@@ -6,6 +6,10 @@ use serde::{Deserialize, Serialize};
 
 /// A formula's draws are below 2 to this power, so that a threshold of certainty still fits 32 bits.
 pub const DRAW_BITS: u32 = 31;
+/// A draw from 0.0 up to 1.0 has this many, so that it is the same number in floats of 32 bits and of 64.
+pub const FRACTION_BITS: u32 = 24;
+/// The gap between two such draws.
+pub const FRACTION_STEP: f64 = 1.0 / (1 << FRACTION_BITS) as f64;
 const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// The finaliser of SplitMix64.

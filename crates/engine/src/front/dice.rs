@@ -2,7 +2,7 @@
 
 use cellweave_ir::operation::{Binary, Unary};
 use cellweave_ir::table::TABLE_LIMIT;
-use cellweave_space::chance::RowDraws;
+use cellweave_space::chance::{DRAW_BITS, FRACTION_BITS, FRACTION_STEP, RowDraws};
 
 /// Branches are followed through this many draws in one call.
 const MAX_DRAWS: usize = 256;
@@ -67,6 +67,15 @@ impl Dice {
         }
         self.probability /= options as f64;
         low + self.branch(options) as i64
+    }
+
+    /// From 0.0 up to 1.0, which is more branches than can be followed.
+    pub fn fraction(&mut self) -> f64 {
+        let Some(draw) = self.throw() else {
+            self.has_overflowed = true;
+            return 0.0;
+        };
+        (draw >> (DRAW_BITS - FRACTION_BITS)) as f64 * FRACTION_STEP
     }
 
     /// Whether this call has had more branches than can be followed.

@@ -3,6 +3,7 @@
 pub mod cell;
 pub mod definition;
 pub mod dice;
+mod distributions;
 pub mod fault;
 mod framing;
 pub mod layer;

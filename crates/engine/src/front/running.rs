@@ -41,6 +41,8 @@ pub(crate) fn on_cell<'a>(formula: &'a Formula, cell: &mut Cell) -> Ran<'a> {
         Input::Chance => (a != 0 && cell.chance(float(c))).into(),
         Input::Random if a == 0 => c,
         Input::Random => cell.random(c, d),
+        Input::Fraction if a == 0 => bits(0.0),
+        Input::Fraction => bits(cell.fraction()),
         _ => unreachable!("a cell has no {input:?}"),
     };
     formula.evaluate(cell, input, |cell, values| {
@@ -74,6 +76,8 @@ pub(crate) fn on_site<'a>(formula: &'a Formula, site: &mut Site) -> Ran<'a> {
         Input::Chance => (a != 0 && site.chance(float(c))).into(),
         Input::Random if a == 0 => c,
         Input::Random => site.random(c, d),
+        Input::Fraction if a == 0 => bits(0.0),
+        Input::Fraction => bits(site.fraction()),
         _ => unreachable!("a site has no {input:?}"),
     };
     formula.evaluate(site, input, |_, values| ran(formula, values))

@@ -1,11 +1,12 @@
 //! What a start rule or a zone rule can ask.
 
+use crate::front::distributions;
 use crate::front::fault::{FirstFault, bad_chance, bad_range};
 use crate::ground::{Field, Map};
 use cellweave_diagnostic::{Error, Result};
 use cellweave_ir::layer::{LayerInfo, read_at_a_site};
 use cellweave_ir::number::Number;
-use cellweave_space::chance::{Random, Stream};
+use cellweave_space::chance::{FRACTION_BITS, FRACTION_STEP, Random, Stream};
 use cellweave_space::geometry::Size;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -164,6 +165,22 @@ impl Site {
     /// An integer in `low..=high`. Each call is a fresh draw. A zone rule may not draw.
     pub fn random(&mut self, low: i64, high: i64) -> i64 {
         self.ask(Question::Between { low, high }, bad_range(low, high))
+    }
+
+    /// A float from `low` up to `high`. Each call is a fresh draw. A zone rule may not draw.
+    pub fn uniform(&mut self, low: f64, high: f64) -> f64 {
+        distributions::uniform(self.fraction(), low, high)
+    }
+
+    /// A float from the normal distribution. Each call is a fresh draw. A zone rule may not draw.
+    pub fn normal(&mut self, mean: f64, sd: f64) -> f64 {
+        let first = self.fraction();
+        let second = self.fraction();
+        distributions::normal([first, second], mean, sd)
+    }
+
+    pub(crate) fn fraction(&mut self) -> f64 {
+        self.random(0, (1 << FRACTION_BITS) - 1) as f64 * FRACTION_STEP
     }
 
     fn ask(&mut self, question: Question, fault: Option<Error>) -> i64 {

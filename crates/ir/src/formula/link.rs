@@ -9,6 +9,7 @@ use crate::moment::{Moment, Results, generation_in_rules};
 use crate::operation::{Binary, Unary};
 use crate::span::Span;
 use cellweave_diagnostic::{Error, Result};
+use cellweave_space::chance::{DRAW_BITS, FRACTION_BITS, FRACTION_STEP};
 use cellweave_space::geometry::Offset;
 use cellweave_space::neighbourhood::reach_of;
 use serde::{Deserialize, Serialize};
@@ -49,7 +50,7 @@ impl Linked {
                     Kind::Input(Input::LayerSum(layer, matrix)) => {
                         Some(builder.linked_sum(Source::Layer(layer), &part.matrices[matrix as usize]))
                     }
-                    Kind::Input(call @ (Input::Chance | Input::Random)) => Some(builder.drawn(call, draws, operands)),
+                    Kind::Input(call) if call.is_a_call_that_draws() => Some(builder.drawn(call, draws, operands)),
                     _ => None,
                 }
             });
@@ -163,13 +164,19 @@ impl Linked {
 }
 
 impl Builder {
-    /// A call of `chance` or `random`, after the conditions before it have made `earlier` draws.
+    /// A call that draws, after the conditions before it have made `earlier` draws.
     fn drawn(&mut self, call: Input, earlier: Node, [_, before, first, second]: [Node; 4]) -> Node {
         let nth = self.binary(Binary::Add, earlier, before);
         let draw = self.input(Input::Draw, padded(&[nth]));
         if call == Input::Chance {
             let threshold = self.unary(Unary::Threshold, first);
             return self.binary(Binary::Less, draw, threshold);
+        }
+        if call == Input::Fraction {
+            let steps = self.binary_with(Binary::ShiftRight, draw, (DRAW_BITS - FRACTION_BITS).into());
+            let steps = self.as_float(steps);
+            let step = self.float(FRACTION_STEP);
+            return self.binary(Binary::FloatMultiply, steps, step);
         }
         let gap = self.binary(Binary::Subtract, second, first);
         let options = self.binary_with(Binary::Add, gap, 1);

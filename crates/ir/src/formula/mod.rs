@@ -118,9 +118,11 @@ pub enum Input {
     Layer(usize, Offset),
     LayerAt(usize),
     LayerSum(usize, u32),
-    /// Of whether the call is made, how many draws came before it, and its own arguments. Linking replaces both.
+    /// Of whether the call is made, how many draws came before it, and its own arguments. Linking replaces all three.
     Chance,
     Random,
+    /// From 0.0 up to 1.0.
+    Fraction,
     /// Of how many draws the cell has made before.
     Draw,
     /// A table's one draw, of 32 bits.
@@ -166,6 +168,7 @@ impl Kind {
             Self::Within { .. } | Self::Select | Self::Saturate | Self::Input(Input::Chance) => 3,
             Self::Input(Input::Count | Input::LayerCount(_) | Input::Draw) => 1,
             Self::Input(Input::At | Input::LayerAt(_) | Input::MapValue | Input::IsWater | Input::IsCoast) => 2,
+            Self::Input(Input::Fraction) => 2,
             Self::Input(Input::Random) => 4,
             Self::Integer(_) | Self::Float(_) | Self::Input(_) => 0,
         }
@@ -179,6 +182,10 @@ impl Op {
 }
 
 impl Input {
+    fn is_a_call_that_draws(self) -> bool {
+        matches!(self, Self::Chance | Self::Random | Self::Fraction)
+    }
+
     /// The layer that it reads, if any.
     pub fn layer(self) -> Option<usize> {
         match self {
@@ -252,7 +259,7 @@ impl Formula {
     }
 
     pub fn has_draws(&self) -> bool {
-        self.inputs().any(|(_, input)| matches!(input, Input::Chance | Input::Random | Input::Draw | Input::TableDraw))
+        self.inputs().any(|(_, input)| input.is_a_call_that_draws() || matches!(input, Input::Draw | Input::TableDraw))
     }
 
     pub fn is_float(&self, node: Node) -> bool {

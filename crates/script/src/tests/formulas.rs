@@ -105,6 +105,7 @@ fn idioms_step_as_rhai_does() {
         "neighbours().map(|state| state % 3).index_of(2) + 1",
         "{ let hi = max(at(-1, 0), at(0, 1)); let lo = min(at(-1, 0), at(0, 1)); ([3, 1, 4, 1, 5, 2, 6, 0, 8, 7][hi - lo] * hi + lo) % 7 }",
         "neighbours().contains(s)",
+        "if s > 3 { normal(s, 1.5).round().to_int() } else { random(0.0, n).to_int() % 5 + random(0, 2) }",
         "{ let live = neighbours().filter(|state| state > 6); if live.len() > 0 { live[0] } else { s } }",
         "neighbours().some(|state| state == 3) || neighbours().all(|state| state > 1)",
         "{ let around = neighbours(); around.sort(); around[4] }",

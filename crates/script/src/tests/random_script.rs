@@ -306,6 +306,7 @@ impl Writer {
             "B" if draws => self.pick(&["chance(0.3)", "chance(modulo($I, 5) / 4.0)"]),
             "B" if is_leaf => "($I > $K)".into(),
             "B" => self.pick(BOOLS),
+            "F" if draws => self.pick(&["random(-2.0, 5)", "random($I % 9, 7.5)", "normal(1, 2.5)"]),
             "F" if is_leaf && self.readable_layers > 0 => self.about_layers(REAL_OF_LAYERS),
             "F" if is_leaf && self.has_places && !self.is_in_a_block => self.pick(&["sum(BLUR)", "mean(RING)", "0.7"]),
             "F" if is_leaf => self.pick(&["($I / 4.0)", "-2.5"]),

@@ -5,8 +5,9 @@ use super::value::Value::{self, Bool, Float, Int};
 use super::{Flow, Translator};
 use crate::matrices;
 use cellweave_diagnostic::Error;
-use cellweave_engine::{Binary, MAX_RADIUS, Node, Part, Severity, SiteRule, Source, Span, Unary, too_far};
+use cellweave_engine::{Binary, MAX_RADIUS, Maths, Node, Part, Severity, SiteRule, Source, Span, Unary, too_far};
 use rhai::Expr;
+use std::f64::consts::TAU;
 use std::sync::Arc;
 
 const REACH: Span = Span { low: -(MAX_RADIUS as i64), high: MAX_RADIUS as i64 };
@@ -17,6 +18,11 @@ impl Translator<'_> {
         match (name, arguments, self.part) {
             ("chance", [probability], _) => self.as_float(probability).map(|probability| Ok(self.chance(probability))),
             ("random", &[Int(low), Int(high)], _) => Some(Ok(self.random(low, high))),
+            ("random" | "normal", [first, second], _) => {
+                let [first, second] = [self.as_float(first)?, self.as_float(second)?];
+                let drawn = if name == "random" { self.uniform(first, second) } else { self.normal(first, second) };
+                Some(Ok(Float(drawn)))
+            }
             ("generation", [], Part::Condition(_) | Part::Layer { .. } | Part::Block) => {
                 let guard = self.guard();
                 Some(Ok(Int(self.builder.generation(guard))))
@@ -176,6 +182,36 @@ impl Translator<'_> {
         self.hazard(is_empty, Severity::Defined, || Error::new("this range may be empty, and then gives its low end"));
         let (guard, before) = self.draw();
         Int(self.builder.random(guard, before, low, high))
+    }
+
+    /// As `Cell::uniform` works it out.
+    fn uniform(&mut self, low: Node, high: Node) -> Node {
+        let fraction = self.fraction();
+        let width = self.builder.binary(Binary::FloatSubtract, high, low);
+        let offset = self.builder.binary(Binary::FloatMultiply, width, fraction);
+        self.builder.binary(Binary::FloatAdd, low, offset)
+    }
+
+    /// As `Cell::normal` works it out.
+    fn normal(&mut self, mean: Node, sd: Node) -> Node {
+        let first = self.fraction();
+        let second = self.fraction();
+        let builder = &mut self.builder;
+        let [one, minus_two, tau] = [1.0, -2.0, TAU].map(|constant| builder.float(constant));
+        let above_zero = builder.binary(Binary::FloatSubtract, one, first);
+        let logarithm = builder.unary(Unary::Maths(Maths::Ln), above_zero);
+        let square = builder.binary(Binary::FloatMultiply, minus_two, logarithm);
+        let radius = builder.unary(Unary::Maths(Maths::Sqrt), square);
+        let angle = builder.binary(Binary::FloatMultiply, tau, second);
+        let cosine = builder.unary(Unary::Maths(Maths::Cos), angle);
+        let deviate = builder.binary(Binary::FloatMultiply, radius, cosine);
+        let offset = builder.binary(Binary::FloatMultiply, sd, deviate);
+        builder.binary(Binary::FloatAdd, mean, offset)
+    }
+
+    fn fraction(&mut self) -> Node {
+        let (guard, before) = self.draw();
+        self.builder.fraction(guard, before)
     }
 
     /// Counts a draw, and gives the cells that make it and how many each has made before.

@@ -39,4 +39,14 @@ impl Block<'_> {
     pub fn random(&mut self, low: i64, high: i64) -> i64 {
         self.0.random(low, high)
     }
+
+    /// A float from `low` up to `high`. Each call is a fresh draw, for the whole block.
+    pub fn uniform(&mut self, low: f64, high: f64) -> f64 {
+        self.0.uniform(low, high)
+    }
+
+    /// A float from the normal distribution. Each call is a fresh draw, for the whole block.
+    pub fn normal(&mut self, mean: f64, sd: f64) -> f64 {
+        self.0.normal(mean, sd)
+    }
 }

@@ -17,6 +17,7 @@ pub(crate) use demands::Need;
 pub(crate) use view::View;
 
 use crate::front::dice::Dice;
+use crate::front::distributions;
 use crate::front::fault::{FirstFault, bad_chance, bad_range, too_far};
 use cellweave_diagnostic::Error;
 use cellweave_ir::frame::Frame;
@@ -128,6 +129,25 @@ impl Cell {
         self.tracer.note([], || format!("random({low}, {high})"), value);
         self.demands.note(Need::Draws, !self.dice.has_overflowed());
         value
+    }
+
+    /// A float from `low` up to `high`. Each call is a fresh draw.
+    pub fn uniform(&mut self, low: f64, high: f64) -> f64 {
+        distributions::uniform(self.fraction(), low, high)
+    }
+
+    /// A float from the normal distribution. Each call is a fresh draw.
+    pub fn normal(&mut self, mean: f64, sd: f64) -> f64 {
+        let first = self.fraction();
+        let second = self.fraction();
+        distributions::normal([first, second], mean, sd)
+    }
+
+    pub(crate) fn fraction(&mut self) -> f64 {
+        let fraction = self.dice.fraction();
+        self.tracer.note([], || "a draw from 0 to 1".into(), fraction as f32);
+        self.demands.note(Need::Draws, !self.dice.has_overflowed());
+        fraction
     }
 
     /// A fault that follows a made-up answer is none of the function's.

@@ -298,8 +298,7 @@ impl Builder {
         hazards.retain(|hazard| self.span_given(Node::TRUE, hazard.when).is_some());
         let old = &self.formula;
         // A draw whose result is not used still moves the later ones on.
-        let calls =
-            old.inputs().filter(|(_, input)| matches!(input, Input::Chance | Input::Random)).map(|(node, _)| node);
+        let calls = old.inputs().filter(|(_, input)| input.is_a_call_that_draws()).map(|(node, _)| node);
         let asks = old.asks.iter().flat_map(|ask| [ask.when, ask.operands[0], ask.operands[1]]);
         let roots = results.iter().copied().chain([draws]).chain(calls).chain(asks);
         let mut new = Self::new(self.frame.clone());

@@ -10,7 +10,7 @@ use crate::moment::LAST_GENERATION;
 use crate::operation::Binary;
 use crate::span::Span;
 use crate::table::Table;
-use cellweave_space::chance::DRAW_BITS;
+use cellweave_space::chance::{DRAW_BITS, FRACTION_STEP};
 use cellweave_space::geometry::Offset;
 use std::sync::Arc;
 
@@ -70,6 +70,10 @@ impl Builder {
 
     pub fn random(&mut self, when: Node, before: Node, low: Node, high: Node) -> Node {
         self.input(Input::Random, [when, before, low, high])
+    }
+
+    pub fn fraction(&mut self, when: Node, before: Node) -> Node {
+        self.input(Input::Fraction, padded(&[when, before]))
     }
 
     pub fn x(&mut self) -> Node {
@@ -133,6 +137,7 @@ impl Builder {
                 let highest = Bounds::of_binary(Binary::Max, self.bounds(low), self.bounds(high)).integer().high;
                 Span::new(self.span(low).low, highest)
             }
+            Input::Fraction => return Bounds::Float { low: 0.0, high: 1.0 - FRACTION_STEP, may_be_nan: false },
             Input::Draw => Span::new(0, (1 << DRAW_BITS) - 1),
             Input::TableDraw | Input::DrawCounter(_) | Input::DrawKey(_) => Span::of_bytes(4, false),
             Input::Stored { is_float: true, .. } | Input::Argument(_) => return Bounds::ANY_FLOAT,

@@ -24,7 +24,7 @@ const fn example(home: Home, code: &'static str, about: &'static str) -> Example
 }
 
 #[rustfmt::skip]
-const EXAMPLES: [Example; 22] = [
+const EXAMPLES: [Example; 23] = [
     example(Home::Cursor, "if s == 0 && n == 3 { 1 } else { s }", "s is the cell's state, and n the sum of its neighbours'"),
     example(Home::Cursor, "n in 2..=3", "From 2 to 3. True is state 1, and false 0"),
     example(Home::Cursor, "switch s { 0 => n == 2, 1 => 2, _ => 0 }", "One answer for each state"),
@@ -32,6 +32,7 @@ const EXAMPLES: [Example; 22] = [
     example(Home::Cursor, "at(0, -1)", "The cell above; x grows to the right, y downwards"),
     example(Home::Cursor, "chance(0.01)", "True once in a hundred"),
     example(Home::Cursor, "random(0, 3)", "0, 1, 2 or 3"),
+    example(Home::Cursor, "normal(0.0, 1.0)", "A float from a bell curve; random(0.0, 1.0) is an even one"),
     example(Home::Cursor, "modulo(s + 1, 4)", "Also min, max, abs, clamp, sqrt, sin and more"),
     example(Home::Cursor, "generation() % 2", "0 and 1 by turns"),
     example(Home::Cursor, "neighbours().reduce(|a, b| max(a, b), 0)", "Their states, as an array"),
