@@ -32,7 +32,7 @@ const EXAMPLES: [Example; 23] = [
     example(Home::Cursor, "at(0, -1)", "The cell above; x grows to the right, y downwards"),
     example(Home::Cursor, "chance(0.01)", "True once in a hundred"),
     example(Home::Cursor, "random(0, 3)", "0, 1, 2 or 3"),
-    example(Home::Cursor, "normal(0.0, 1.0)", "A float from a bell curve; random(0.0, 1.0) is an even one"),
+    example(Home::Cursor, "n + normal(0.0, 1.0) > 4.0", "Noise from a bell curve; random(0.0, 1.0) is even noise"),
     example(Home::Cursor, "modulo(s + 1, 4)", "Also min, max, abs, clamp, sqrt, sin and more"),
     example(Home::Cursor, "generation() % 2", "0 and 1 by turns"),
     example(Home::Cursor, "neighbours().reduce(|a, b| max(a, b), 0)", "Their states, as an array"),
