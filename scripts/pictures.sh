@@ -1,10 +1,11 @@
 #!/bin/sh
-# Makes docs/gallery.md and every picture in the manual again. Needs ImageMagick, Xvfb and xdotool, and a
+# Makes docs/gallery.md and every picture in the manual again. Needs Chromium, ImageMagick, ffmpeg, Xvfb and xdotool, and a
 # PYTHON that has this package, matplotlib, pandas and rasterio.
 # shellcheck disable=SC2016 # The backticks are Markdown.
 set -eu
 project=$(cd "$(dirname "$0")/.." && pwd)
 cargo build --release --manifest-path "$project/Cargo.toml"
+"$project/scripts/build-web.sh"
 cellweave=${CARGO_TARGET_DIR:-$project/target}/release/cellweave
 pictures=$project/docs/pictures
 work=$(mktemp -d)
@@ -106,7 +107,7 @@ keep window
 "$cellweave" run -r life --size 48x32 --place gosper-gun@4,4 -n 75 -o saved.weave >/dev/null
 screenshot key 3 mousemove 632 410
 keep why
-"$cellweave" run -r gray-scott -n 4000 -o saved.weave >/dev/null
+"$cellweave" run -r gray-scott -n 4000 --smooth -o saved.weave >/dev/null
 screenshot mousemove 500 300
 keep layers
 "$cellweave" run -r reef -n 400 -o saved.weave >/dev/null
@@ -123,6 +124,10 @@ keep work
 screenshot key Tab
 keep ball -crop 680x640+300+40
 
+node "$project/web/pictures.js"
+montage phone-?.png -tile 3x1 -geometry 390x844+10+10 -background '#343a4a' raw.png
+convert raw.png -strip -depth 8 "PNG24:$pictures/phone.png"
+
 # The README's picture, from those above.
 set --
 for tile in "lava:Sums of neighbours" "reef:Five states, with spaceships" "langtons-loops:Langton's loops" \
@@ -133,3 +138,19 @@ for tile in "lava:Sums of neighbours" "reef:Five states, with spaceships" "langt
 done
 montage -font DejaVu-Sans -pointsize 17 -fill '#e6e8ee' -background '#14161c' "$@" -tile 4x2 -geometry +6+8 raw.png
 convert raw.png -strip -depth 8 "PNG24:$pictures/range.png"
+
+# The README's moving picture. Each tile is a ruleset, its first generation, its stride and further flags.
+frames=48
+number=0
+for tile in "lava 300 1 --size 120x80" "falling-sand 150 6 --size 120x80" "lenia 60 3 --size 60x40 --smooth" \
+    "gray-scott 400 60 --size 120x80 --smooth"; do
+    # shellcheck disable=SC2086
+    set -- $tile
+    ruleset=$1 first=$2 stride=$3
+    shift 3
+    number=$((number + 1))
+    "$cellweave" run -r "$ruleset" "$@" -n "$first" -o saved.weave >/dev/null
+    "$cellweave" run saved.weave -n $((stride * frames)) --stride "$stride" --frame-size 240x160 -o "$number.gif" >/dev/null
+done
+ffmpeg -v error -y -i 1.gif -i 2.gif -i 3.gif -i 4.gif -filter_complex \
+    'hstack=4,split[a][b];[a]palettegen[colours];[b][colours]paletteuse=dither=none' "$pictures/moving.gif"

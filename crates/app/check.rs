@@ -2,11 +2,11 @@
 
 use crate::console::{self, print};
 use crate::flags::{ConfigFlag, RulesFlag};
-use crate::values;
 use cellweave_diagnostic::{Note, Result, printable};
 use cellweave_engine::{Chart, Clamp, Edges, Excess, Neighbourhood, Param, Report, Rule, Size, Spot};
 use cellweave_engine::{Explanation, LayerInfo, Range, Role, World, name_of_update};
 use cellweave_formats::rule_string;
+use cellweave_recipe::values;
 use cellweave_recipe::{Assets, Flags, Purpose, RulesetChoice};
 use cellweave_scene::LoadedRuleset;
 use std::ops::RangeInclusive;
@@ -156,7 +156,7 @@ fn draw(rule: &Rule, zone: u8) -> Option<String> {
         let mut spots: Vec<&Spot> = row.iter().collect();
         spots.dedup_by_key(|spot| spot.value);
         if last_axis != Some(axis) {
-            text.push_str(&line(axis, spots.iter().map(|spot| spot.value.to_string())));
+            text.push_str(&line(&axis.to_string(), spots.iter().map(|spot| spot.value.to_string())));
         }
         last_axis = Some(axis);
         text.push_str(&line(&format!("s = {s}"), spots.into_iter().map(next_state)));

@@ -113,7 +113,10 @@ pub fn noting<T>(work: impl FnOnce(&mut Vec<Note>) -> T) -> T {
 }
 
 pub fn workspace(assets: Arc<Assets>, flags: &Flags) -> Result<Workspace> {
-    noting(|notes| Workspace::find(Environment::native(assets), flags, notes))
+    let environment = Environment::native(assets);
+    #[cfg(feature = "gpu")]
+    let environment = Environment { open_gpu: cellweave_gpu::open, ..environment };
+    noting(|notes| Workspace::find(environment, flags, notes))
 }
 
 /// Does some work, with a progress bar if it takes long and standard error is a terminal.

@@ -1,12 +1,12 @@
 //! The flags that several subcommands share.
 
 use crate::console;
-use crate::values::update;
-use crate::values::{count, crop, edges, layer, number, probability, setting, size};
 use cellweave_diagnostic::{Note, Result};
 use cellweave_engine::Update;
-use cellweave_engine::{DEFAULT_MEMORY, Edges, Size, memory};
+use cellweave_engine::{DEFAULT_MEMORY, Edges, KernelName, Size, memory};
 use cellweave_formats::raster::Crop;
+use cellweave_recipe::values::update;
+use cellweave_recipe::values::{count, crop, edges, layer, number, probability, setting, size};
 use cellweave_recipe::{Assets, ConfigChoice, Flags, Library, MapSource, RasterSource, RulesetChoice, Start};
 use cellweave_scene::Scene;
 use clap::{Args, ValueHint};
@@ -45,7 +45,7 @@ pub struct RulesFlag {
 #[derive(Args)]
 #[command(next_help_heading = "World")]
 pub struct WorldFlags {
-    /// A pattern, a board, a raster of states or a saved world; - is standard input
+    /// A pattern, a board, a raster of states, a saved world or a link; - is standard input
     #[arg(help_heading = "Arguments")]
     pub file: Option<PathBuf>,
     #[command(flatten)]
@@ -109,6 +109,9 @@ pub struct WorldFlags {
     /// The layer that is drawn, and that pictures, rasters, .csv and .npy hold; or `cells`
     #[arg(long, value_name = "NAME")]
     show: Option<String>,
+    /// Draw a layer of floats as a smooth field, and not as squares
+    #[arg(long)]
+    smooth: bool,
 }
 
 impl From<WorldFlags> for Flags {
@@ -128,8 +131,22 @@ impl From<WorldFlags> for Flags {
             map: MapSource { raster: flags.map.map(RasterSource::named), crop: flags.crop, sea_level: flags.sea_level },
             layers: flags.layer.into_iter().map(|(name, path)| (name, RasterSource::named(path))).collect(),
             show: flags.show,
+            smooth: flags.smooth,
             ..Self::default()
         }
+    }
+}
+
+#[derive(Args)]
+pub struct KernelFlag {
+    /// Step with gpu; or force bits, lanes, tiles, hashlife, or the plain reference
+    #[arg(long, value_name = "NAME")]
+    kernel: Option<String>,
+}
+
+impl KernelFlag {
+    pub fn with(self, world: WorldFlags) -> Result<Flags> {
+        Ok(Flags { kernel: self.kernel.as_deref().map(KernelName::parse).transpose()?, ..world.into() })
     }
 }
 

@@ -36,7 +36,6 @@ mod search;
 mod signals;
 mod sweep;
 mod table;
-mod values;
 mod window;
 
 pub use cellweave_core::{Block, Cell, Layer, Neighbourhood, Params, Ruleset, Site};

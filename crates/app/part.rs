@@ -1,6 +1,6 @@
 //! A share of some work, for one of several machines.
 
-use crate::values::Parsed;
+use cellweave_recipe::values::Parsed;
 
 #[derive(Clone, Copy)]
 pub struct Part {

@@ -3,13 +3,13 @@
 use crate::console::{self, print};
 use crate::flags::{ConfigFlag, RulesFlag, Threads};
 use crate::part::{Part, part};
-use crate::run::report::params_of;
 use crate::signals;
-use crate::values::{count, probability, setting};
 use cellweave_census::{Census, Find, SOUP, Search, Soups};
 use cellweave_diagnostic::{Error, Note, Result, clip};
 use cellweave_engine::{Point, Progress};
 use cellweave_exchange::ObjectExport;
+use cellweave_exchange::params_of;
+use cellweave_recipe::values::{count, probability, setting};
 use cellweave_recipe::{Assets, Flags, RulesetChoice};
 use cellweave_scene::{Scene, object_name};
 use serde::Serialize;

@@ -2,10 +2,14 @@
 
 use cellweave_storage::remove_unfinished_files;
 use std::io::{self, Write};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
 const SIGINT: i32 = 2;
 const NONE_YET: i32 = 0;
+/// `timeout` signals both a program and its group. No hand presses a key twice so quickly.
+const ECHO: Duration = Duration::from_millis(30);
 
 static FIRST_SIGNAL: AtomicI32 = AtomicI32::new(NONE_YET);
 /// Whether a second Ctrl+C would cost files that are being written, and the user has not been told so yet.
@@ -26,11 +30,13 @@ pub fn begin_saving() {
 
 /// From now on the first signal sets `interrupted` and calls `on_first`.
 pub fn catch(on_first: impl Fn() + Send + 'static) {
+    let first_came = OnceLock::new();
     listen(move |signal| {
+        let since_the_first = first_came.get_or_init(Instant::now).elapsed();
         if !interrupted() {
             FIRST_SIGNAL.store(signal, Relaxed);
             on_first();
-        } else if signal == SIGINT {
+        } else if signal == SIGINT && since_the_first > ECHO {
             // Schedulers and closing terminals repeat the other signals, so only Ctrl+C can insist.
             insist();
         }

@@ -1,6 +1,6 @@
 //! `cellweave` with no subcommand: the window.
 
-use crate::flags::WorldFlags;
+use crate::flags::{KernelFlag, WorldFlags};
 use cellweave_diagnostic::Result;
 use cellweave_recipe::Assets;
 use std::path::PathBuf;
@@ -12,19 +12,21 @@ pub struct Arguments {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
+    kernel: KernelFlag,
+    #[command(flatten)]
     pub world: WorldFlags,
 }
 
 #[cfg(feature = "window")]
-pub fn run(Arguments { output, world }: Arguments, assets: Arc<Assets>) -> Result<()> {
+pub fn run(Arguments { output, kernel, world }: Arguments, assets: Arc<Assets>) -> Result<()> {
     use crate::{console, signals};
     use cellweave_desktop::Closer;
     use cellweave_exchange::Output;
-    use cellweave_recipe::{Flags, InputFiles, Recipe};
+    use cellweave_recipe::{InputFiles, Recipe};
     use cellweave_storage::Storage;
     use cellweave_studio::Opening;
 
-    let flags = Flags::from(world);
+    let flags = kernel.with(world)?;
     let workspace = console::workspace(assets, &flags)?;
     let mut notes = Vec::new();
     let description = workspace.describe(&flags, &mut notes)?;
@@ -33,9 +35,11 @@ pub fn run(Arguments { output, world }: Arguments, assets: Arc<Assets>) -> Resul
         Output::create(&Storage::disk(), path)?;
     }
     let scene = console::watch("Preparing", |progress| workspace.build(&description, progress, &mut notes))?;
+    let is_paused = description.is_paused;
     drop(description);
     let data_folder = Storage::disk().user_folders().map(|folders| folders.data);
-    let opening = Opening { recipe: Recipe::new(workspace, flags), scene, notes, save_to: output, data_folder };
+    let opening =
+        Opening { recipe: Recipe::new(workspace, flags), scene, notes, is_paused, save_to: output, data_folder };
     let catch_signals = |closer: Closer| {
         signals::catch(move || {
             signals::begin_saving();

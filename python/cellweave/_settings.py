@@ -36,6 +36,9 @@ class Settings:
     crop: list[float] | None
     sea_level: float | None
     config: str | None
+    preset: str | None
+    smooth: bool
+    kernel: str | None
 
 
 def ruleset(given: object) -> str | Ruleset | Script | None:
@@ -54,8 +57,8 @@ def ruleset(given: object) -> str | Ruleset | Script | None:
     return text
 
 
-def size(given: object) -> tuple[int, int]:
-    width, height = _arguments.items("size", given, "(width, height)", length=2)
+def size(given: object, name: str = "size") -> tuple[int, int]:
+    width, height = _arguments.items(name, given, "(width, height)", length=2)
     return _arguments.whole("the width", width, 1, MAX_SIDE), _arguments.whole("the height", height, 1, MAX_SIDE)
 
 
@@ -90,3 +93,11 @@ def _layer(name: str, given: object) -> str | Array:
 def crop(given: object) -> list[float]:
     sides = _arguments.items("crop", given, "(west, south, east, north)", length=4)
     return [_arguments.number("a side of the crop", side) for side in sides]
+
+
+Framing = tuple[float | None, tuple[int, int] | None]
+
+
+def framing(scale: object, frame_size: object) -> Framing:
+    checked_scale = None if scale is None else _arguments.number("scale", scale, 1e-17, 512)
+    return checked_scale, None if frame_size is None else size(frame_size, "frame_size")

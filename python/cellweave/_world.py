@@ -38,6 +38,9 @@ class World:
         crop: The west, south, east and north of the part of the rasters to keep.
         sea_level: The map is water below this value.
         config: A config file. Without it, none is read.
+        preset: The name of one of the ruleset's presets, which gives its params values. `params` beats it.
+        smooth: Whether pictures show a layer of floats as a smooth field, and not as squares.
+        kernel: "gpu" steps it on a GPU. Its floats may then differ by rounding.
     """
 
     # A misspelt `world.cels = board` is then an error.
@@ -59,6 +62,9 @@ class World:
         crop: Sequence[float] | None = None,
         sea_level: float | None = None,
         config: FilePath | None = None,
+        preset: str | None = None,
+        smooth: bool = False,
+        kernel: str | None = None,
     ) -> None:
         file = board = raster = None
         placed = _places.of("cells", cells)
@@ -84,6 +90,9 @@ class World:
             crop=None if crop is None else _settings.crop(crop),
             sea_level=None if sea_level is None else _arguments.number("sea_level", sea_level),
             config=None if config is None else _arguments.path("config", config),
+            preset=None if preset is None else _arguments.text("preset", preset),
+            smooth=bool(smooth),
+            kernel=None if kernel is None else _arguments.text("kernel", kernel),
         )
         if board and settings.size:
             board.check_size("cells", *settings.size)
@@ -192,6 +201,11 @@ class World:
         return self._run.edges()
 
     @property
+    def kernel(self) -> str:
+        """The name of what steps it, such as "gpu"."""
+        return self._run.kernel()
+
+    @property
     def size(self) -> tuple[int, int]:
         """The width and the height of `cells`."""
         _, _, width, height = self._run.extent()
@@ -220,34 +234,50 @@ class World:
         width, height = self.size
         return _arrays.read_only(np.frombuffer(self._run.read_water(), np.bool_)).reshape(height, width)
 
-    def save(self, path: FilePath, *, scale: float | None = None, water_as_nodata: bool = False) -> None:
+    def save(
+        self,
+        path: FilePath,
+        *,
+        scale: float | None = None,
+        frame_size: Sequence[int] | None = None,
+        water_as_nodata: bool = False,
+    ) -> None:
         """Writes the format that the extension names, atomically. A `.weave` holds the whole run.
 
         Args:
             path: It ends in .weave, .rle, .mc, .cells, .txt, .csv, .npy, .png, .gif, .tif, .asc or .rule.
             scale: Pixels for each cell of a picture.
+            frame_size: A picture's width and height in pixels. The cells lie in its middle.
             water_as_nodata: Writes the map's water as missing values in .npy and .csv, as in .tif and .asc.
         """
-        self._run.save(_arguments.path("path", path), _scale(scale), bool(water_as_nodata))
+        self._run.save(_arguments.path("path", path), _settings.framing(scale, frame_size), bool(water_as_nodata))
 
     def film(
-        self, path: FilePath, generations: int, *, stride: int = 1, fps: float = 20, scale: float | None = None
+        self,
+        path: FilePath,
+        generations: int,
+        *,
+        stride: int = 1,
+        fps: float = 20,
+        scale: float | None = None,
+        frame_size: Sequence[int] | None = None,
     ) -> None:
-        """Steps some generations, and writes them as a GIF. After Ctrl+C it holds those that were reached.
+        """Steps some generations, and writes them as a film. After Ctrl+C it holds those that were reached.
 
         Args:
-            path: It ends in .gif.
+            path: It ends in .gif; or, if ffmpeg is installed, in .mp4 or .webm.
             generations: How many to step.
             stride: Generations from one frame to the next.
             fps: Frames a second.
             scale: Pixels for each cell.
+            frame_size: The width and the height in pixels. The cells lie in the middle.
         """
         self._run.film(
             _arguments.path("path", path),
             _arguments.whole("generations", generations),
             _arguments.whole("stride", stride, 1),
-            _arguments.number("fps", fps, 0.01, 50),
-            _scale(scale),
+            _arguments.number("fps", fps, 0.01, 120),
+            _settings.framing(scale, frame_size),
         )
 
     def copy(self) -> World:
@@ -340,7 +370,3 @@ def open(path: FilePath, ruleset: FilePath | Ruleset | None = None, **settings: 
     A ruleset and the other arguments of `World` beat what the file says.
     """
     return World(ruleset, cells=_arguments.path("path", path), **settings)
-
-
-def _scale(scale: float | None) -> float | None:
-    return None if scale is None else _arguments.number("scale", scale, 1e-17, 512)

@@ -1,8 +1,11 @@
 """A world is the program's, with arrays for files."""
 
 import json
+import os
 import pickle
+import shutil
 import struct
+import subprocess
 from pathlib import Path
 
 import cellweave
@@ -237,3 +240,28 @@ def test_a_film_is_the_programs(program):
     world = World("life", edges="infinite", place="glider@0,0")
     world.film("ours.gif", 21, stride=4)
     assert (world.generation, Path("ours.gif").read_bytes()) == (21, Path("theirs.gif").read_bytes())
+
+
+@pytest.mark.skipif(not shutil.which("ffprobe"), reason="ffmpeg is not installed")
+def test_a_video_has_its_frames_at_the_chosen_size():
+    World("gray-scott", preset="mitosis", smooth=True).film("spots.webm", 30, stride=10, frame_size=(320, 180))
+    entries = ["-show_entries", "stream=width,height,nb_read_frames", "-of", "csv"]
+    facts = subprocess.check_output(["ffprobe", "-v", "error", "-count_frames", *entries, "spots.webm"], text=True)
+    assert facts.strip() == "stream,320,180,4"
+
+
+@pytest.mark.filterwarnings("ignore:.*only software")
+def test_on_a_gpu_it_keeps_its_boards_through_a_change_of_params():
+    try:
+        on_the_gpu = World("lava", (40, 30), kernel="gpu")
+    except Error as error:
+        if "there is no GPU" not in str(error) or "CI" in os.environ:
+            raise
+        pytest.skip("there is no GPU")
+    plain = World("lava", (40, 30))
+    for world in (on_the_gpu, plain):
+        world.step(5)
+        world.set_params(spark=100)
+        world.step(5)
+    assert on_the_gpu.kernel == "gpu"
+    assert_array_equal(on_the_gpu.cells, plain.cells)

@@ -80,7 +80,8 @@ fn page(name: &str) -> String {
 #[test]
 #[cfg(feature = "window")]
 fn the_manual_lists_every_command() {
-    let keymap = cellweave_protocol::Keymap::new(&Default::default());
+    use cellweave_protocol::{Keymap, Platform};
+    let keymap = Keymap::new(Platform::Desktop, &Default::default());
     for (action, keys) in keymap.list() {
         assert_has(
             &page("window.md"),

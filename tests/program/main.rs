@@ -5,12 +5,16 @@ mod commands;
 mod defaults;
 mod docs;
 mod gollys_rules;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod language;
 mod layers;
 mod library;
+mod links;
 mod mcell;
 mod patterns;
 mod peers;
+mod pictures;
 mod presets;
 mod published;
 mod rasters;

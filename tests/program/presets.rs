@@ -81,6 +81,6 @@ fn a_mistake_in_a_stamp_names_it() {
     let folder = Folder::new();
     for (rle, cause) in [("3C!", "state 3"), ("3b!", "no live cell"), ("o9999bo!", "limit")] {
         folder.write("r.rhai", format!("#{{ stamps: #{{ odd: \"{rle}\" }}, conditions: [|n, s| s] }}"));
-        assert_has(&folder.refused("check r.rhai"), &["the stamp `odd` of r.rhai", cause]);
+        assert_has(&folder.refused("check r.rhai"), &["r.rhai, line 1", "the stamp `odd`", cause]);
     }
 }

@@ -18,11 +18,15 @@ pub fn have(programs: &[&str]) -> bool {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let found = |program: &&&str| std::env::split_paths(&path).any(|folder| folder.join(program).is_file());
     let Some(missing) = programs.iter().find(|program| !found(program)) else { return true };
+    skip(missing);
+    false
+}
+
+pub fn skip(missing: &str) {
     assert!(std::env::var_os("CI").is_none(), "{missing} must be installed in CI");
     // Not `eprintln!`, which the harness hides for a test that passes.
     writeln!(std::io::stderr(), "SKIPPED {}: {missing} is not installed", std::thread::current().name().unwrap_or(""))
         .ok();
-    false
 }
 
 /// Waits for something to come about. The limit only keeps a broken test from hanging.

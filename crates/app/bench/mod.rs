@@ -3,6 +3,8 @@
 mod compiled;
 mod evolution;
 mod golly;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod harness;
 mod library;
 mod loading;
@@ -43,8 +45,12 @@ enum Group {
     Loops,
     /// Rules against a vectorised loop for each
     Compiled,
+    /// Some of those loops on vectors of 128 bits, as peers for the page
+    Narrow,
     /// Cells that take turns, against a loop for each; and questions about the whole board
     Turns,
+    /// Three rules on the GPU, against its rate of copying memory
+    Gpu,
     /// The rate of every built-in ruleset
     Library,
     /// Threads, large and small worlds, empty space and memory
@@ -82,7 +88,12 @@ pub fn run(Arguments { groups, golly_patterns }: Arguments, assets: Arc<Assets>)
             Group::Rules => rules::run(bench)?,
             Group::Loops => loops::run(bench)?,
             Group::Compiled => compiled::run(bench)?,
+            Group::Narrow => compiled::run_narrow(bench)?,
             Group::Turns => turns::run(bench)?,
+            #[cfg(feature = "gpu")]
+            Group::Gpu => gpu::run(bench)?,
+            #[cfg(not(feature = "gpu"))]
+            Group::Gpu => print("This build cannot use a GPU")?,
             Group::Library => library::run(bench)?,
             Group::Scaling => scaling::run(bench)?,
             Group::Plane => plane::run(bench, &golly_patterns)?,

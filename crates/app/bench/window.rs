@@ -35,6 +35,7 @@ impl Headless {
             recipe: Recipe::new(workspace, Flags::default()),
             scene,
             notes: Vec::new(),
+            is_paused: None,
             save_to: None,
             data_folder: None,
         };

@@ -3,21 +3,18 @@
 mod history;
 pub mod output_flags;
 mod outputs;
-pub mod report;
 
 use crate::advance::{Ending, advance};
 use crate::console::{self, Out};
-use crate::flags::{Span, WorldFlags};
+use crate::flags::{KernelFlag, Span, WorldFlags};
 use crate::signals;
 use cellweave_diagnostic::{Error, Note, Result};
-use cellweave_engine::KernelName;
-use cellweave_exchange::write_board;
+use cellweave_exchange::{Circumstances, Report, write_board};
 use cellweave_formats::board::BoardFormat;
-use cellweave_recipe::{Assets, Flags, InputFiles, Workspace};
+use cellweave_recipe::{Assets, Flags, InputFiles, Link, Sharing, Workspace};
 use cellweave_scene::Scene;
 use output_flags::OutputFlags;
 use outputs::Outputs;
-use report::Report;
 use std::io::{BufWriter, Write};
 use std::sync::Arc;
 
@@ -27,12 +24,14 @@ pub struct Arguments {
     span: Span,
     #[command(flatten)]
     outputs: OutputFlags,
-    /// Force a kernel: bits, lanes, tiles, hashlife, or the plain reference
-    #[arg(long, value_name = "NAME")]
-    kernel: Option<String>,
+    #[command(flatten)]
+    kernel: KernelFlag,
     /// Print the summary as one JSON object
     #[arg(long)]
     json: bool,
+    /// Print a link to the run as it ends, under the config's `site`
+    #[arg(long)]
+    link: bool,
     #[command(flatten)]
     world: WorldFlags,
 }
@@ -42,20 +41,17 @@ pub fn run(arguments: Arguments, assets: Arc<Assets>) -> Result<()> {
 }
 
 fn run_in_pool(arguments: Arguments, assets: Arc<Assets>) -> Result<()> {
-    let Arguments { span, outputs: wanted, kernel, json, world } = arguments;
-    if wanted.printed_boards() + usize::from(json) > 1 {
-        return Err(Error::new("standard output can hold only one result").cure("give either --json or one -o -"));
+    let Arguments { span, outputs: wanted, kernel, json, link, world } = arguments;
+    if wanted.printed_boards() + usize::from(json) + usize::from(link) > 1 {
+        return Err(Error::new("standard output can hold only one result").cure("give one of --json, --link and -o -"));
     }
     // What can be refused is refused before the ruleset is compiled and the map is read, which may take long.
     wanted.check_names()?;
-    let kernel = kernel.as_deref().map(KernelName::parse).transpose()?;
-    let flags = world.into();
+    let flags = kernel.with(world)?;
     let workspace = console::workspace(assets, &flags)?;
     let (mut scene, input_files) = prepare(&workspace, &flags, &wanted)?;
     console::warn_of_traps(&scene.ruleset);
-    if let Some(kernel) = kernel {
-        scene.world.use_kernel(kernel)?;
-    }
+    console::noting(|notes| workspace.use_kernel(&flags, &mut scene, notes))?;
     span.check(&scene)?;
 
     signals::catch(|| {});
@@ -73,7 +69,12 @@ fn run_in_pool(arguments: Arguments, assets: Arc<Assets>) -> Result<()> {
         let outputs = if written > 0 { "; the outputs are written for it" } else { "" };
         console::note(Note::new(format!("{verb} at generation {}{outputs}", scene.world.generation())));
     }
-    let report = Report::of(&scene, &span, &workspace.config, stable, time);
+    if link {
+        return print_link(&scene, &workspace);
+    }
+    let config = workspace.config.path.as_deref();
+    let stable = span.until_stable.then_some(stable);
+    let report = Report::of(&scene, Circumstances { threads: span.threads(), config, stable, time });
     if json {
         console::print(serde_json::to_string(&report).map_err(Error::new)?)
     } else if wanted.printed_boards() == 0 {
@@ -93,6 +94,16 @@ fn prepare(workspace: &Workspace, flags: &Flags, wanted: &OutputFlags) -> Result
         wanted.spare(&input_files)?;
         Ok((console::watch("Preparing", |progress| workspace.build(&description, progress, notes))?, input_files))
     })
+}
+
+fn print_link(scene: &Scene, workspace: &Workspace) -> Result<()> {
+    let sharing = Sharing { scene };
+    let link = console::watch("Linking", |progress| sharing.link(workspace, progress))?;
+    let site = workspace.config.site.as_deref();
+    if site.is_none() {
+        console::note(Note::new(Link::NO_SITE));
+    }
+    console::print(link.address(site))
 }
 
 fn print_board(scene: &Scene) -> Result<()> {

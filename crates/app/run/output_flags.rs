@@ -2,10 +2,11 @@
 
 use super::history::History;
 use crate::console;
-use crate::values::{Parsed, number};
 use cellweave_diagnostic::{Error, Note, Result};
+use cellweave_engine::Size;
 use cellweave_exchange::Format;
 use cellweave_recipe::InputFiles;
+use cellweave_recipe::values::{Parsed, number, size};
 use std::path::{Path, PathBuf};
 
 /// An output with this in its name is written again and again.
@@ -13,17 +14,20 @@ pub const GENERATION: &str = "{generation}";
 
 #[derive(clap::Args)]
 pub struct OutputFlags {
-    /// Write .rle, .mc, .weave, .cells, .txt, .csv, .npy, .png, .gif, .tif, .asc or .rule, or - for the terminal;
+    /// Write .rle, .mc, .weave, .cells, .txt, .csv, .npy, .png, .gif, .mp4, .webm, .tif, .asc or .rule, or - for the terminal;
     /// repeatable. With {generation} in its name, a file for each
     #[arg(short, long, value_name = "FILE")]
     output: Vec<PathBuf>,
     /// Pixels for each cell of a picture; below 1 for an overview [default: about 800 pixels in all]
     #[arg(long, value_name = "PIXELS", value_parser = scale)]
     pub scale: Option<f64>,
-    /// Generations from one frame of a GIF to the next [default: as --every]
+    /// The pixels of a picture or a film, in whose middle the cells lie [default: just those of the cells]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub frame_size: Option<Size>,
+    /// Generations from one frame of a film to the next [default: as --every]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     pub stride: Option<u64>,
-    /// Frames a second of a GIF [default: 20]
+    /// Frames a second of a film [default: 20]
     #[arg(long, value_name = "N", value_parser = fps)]
     pub fps: Option<f64>,
     /// Write each state's count and each layer's figures over time, as CSV
@@ -45,8 +49,7 @@ fn scale(text: &str) -> Parsed<f64> {
 }
 
 fn fps(text: &str) -> Parsed<f64> {
-    let cure = "choose from 0.01 to 50; browsers slow down a GIF that is faster";
-    Some(number(text)?).filter(|fps| (0.01..=50.0).contains(fps)).ok_or(cure.into())
+    Some(number(text)?).filter(|fps| (0.01..=120.0).contains(fps)).ok_or("choose from 0.01 to 120".into())
 }
 
 pub fn is_series(path: &Path) -> bool {
@@ -89,14 +92,16 @@ impl OutputFlags {
         let over_time = [("--stats", &self.stats), ("--history", &self.history)];
         let over_time = over_time.into_iter().filter_map(|(flag, path)| Some((flag, path.as_deref()?)));
         check_apart(&Vec::from_iter(over_time.clone().chain(self.paths().map(|path| ("-o", path)))))?;
-        let has_gif = formats.contains(&Format::Gif);
-        let has_picture = has_gif || formats.contains(&Format::Png);
-        let follows_time = has_gif || over_time.count() > 0 || self.paths().any(is_series);
+        let has_film = formats.iter().any(|format| format.is_a_film());
+        let has_frame = self.paths().any(|path| Format::of(path).is_ok_and(|format| format.medium().is_some()));
+        let has_picture = has_film || formats.contains(&Format::Png);
+        let follows_time = has_film || over_time.count() > 0 || self.paths().any(is_series);
         let has_values = formats.iter().any(|format| format.holds_values());
         for (flag, is_idle, needed) in [
-            ("--stride", self.stride.is_some() && !has_gif, "a .gif"),
-            ("--fps", self.fps.is_some() && !has_gif, "a .gif"),
-            ("--scale", self.scale.is_some() && !has_picture, "a .png or a .gif"),
+            ("--stride", self.stride.is_some() && !has_film, "a film"),
+            ("--fps", self.fps.is_some() && !has_film, "a film"),
+            ("--scale", self.scale.is_some() && !has_picture, "a picture or a film"),
+            ("--frame-size", self.frame_size.is_some() && !has_frame, "a picture or a film"),
             ("--every", self.every.is_some() && !follows_time, "--stats, --history or named with {generation}"),
             ("--water-as-nodata", self.water_as_nodata && !has_values, "a raster, a .npy or a .csv"),
         ] {

@@ -6,10 +6,10 @@ use crate::advance::{NEVER_AGAIN, advance};
 use crate::console;
 use crate::flags::Span;
 use crate::table::{Row, Table};
-use cellweave_diagnostic::{Error, Note, Result};
+use cellweave_diagnostic::{Error, Kind, Note, Result};
 use cellweave_engine::Rect;
-use cellweave_exchange::{Film, Format, Output};
-use cellweave_picture::Medium;
+use cellweave_exchange::{Film, FilmOptions, Format, Output};
+use cellweave_picture::Framing;
 use cellweave_recipe::InputFiles;
 use cellweave_scene::Scene;
 use cellweave_storage::{AtomicFile, Storage};
@@ -40,9 +40,19 @@ impl OutputFlags {
         self.stride.unwrap_or(self.every())
     }
 
+    fn framing(&self) -> Framing {
+        Framing { scale: self.scale, size: self.frame_size }
+    }
+
+    fn film_options(&self) -> FilmOptions {
+        FilmOptions { framing: self.framing(), fps: self.fps.unwrap_or(DEFAULT_FPS), stride: self.film_stride() }
+    }
+
     fn create(&self, path: &Path, scene: &Scene) -> Result<Output> {
         let output = Output { water_as_nodata: self.water_as_nodata, ..Output::create(&Storage::disk(), path)? };
-        output.format.check(scene, self.scale).map_err(|error| error.in_file(path.display()))?;
+        let in_file = |error: Error| error.in_file(path.display());
+        output.format.check(scene, self.framing()).map_err(in_file)?;
+        Film::check_rate(output.format, self.film_options().fps).map_err(in_file)?;
         Ok(output)
     }
 }
@@ -51,7 +61,7 @@ fn member_of(series: &Path, generation: u64) -> PathBuf {
     series.to_string_lossy().replace(GENERATION, &generation.to_string()).into()
 }
 
-fn film_frame(scene: &Scene, span: &Span, stride: u64) -> Result<Rect> {
+fn film_rect(scene: &Scene, span: &Span, stride: u64) -> Result<Rect> {
     if !span.until_stable {
         Film::check_length(span.generations(), stride)?;
     }
@@ -59,6 +69,27 @@ fn film_frame(scene: &Scene, span: &Span, stride: u64) -> Result<Rect> {
         // If the trial fails, the run itself will, and says why.
         console::watch("Framing", |progress| advance(trial, span, stride, progress, visit));
     }))
+}
+
+fn begin_films(files: Vec<Output>, options: FilmOptions, scene: &Scene, span: &Span) -> Result<Vec<Film>> {
+    if files.is_empty() {
+        return Ok(Vec::new());
+    }
+    if scene.world.rect().is_some_and(|rect| rect.height == 1) {
+        console::note(Note::new(
+            "a film of one row is a thin strip; for a picture with time running down, use --history FILE.png",
+        ));
+    }
+    let rect = film_rect(scene, span, options.stride)?;
+    let mut films = Vec::new();
+    for file in files {
+        match Film::begin(file, scene, rect, options) {
+            // How large one is on the plane is known only after a trial run, so that counts as a late error.
+            Err(error) if error.kind() == Kind::Limit && scene.world.rect().is_none() => console::report(error),
+            film => films.push(film?),
+        }
+    }
+    Ok(films)
 }
 
 impl<'a> Outputs<'a> {
@@ -75,27 +106,21 @@ impl<'a> Outputs<'a> {
             let mut members =
                 (0..frames.unwrap_or(1)).map(|frame| member_of(name, first_generation + frame * flags.every()));
             members.try_for_each(|path| input_files.check_world_output(&path))?;
-            flags.create(&member_of(name, first_generation), scene)?;
+            let first = flags.create(&member_of(name, first_generation), scene)?;
+            first.format.check_holds_a_moment().map_err(|error| error.in_file(name.display()))?;
         }
         if flags.water_as_nodata && scene.map.is_none() {
             console::note(Note::new("--water-as-nodata has no effect, since there is no map"));
         }
         let files = singles.into_iter().map(|path| flags.create(path, scene)).collect::<Result<Vec<_>>>()?;
-        let (gifs, mut stills): (Vec<Output>, Vec<Output>) =
-            files.into_iter().partition(|file| file.format == Format::Gif);
+        let (film_files, mut stills): (Vec<Output>, Vec<Output>) =
+            files.into_iter().partition(|file| file.format.is_a_film());
         // Time may be short after a signal. A pattern's notes depend on whether its .rule is there.
         stills.sort_by_key(|still| (still.format != Format::GollyRule, !still.format.holds_the_run()));
         let stats = flags.stats.as_deref().map(Table::create).transpose()?;
         let begin_history = |path| History::begin(path, scene, frames, flags.water_as_nodata);
         let history = flags.history.as_deref().map(begin_history).transpose()?;
-        let mut films = Vec::new();
-        if !gifs.is_empty() {
-            let view = scene.view_of(film_frame(scene, span, flags.film_stride())?, flags.scale, Medium::Animated);
-            let begin =
-                |gif: Output| Film::begin(gif.file, view, flags.fps.unwrap_or(DEFAULT_FPS), flags.film_stride());
-            // How large it is on the plane is known only after a trial run, so that counts as a late error.
-            films.extend(gifs.into_iter().filter_map(|gif| begin(gif).map_err(console::report).ok()));
-        }
+        let films = begin_films(film_files, flags.film_options(), scene, span)?;
         Ok(Self { flags, input_files, stats, history, series, films, stills, first_generation })
     }
 
@@ -141,7 +166,7 @@ impl<'a> Outputs<'a> {
         }
         self.input_files.check_world_output(&path)?;
         let mut notes = Vec::new();
-        self.flags.create(&path, scene)?.write_whole(scene, self.flags.scale, &mut notes)?;
+        self.flags.create(&path, scene)?.write_whole(scene, self.flags.framing(), &mut notes)?;
         // What there is to say of one is true of all.
         if generation == self.first_generation {
             notes.into_iter().for_each(console::note);
@@ -154,7 +179,7 @@ impl<'a> Outputs<'a> {
         let mut results = Vec::new();
         results.extend(self.stats.map(Table::commit));
         for still in self.stills {
-            results.push(console::noting(|notes| still.write_whole(scene, self.flags.scale, notes)));
+            results.push(console::noting(|notes| still.write_whole(scene, self.flags.framing(), notes)));
         }
         results.extend(self.history.map(|history| history.finish(scene, self.flags.scale)));
         results.extend(self.films.into_iter().map(|film| console::noting(|notes| film.finish(scene, notes))));

@@ -123,7 +123,8 @@ impl Experiment {
         let build_first = |notes: &mut _| {
             console::watch("Preparing", |progress| self.workspace.build_with(&self.first, &self.cache, progress, notes))
         };
-        let scene = console::noting(build_first)?;
+        let mut scene = console::noting(build_first)?;
+        console::noting(|notes| self.workspace.use_kernel(&self.flags, &mut scene, notes))?;
         console::warn_of_traps(&scene.ruleset);
         self.span.check(&scene)?;
         for Axis { name, values, .. } in &self.plan.axes {
@@ -173,6 +174,7 @@ impl Experiment {
         let mut description = self.describe(&trial.values)?;
         description.seed = trial.seed;
         let mut scene = self.build(&description)?;
+        self.workspace.use_kernel(&self.flags, &mut scene, &mut Vec::new())?;
         let stable = advance(&mut scene, &self.span, NEVER_AGAIN, &Progress::default(), |_| {}).stable?;
         let board = if self.keeps_boards { whole_board(&scene)? } else { Grid::default() };
         Ok(Ended {

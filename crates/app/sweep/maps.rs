@@ -4,10 +4,10 @@ use super::experiment::{Ended, Experiment};
 use super::plan::{Axis, Value};
 use crate::console;
 use crate::probability::{self, Origin, ProbabilityMap};
-use crate::values::Parsed;
 use cellweave_diagnostic::{Cure, Error, Note, Result, Setting};
 use cellweave_engine::{Grid, Point, memory};
 use cellweave_exchange::{Format, Output};
+use cellweave_recipe::values::Parsed;
 use cellweave_scene::Scene;
 use std::path::{Path, PathBuf};
 

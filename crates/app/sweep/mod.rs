@@ -7,13 +7,13 @@ mod maps;
 mod plan;
 
 use crate::console::{self, Out};
-use crate::flags::{Span, WorldFlags};
+use crate::flags::{KernelFlag, Span, WorldFlags};
 use crate::run::output_flags::check_apart;
 use crate::signals;
 use crate::table::{Row, Table};
 use cellweave_diagnostic::{Error, Note, Result};
 use cellweave_exchange::Format;
-use cellweave_recipe::{Assets, Flags, InputFiles};
+use cellweave_recipe::{Assets, InputFiles};
 use experiment::{Ended, Experiment};
 use maps::{MapFlags, Maps};
 use plan::Plan;
@@ -38,6 +38,8 @@ pub struct Arguments {
     #[command(flatten)]
     span: Span,
     #[command(flatten)]
+    kernel: KernelFlag,
+    #[command(flatten)]
     world: WorldFlags,
 }
 
@@ -47,11 +49,11 @@ struct Tally {
     failed: u64,
 }
 
-pub fn run(Arguments { plan, output, maps, mut span, world }: Arguments, assets: Arc<Assets>) -> Result<()> {
+pub fn run(Arguments { plan, output, maps, mut span, kernel, world }: Arguments, assets: Arc<Assets>) -> Result<()> {
     let count = plan.count()?;
     span.runs_at_once = span.threads().min(count.max(1) as usize);
     let path = output.filter(|path| path != "-");
-    let flags: Flags = world.into();
+    let flags = kernel.with(world)?;
     if flags.seed.is_some() && plan.names_its_seeds() {
         console::note(Note::new("--seed has no effect, since --seeds says which"));
     }

@@ -2,9 +2,9 @@
 
 use crate::part::{Part, part};
 use crate::probability::{self, Selection};
-use crate::values::{Parsed, number, size, value};
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::Size;
+use cellweave_recipe::values::{Parsed, number, size, value};
 use std::fmt;
 
 /// The axis of the world's size, unless the ruleset has a param of this name.

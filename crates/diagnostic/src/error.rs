@@ -97,6 +97,12 @@ impl Error {
         self
     }
 
+    /// For an error in a text that is quoted in another, where its own lines would mislead.
+    pub fn unplaced(mut self) -> Self {
+        self.0.place = Place::default();
+        self
+    }
+
     /// Points at a byte of `text`.
     pub fn at_offset(self, text: &str, offset: usize) -> Self {
         self.placed(&Place::at_offset(text, offset))

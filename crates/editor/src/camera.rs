@@ -9,6 +9,8 @@ use cellweave_scene::{Scene, WorldOptions};
 const LEAST_PIXELS: f64 = 32.0;
 /// The share of the canvas that a followed pattern takes after it has outgrown it.
 const FOLLOWED_SHARE: f64 = 0.7;
+/// A zoom by this factor or more is a notch of the wheel or a key, and always shows.
+const LEAP: f64 = 1.2;
 /// The share of the canvas that a key pans by.
 const PAN_SHARE: f64 = 0.1;
 
@@ -19,6 +21,7 @@ pub struct Camera {
     /// It shows the whole world, and goes on doing so as the canvas changes, until the user moves the view.
     is_fitted: bool,
     follows: bool,
+    unspent_zoom: f64,
     /// The world is one row, with its past above it.
     has_trail: bool,
 }
@@ -31,8 +34,14 @@ fn globe(world: &World) -> Option<Rect> {
 impl Camera {
     pub fn new(scene: &Scene) -> Self {
         let view = View::new(0, 0, Tiling::of(&scene.world));
-        let mut camera =
-            Self { view, pointer: None, is_fitted: true, follows: false, has_trail: Trail::suits(&scene.world) };
+        let mut camera = Self {
+            view,
+            pointer: None,
+            is_fitted: true,
+            unspent_zoom: 1.0,
+            follows: scene.provenance.asks_to_be_followed(),
+            has_trail: Trail::suits(&scene.world),
+        };
         camera.show_as_meant(scene);
         camera
     }
@@ -43,6 +52,12 @@ impl Camera {
 
     pub fn follows(&self) -> bool {
         self.follows
+    }
+
+    /// For a scene that has been opened.
+    pub fn turn_to(&mut self, scene: &Scene) {
+        self.fit(scene);
+        self.follows = scene.provenance.asks_to_be_followed();
     }
 
     pub fn toggle_follow(&mut self) {
@@ -114,6 +129,13 @@ impl Camera {
     }
 
     pub fn zoom(&mut self, factor: f64, world: &World) {
+        let is_gradual = (1.0 / LEAP..LEAP).contains(&factor);
+        let factor = factor * std::mem::replace(&mut self.unspent_zoom, 1.0);
+        // Large cells grow by whole pixels, so the many small zooms of a pinch must add up to one.
+        if is_gradual && self.view.scale >= 3.0 && (factor - 1.0).abs() * self.view.scale < 1.0 {
+            self.unspent_zoom = factor;
+            return;
+        }
         let least_scale = world.rect().map_or(0.0, |rect| LEAST_PIXELS / rect.width.max(rect.height) as f64);
         if factor > 1.0 || self.view.scale > least_scale {
             let middle = (self.view.width as f64 / 2.0, self.view.height as f64 / 2.0);
@@ -147,7 +169,8 @@ impl Camera {
 
     /// While it follows, keeps the live cells in the middle, and zooms out as they outgrow the canvas.
     pub fn catch_up(&mut self, world: &World) {
-        if !self.follows {
+        // Until the canvas has a size, the view is still to be fitted.
+        if !self.follows || self.view.width == 0 {
             return;
         }
         let Some(bounds) = world.bounds() else { return };

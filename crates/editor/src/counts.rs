@@ -54,7 +54,7 @@ fn sample(scene: &Scene) -> Arc<Sample> {
         scene.colony.as_ref().map(Colony::summary).map(|Summary { count, mean_material, mean_abstract, .. }| {
             OrganismCounts { count, mean_material, mean_abstract }
         });
-    let layers = (0..scene.ruleset.rule.layers().len()).map(|layer| scene.world.field(layer).figures()).collect();
+    let layers = (0..scene.ruleset.rule.layers().len()).map(|layer| scene.world.figures(layer)).collect();
     let measures = (0..scene.ruleset.rule.measures().len()).map(|measure| scene.world.measure(measure)).collect();
     Arc::new(Sample { generation: scene.world.generation(), census: scene.world.census(), layers, measures, organisms })
 }

@@ -5,7 +5,7 @@ use crate::piece::Floating;
 use crate::timeline::{Replay, Timeline};
 use crate::unkept::{Stage, Unkept};
 use cellweave_diagnostic::{Note, Result};
-use cellweave_engine::{Edges, Field, LayerInfo, Rect, Stop};
+use cellweave_engine::{Device, Edges, Field, LayerInfo, Rect, Stop};
 use cellweave_picture::{Style, Tiling, Trail};
 use cellweave_protocol::ScriptId;
 use cellweave_scene::{Provenance, Scene};
@@ -229,6 +229,15 @@ impl Document {
         self.scene.show(layer);
         self.floating = None;
         self.versions.scene += 1;
+    }
+
+    /// These two change no cell, and so are no steps to undo.
+    pub fn use_device(&mut self, device: Arc<dyn Device>) -> Result<()> {
+        self.scene.use_device(device)
+    }
+
+    pub fn leave_device(&mut self) {
+        self.scene.world.leave_device();
     }
 
     pub fn restyle(&mut self, style: Style) {

@@ -2,7 +2,7 @@
 
 use crate::camera::Camera;
 use crate::document::Document;
-use cellweave_engine::{Branch, Chart, Inputs, Offset, Point, Reading, Rect, World};
+use cellweave_engine::{Branch, Chart, EightCases, Inputs, Offset, Point, Rect, World};
 use cellweave_organisms::Colony;
 use cellweave_picture::Shading;
 use cellweave_protocol::{LayerStory, MapReading, Neighbour, Probe, SeenOrganism, Why};
@@ -24,6 +24,7 @@ struct Story {
 pub struct Inspector {
     probe: Option<Probe>,
     chart: Option<Arc<Chart>>,
+    cases: Option<EightCases>,
     /// What is known of the conditions, which only a script's own process can tell.
     traces: HashMap<Inputs, Vec<Branch>>,
     /// The one whose trace is on its way.
@@ -38,6 +39,10 @@ impl Inspector {
 
     pub fn chart(&self) -> Option<&Arc<Chart>> {
         self.chart.as_ref()
+    }
+
+    pub fn cases(&self) -> Option<EightCases> {
+        self.cases
     }
 
     pub fn forget_place(&mut self) {
@@ -56,6 +61,7 @@ impl Inspector {
         if !explains {
             self.probe = pointed.map(|place| probe_at(scene, place, None));
             self.chart = None;
+            self.cases = None;
             return None;
         }
         let was_waiting = self.asked.is_some();
@@ -65,6 +71,7 @@ impl Inspector {
         let in_sight = camera.view().visible().intersection(scene.extent()).unwrap_or_default();
         let inputs = why.as_ref().and_then(|why| why.inputs.as_ref());
         self.chart = Chart::of_world(&scene.world, in_sight, inputs).map(Arc::new);
+        self.cases = EightCases::of_world(&scene.world, place);
         self.probe = place.map(|place| probe_at(scene, place, why));
         self.asked.as_ref().filter(|_| !was_waiting).and_then(|story| story.why.inputs.clone())
     }
@@ -116,14 +123,12 @@ fn why_at(world: &World, (x, y): Point) -> Why {
     let near = rule.neighbours().into_iter().filter(is_near);
     let around = near.chain([(0, 0)]).map(|(dx, dy)| Neighbour { offset: (dx, dy), state: state_at(dx, dy) });
     let inputs = rule.inputs(zone, &state_at);
-    let mut readings = inputs.as_ref().map_or(Vec::new(), |inputs| rule.readings(inputs));
-    if rule.max_zone() > 0 {
-        readings.push(Reading { name: "zone".into(), value: zone.to_string() });
-    }
+
     Why {
         around: around.collect(),
         state: world.get(x, y),
-        readings,
+        sums: inputs.as_ref().map_or(Vec::new(), |inputs| rule.sums_that_matter(inputs)),
+        zone,
         accounts: if inputs.is_some() { Vec::new() } else { world.accounts(x, y) },
         inputs,
         branches: None,

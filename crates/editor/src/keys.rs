@@ -1,11 +1,11 @@
 //! Reads the config's `[keys]`.
 
 use cellweave_diagnostic::{Cure, Error, Result};
-use cellweave_protocol::{Chord, Keymap, actions};
+use cellweave_protocol::{Chord, Keymap, Platform, actions};
 use cellweave_recipe::WindowSettings;
 use std::collections::BTreeMap;
 
-pub fn keymap(settings: &WindowSettings) -> Result<Keymap> {
+pub fn keymap(platform: Platform, settings: &WindowSettings) -> Result<Keymap> {
     let known: Vec<&str> = actions().iter().map(|action| action.name).collect();
     let mut bound: BTreeMap<&str, Vec<Chord>> = BTreeMap::new();
     for (name, keys) in &settings.keys {
@@ -24,5 +24,5 @@ pub fn keymap(settings: &WindowSettings) -> Result<Keymap> {
         }
         bound.insert(name, chords);
     }
-    Ok(Keymap::new(&bound))
+    Ok(Keymap::new(platform, &bound))
 }

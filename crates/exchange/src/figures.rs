@@ -17,7 +17,7 @@ pub struct LayerFigures {
 pub fn layer_figures(scene: &Scene) -> Vec<(String, LayerFigures)> {
     let infos = scene.ruleset.rule.layers().iter().enumerate();
     let figures = |(layer, info): (usize, &LayerInfo)| {
-        let Figures { min, mean, max } = scene.world.field(layer).figures();
+        let Figures { min, mean, max } = scene.world.figures(layer);
         // By way of its shortest digits, so that a float of 32 bits gets no more than it has.
         let held = |value: f64| serde_json::from_str(&info.range.number(value).to_string()).unwrap_or_default();
         (info.name.clone(), LayerFigures { min: held(min), mean: mean.into(), max: held(max) })

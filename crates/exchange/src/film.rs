@@ -1,18 +1,29 @@
-//! A run as a GIF.
+//! A run as a GIF or a video.
 
+use crate::encoder::{Encoder, film_frame};
+use crate::format::Format;
+use crate::output::Output;
 use cellweave_diagnostic::{Error, Note, Result, Setting};
 use cellweave_engine::Rect;
-use cellweave_picture::{Animation, View};
+use cellweave_picture::{Framing, Medium, View};
 use cellweave_scene::{Colouring, Scene};
-use cellweave_storage::NewFile;
 
 const MAX_FRAMES: u64 = 100_000;
+const MAX_GIF_FPS: f64 = 50.0;
 /// Cells around all that a pattern on the infinite plane reaches.
 const MARGIN: i64 = 2;
 
+#[derive(Clone, Copy)]
+pub struct FilmOptions {
+    pub framing: Framing,
+    pub fps: f64,
+    /// Generations from one frame to the next.
+    pub stride: u64,
+}
+
 pub struct Film {
-    animation: Animation<Box<dyn NewFile>>,
-    label: String,
+    encoder: Encoder,
+    frames: u64,
     view: View,
     stride: u64,
     /// The generation in the last frame.
@@ -25,7 +36,7 @@ impl Film {
         if frames <= MAX_FRAMES {
             return Ok(());
         }
-        let error = Error::limit(format!("the GIF would have {frames} frames, past the limit of {MAX_FRAMES}"));
+        let error = Error::limit(format!("the film would have {frames} frames, past the limit of {MAX_FRAMES}"));
         Err(error.adjust(Setting::Stride, format!("for 500 frames, show one generation in {}", generations / 500)))
     }
 
@@ -43,10 +54,25 @@ impl Film {
         rect.grown(MARGIN)
     }
 
-    pub fn begin(file: Box<dyn NewFile>, view: View, fps: f64, stride: u64) -> Result<Self> {
-        let label = file.path().display().to_string();
-        let animation = Animation::new(file, &view, fps).map_err(|error| error.in_file(&label))?;
-        Ok(Self { animation, label, view, stride, shown: None })
+    /// It shows the cells of `rect`.
+    pub fn begin(
+        output: Output,
+        scene: &Scene,
+        rect: Rect,
+        FilmOptions { framing, fps, stride }: FilmOptions,
+    ) -> Result<Self> {
+        let view = scene.view_of(rect, framing, output.format.medium().unwrap_or(Medium::Still));
+        let encoder = Encoder::begin(&output.storage, output.file, &view, fps)?;
+        Ok(Self { encoder, frames: 0, view, stride, shown: None })
+    }
+
+    /// Refuses a rate that the format cannot show.
+    pub fn check_rate(format: Format, fps: f64) -> Result<()> {
+        if format == Format::Gif && fps > MAX_GIF_FPS {
+            let error = Error::new(format!("browsers slow down a GIF of more than {MAX_GIF_FPS} frames a second"));
+            return Err(error.cure("choose fewer, or make an .mp4"));
+        }
+        Ok(())
     }
 
     pub fn add_if_due(&mut self, scene: &Scene) -> Result<()> {
@@ -55,23 +81,28 @@ impl Film {
     }
 
     fn is_full(&self) -> bool {
-        self.animation.frames > MAX_FRAMES
+        self.frames > MAX_FRAMES
     }
 
     fn add(&mut self, scene: &Scene) -> Result<()> {
         self.shown = Some(scene.world.generation());
-        self.animation.add(&scene.subject(Colouring::default()), &self.view).map_err(|error| error.in_file(&self.label))
+        self.frames += 1;
+        let frame = film_frame(&scene.subject(Colouring::default()), &self.view);
+        self.encoder.add(frame.map_err(|error| error.in_file(self.encoder.path().display()))?)
     }
 
     /// The last generation gets a frame, whatever the stride.
     pub fn finish(mut self, scene: &Scene, notes: &mut Vec<Note>) -> Result<()> {
         if self.shown != Some(scene.world.generation()) {
             if self.is_full() {
-                notes.push(Note::new(format!("{} ends at the limit of {MAX_FRAMES} frames", self.label)));
+                notes.push(Note::new(format!(
+                    "{} ends at the limit of {MAX_FRAMES} frames",
+                    self.encoder.path().display()
+                )));
             } else {
                 self.add(scene)?;
             }
         }
-        self.animation.finish().map_err(|error| error.in_file(&self.label))?.commit()
+        self.encoder.commit()
     }
 }

@@ -5,8 +5,9 @@ use cellweave_diagnostic::{Error, Result, Setting};
 use cellweave_engine::{Grid, Rect, Role, memory};
 use cellweave_formats::board::BoardFormat;
 use cellweave_formats::text;
-use cellweave_picture::Medium;
+use cellweave_picture::{Framing, Medium};
 use cellweave_scene::Scene;
+use cellweave_storage::Container;
 use std::path::Path;
 
 /// The most live cells of the infinite plane in RLE, and the most cells in a GeoTIFF or in a board of the plane.
@@ -20,13 +21,14 @@ pub enum Format {
     Board(BoardFormat),
     Png,
     Gif,
+    Video(Container),
     GeoTiff,
     AsciiGrid,
     Array,
     GollyRule,
 }
 
-const EXTENSIONS: [(&str, Format); 13] = [
+const EXTENSIONS: [(&str, Format); 15] = [
     ("rle", Format::Rle),
     ("mc", Format::Macrocell),
     ("weave", Format::Weave),
@@ -35,6 +37,8 @@ const EXTENSIONS: [(&str, Format); 13] = [
     ("csv", Format::Board(BoardFormat::Csv)),
     ("png", Format::Png),
     ("gif", Format::Gif),
+    ("mp4", Format::Video(Container::Mp4)),
+    ("webm", Format::Video(Container::WebM)),
     ("tif", Format::GeoTiff),
     ("tiff", Format::GeoTiff),
     ("asc", Format::AsciiGrid),
@@ -50,7 +54,7 @@ impl Format {
     /// The format that a path asks for. One of text may have `.gz` after it.
     pub fn of(path: &Path) -> Result<Self> {
         let asks_for = |&(extension, format): &(&str, Self)| {
-            let can_be_zipped = !matches!(format, Self::Png | Self::Gif | Self::GeoTiff | Self::Array);
+            let can_be_zipped = !matches!(format, Self::Png | Self::Gif | Self::Video(_) | Self::GeoTiff | Self::Array);
             has_extension(path, extension) || (can_be_zipped && has_extension(path, &format!("{extension}.gz")))
         };
         EXTENSIONS.into_iter().find(asks_for).map(|(_, format)| format).ok_or_else(|| {
@@ -97,18 +101,46 @@ impl Format {
         omissions
     }
 
+    /// What kind of picture it is, if it is one.
+    pub fn medium(self) -> Option<Medium> {
+        match self {
+            Self::Png => Some(Medium::Still),
+            Self::Gif => Some(Medium::Gif),
+            Self::Video(_) => Some(Medium::Video),
+            _ => None,
+        }
+    }
+
+    /// Whether it shows a run as it goes.
+    pub fn is_a_film(self) -> bool {
+        matches!(self, Self::Gif | Self::Video(_))
+    }
+
+    /// Refuses a format that is of no use for one generation alone.
+    pub fn check_holds_a_moment(self) -> Result<()> {
+        if matches!(self, Self::Video(_)) {
+            let error = Error::new("a video cannot be made of one generation");
+            return Err(error.cure("write a .png, or film the run as it goes"));
+        }
+        Ok(())
+    }
+
     /// Whether it holds any numbers, one for each cell.
     pub fn holds_values(self) -> bool {
         matches!(self, Self::Board(BoardFormat::Csv) | Self::GeoTiff | Self::AsciiGrid | Self::Array)
     }
 
     /// Refuses what can be known not to work before the scene has been stepped.
-    pub fn check(self, scene: &Scene, scale: Option<f64>) -> Result<()> {
-        let check_picture = |medium: Medium, rect| medium.check(&scene.view_of(rect, scale, medium));
+    pub fn check(self, scene: &Scene, framing: Framing) -> Result<()> {
         match (self, scene.world.rect()) {
             (Self::Board(board), _) => check_states(board, scene),
-            (Self::Png, Some(rect)) => check_picture(Medium::Still, rect),
-            (Self::Gif, Some(rect)) => check_picture(Medium::Animated, rect),
+            // On the plane only a run shows how large a picture must be.
+            (_, rect) if let Some(medium) = self.medium().filter(|_| rect.is_some() || framing.size.is_some()) => {
+                let checked = medium.check(&scene.view_of(scene.extent(), framing, medium));
+                checked.map_err(
+                    |error| if framing.size.is_some() { error.cure("choose a smaller frame size") } else { error },
+                )
+            }
             (Self::GeoTiff, Some(rect)) => check_count(rect.area(), "cells"),
             (Self::Weave, _) if weave::front_bytes(scene) >= text::MAX_BYTES.into() => {
                 let cause =

@@ -5,8 +5,8 @@ use cellweave_census::Object;
 use cellweave_diagnostic::Result;
 use cellweave_engine::Rect;
 use cellweave_formats::{Comment, rle};
-use cellweave_picture::{Animation, Tiling, View};
-use cellweave_scene::{Colouring, Scene, object_in_words};
+use cellweave_picture::{Animation, Tiling, View, draw};
+use cellweave_scene::{Colouring, Provenance, Scene, object_in_words};
 use std::io::Write;
 
 /// Cells around it in a picture.
@@ -30,7 +30,9 @@ impl<'a> ObjectExport<'a> {
     pub fn new(object: &'a Object, like: &Scene) -> Result<Self> {
         let mut scene = Scene::empty_plane(like.ruleset.clone(), like.size, like.look.style.clone())?;
         scene.world.write_sparse(&object.cells);
-        scene.provenance.comments = [Comment::new(object_in_words(object, &scene.ruleset.rule))].into();
+        let words = Comment::new(object_in_words(object, &scene.ruleset.rule));
+        let moves = object.displacement != (0, 0);
+        scene.provenance.comments = [words].into_iter().chain(moves.then(Provenance::comment_to_follow)).collect();
         Ok(Self { object, scene })
     }
 
@@ -44,16 +46,15 @@ impl<'a> ObjectExport<'a> {
         rle::sparse_to_text(&self.object.cells, self.rect(), &header::of_selection(&self.scene, self.rect()))
     }
 
-    /// The same with a `@RULE` in place of its script, where Golly needs one and there is room for it.
+    /// The same with a `@RULE` after it, where Golly needs one and there is room for it.
     pub fn rle_for_a_forum(&self) -> String {
         let scene = &self.scene;
-        let rule_file = golly::known_name(scene).is_none().then(|| golly::rule_file_text(scene, &scene.safe_name()));
+        let rle = self.rle();
+        let rule_file =
+            golly::known_name(scene).is_none().then(|| golly::rule_file_text(scene, &golly::rule_name(scene)));
         match rule_file {
-            Some(Ok(rule_file)) if rule_file.len() <= MAX_POST => {
-                let header = header::loose(scene, scene.safe_name());
-                format!("{}\n{rule_file}", rle::sparse_to_text(&self.object.cells, self.rect(), &header))
-            }
-            _ => self.rle(),
+            Some(Ok(rule_file)) if rle.len() + rule_file.len() <= MAX_POST => format!("{rle}\n{rule_file}"),
+            _ => rle,
         }
     }
 
@@ -73,7 +74,7 @@ impl<'a> ObjectExport<'a> {
             let share = generation as f64 / period;
             let mut view = first_view;
             view.pan((share * (from_x - to_x)).round(), (share * (from_y - to_y)).round());
-            animation.add(&scene.subject(Colouring::default()), &view)?;
+            animation.add(draw(&scene.subject(Colouring::default()), &view))?;
             scene.world.step(1)?;
         }
         animation.finish().map(drop)

@@ -1,5 +1,6 @@
 //! Writes a scene in the format that a file's name asks for.
 
+use crate::encoder::film_frame;
 use crate::format::Format;
 use crate::format::{board_rect, check_count, check_states, has_extension};
 use crate::{golly, header, sidecars, weave};
@@ -8,7 +9,7 @@ use cellweave_engine::Role;
 use cellweave_formats::board::BoardFormat;
 use cellweave_formats::raster::{self, Georeference};
 use cellweave_formats::{Sheet, macrocell, npy, rle};
-use cellweave_picture::{Animation, Medium, View, write_png};
+use cellweave_picture::{Animation, Framing, Medium, View, write_png};
 use cellweave_scene::{Colouring, Scene};
 use cellweave_storage::{NewFile, Storage};
 use flate2::Compression;
@@ -59,14 +60,10 @@ impl Output {
         place.map_or(Ok(()), |place| carry_system(&self.storage, self.format, &path, place, notes))
     }
 
-    /// The same for all there is, in a picture at this scale if one is given.
-    pub fn write_whole(self, scene: &Scene, scale: Option<f64>, notes: &mut Vec<Note>) -> Result<()> {
-        let medium = match self.format {
-            Format::Png => Some(Medium::Still),
-            Format::Gif => Some(Medium::Animated),
-            _ => None,
-        };
-        self.write(scene, medium.map(|medium| scene.view_of(scene.extent(), scale, medium)), notes)
+    /// The same for all there is.
+    pub fn write_whole(self, scene: &Scene, framing: Framing, notes: &mut Vec<Note>) -> Result<()> {
+        let view = self.format.medium().map(|medium| scene.view_of(scene.extent(), framing, medium));
+        self.write(scene, view, notes)
     }
 
     /// The same for numbers that are no scene's, in a format that holds values. A GeoTIFF also gets the `items`.
@@ -108,6 +105,7 @@ impl Output {
     }
 
     fn fill(&mut self, scene: &Scene, view: Option<View>, path: &Path) -> Result<()> {
+        self.format.check_holds_a_moment()?;
         // States go quicker as bytes.
         let is_plain_board =
             self.format == Format::Board(BoardFormat::Csv) && scene.shown().is_none() && !self.hides_water();
@@ -118,14 +116,14 @@ impl Output {
                 &[],
             );
         }
-        let view = |medium| view.unwrap_or_else(|| scene.view_of(scene.extent(), None, medium));
+        let view = |medium| view.unwrap_or_else(|| scene.view_of(scene.extent(), Framing::default(), medium));
         let file = &mut self.file;
         match self.format {
             Format::Png => write_png(file, &scene.subject(Colouring::default()), &view(Medium::Still)),
             Format::Gif => {
-                let view = view(Medium::Animated);
+                let view = view(Medium::Gif);
                 let mut animation = Animation::new(file, &view, 1.0)?;
-                animation.add(&scene.subject(Colouring::default()), &view)?;
+                animation.add(film_frame(&scene.subject(Colouring::default()), &view)?)?;
                 animation.finish().map(drop)
             }
             format => {
@@ -182,7 +180,7 @@ fn write_text(format: Format, out: &mut impl Write, scene: &Scene, path: &Path, 
 
 /// What a `.weave` holds, before it is zipped.
 pub fn write_weave(out: &mut impl Write, scene: &Scene) -> Result<()> {
-    Format::Weave.check(scene, None)?;
+    Format::Weave.check(scene, Framing::default())?;
     weave::write_front(out, scene)?;
     let rule_name = &golly::rule_name(scene);
     if scene.world.rect().is_some() { write_rle(out, scene, rule_name) } else { write_macrocell(out, scene, rule_name) }

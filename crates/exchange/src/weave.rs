@@ -4,7 +4,7 @@
 
 use crate::saved::check_version;
 use cellweave_diagnostic::{Error, Result};
-use cellweave_engine::{Field, Frames, Grid, Map, Range, Size, Span};
+use cellweave_engine::{Field, Frames, Grid, Map, Range, Size, Span, memory};
 use cellweave_formats::raster::{Georeference, check_frames};
 use cellweave_scene::{PlacedMap, Scene};
 use serde::de::DeserializeOwned;
@@ -182,6 +182,11 @@ fn write_layers(out: &mut impl Write, scene: &Scene) -> io::Result<()> {
     zones.into_iter().try_for_each(|zones| out.write_all(&zones.cells))
 }
 
+/// Of bytes that have been unzipped.
+pub fn is_weave(bytes: &[u8]) -> bool {
+    bytes.starts_with(SIGNATURE)
+}
+
 /// Takes that off the front of a file, if it is a `.weave`.
 pub fn take_front(bytes: &mut Vec<u8>) -> Result<Front> {
     let Some(rest) = bytes.strip_prefix(SIGNATURE) else { return Ok(Front::default()) };
@@ -192,10 +197,22 @@ pub fn take_front(bytes: &mut Vec<u8>) -> Result<Front> {
     let has_layers = version >= FIRST_VERSION_WITH_LAYERS;
     let layers = has_layers.then(|| {
         let header: LayersHeader = reader.json().ok_or_else(|| damaged("its layers are"))?;
-        header.layers.iter().try_for_each(|layer| check_frames(header.size(), layer.frames))?;
+        let size = header.size();
+        header.layers.iter().try_for_each(|layer| check_frames(size, layer.frames))?;
+        let fields: u128 = header.layers.iter().map(|layer| 1 + layer.frames as u128).sum();
+        if fields * size.area() > reader.0.len() as u128 {
+            return Err(damaged("its layers are"));
+        }
+        if fields > 0 {
+            memory::check(fields * Field::most_bytes(size), format_args!("{fields} x {size} values"))?;
+        }
         reader.layers(header).ok_or_else(|| damaged("its layers are"))
     });
     let layers = layers.transpose()?;
+    // Anything but RLE or Macrocell might be an archive, and unpack to any size.
+    if !matches!(reader.0, [b'#' | b'x' | b'[', ..]) {
+        return Err(damaged("its cells are"));
+    }
     bytes.drain(..bytes.len() - reader.0.len());
     Ok(Front { map, layers })
 }

@@ -32,8 +32,11 @@ pub use cases::Cases;
 pub use masks::{Mask, Masks};
 pub use sums::{Method, Plan, Stage};
 
+use cellweave_ir::bounds::Bounds;
 use cellweave_ir::formula::{Builder, Formula, Input, Kind, Linked, Node};
 use cellweave_ir::frame::Frame;
+use cellweave_ir::span::Span;
+use cellweave_ir::statistic::Statistic;
 use cellweave_ir::table::Table;
 use cellweave_space::geometry::Offset;
 use guards::Guards;
@@ -81,6 +84,25 @@ impl Unit {
             Some(builder.integer(phase.filter(|_| visit.kind == Kind::Input(Input::Generation))? as i64))
         };
         self.rewritten("phases", observer, in_phase).rewritten("offsets", observer, offsets::as_a_choice)
+    }
+
+    /// With its draws spelt out, and with look-ups for what hangs on few values. Those keep the very results of floats
+    /// that have 64 bits, which a shader has not. Its integers are only as wide as they can get within these limits.
+    pub fn for_a_shader(self, cells: i64, last_generation: i64) -> Self {
+        let observer: Observer = &mut |_, _| {};
+        let layer = self.frame.target;
+        let unit = self.rewritten("", observer, |builder, visit| {
+            let most = match visit.kind {
+                Kind::Input(Input::Generation) => last_generation,
+                Kind::Input(Input::Statistic(Statistic::Population(_))) => cells,
+                _ => return None,
+            };
+            let input = builder.make(visit.kind, &[]);
+            Some(builder.within(input, Bounds::Integer(Span::new(0, most))))
+        });
+        let cuts = look_ups::worth_making(&unit.formula);
+        let unit = unit.rewritten("look-ups", observer, |builder, visit| look_ups::make(builder, visit, &cuts));
+        unit.rewritten("draws", observer, |builder, visit| draws::as_a_hash(builder, visit, layer))
     }
 
     /// A block rule, which has no zone, for corners that lie in planes of so many rows, one below the other.

@@ -8,12 +8,13 @@ mod look;
 mod palettes;
 mod raster;
 mod shading;
+mod smoothing;
 mod trail;
 mod view;
 
 pub use blocks::{Mark, Subject};
 pub use colour::{Pixel, Rgb, hex, mix, parse_colour, wheel};
-pub use export::{Animation, Medium, write_png, write_rows_as_png};
+pub use export::{Animation, Framing, Medium, write_png, write_rows_as_png};
 pub use look::{Look, Style};
 pub use palettes::Palette;
 pub use raster::{draw, draw_over};

@@ -20,6 +20,9 @@ pub struct Style {
     pub background: Rgb,
     /// Pixels of background between cells.
     pub gap: u32,
+    /// Whether a layer of floats is drawn as a smooth field, and not as squares.
+    #[serde(default)]
+    pub smooth: bool,
     /// Stops for single rulesets, by their names.
     #[serde(default)]
     pub palettes: BTreeMap<String, Vec<Rgb>>,
@@ -28,7 +31,7 @@ pub struct Style {
 impl Default for Style {
     fn default() -> Self {
         let background = [0x0b, 0x0d, 0x14];
-        Self { dead: None, alive: None, background, gap: 1, palettes: BTreeMap::new() }
+        Self { dead: None, alive: None, background, gap: 1, smooth: false, palettes: BTreeMap::new() }
     }
 }
 

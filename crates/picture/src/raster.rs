@@ -2,6 +2,7 @@
 
 use crate::blocks::{BAND, Blocks, Subject};
 use crate::colour::{Pixel, Rgb, mix, pixel};
+use crate::smoothing;
 use crate::view::{Hit, Tiling, View};
 use rayon::prelude::*;
 
@@ -20,8 +21,8 @@ pub fn draw_over(mut pixels: Vec<Pixel>, subject: &Subject, view: &View) -> Vec<
         return pixels;
     }
     // Real numbers stand for a smooth field, which a grid of gaps would only hide.
-    let is_smooth = subject.layer.is_some_and(|(layer, _)| subject.world.rule().layers()[layer].range.is_float());
-    let gap = if is_smooth { 0.0 } else { f64::from(subject.look.style.gap) };
+    let is_a_field = subject.layer.is_some_and(|(layer, _)| subject.world.rule().layers()[layer].range.is_float());
+    let gap = if is_a_field { 0.0 } else { f64::from(subject.look.style.gap) };
     let canvas = Canvas {
         view,
         blocks: Blocks::of(subject, view),
@@ -30,6 +31,9 @@ pub fn draw_over(mut pixels: Vec<Pixel>, subject: &Subject, view: &View) -> Vec<
     };
     if view.tiling == Tiling::Square && view.ball.is_none() {
         canvas.draw_squares(&mut pixels);
+        if is_a_field && subject.look.style.smooth && view.scale > 1.0 {
+            smoothing::draw(subject, view, &mut pixels);
+        }
     } else {
         canvas.draw_any(&mut pixels);
     }

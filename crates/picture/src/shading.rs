@@ -43,7 +43,13 @@ impl Shading {
     #[inline]
     pub fn shade(self, value: f64) -> u8 {
         // The cast makes 0 of NaN.
-        (1.5 + 254.0 * ((value - self.low) / (self.high - self.low)).clamp(0.0, 1.0)) as u8
+        self.exact_shade(value) as u8
+    }
+
+    /// Before it is rounded down.
+    #[inline]
+    pub(crate) fn exact_shade(self, value: f64) -> f64 {
+        1.5 + 254.0 * ((value - self.low) / (self.high - self.low)).clamp(0.0, 1.0)
     }
 
     /// Colours some blocks of a field, which are 2^`shift` cells a side, by their means.

@@ -91,6 +91,11 @@ pub(crate) struct Hit {
     pub inside: f64,
 }
 
+/// Cells that are large enough to tell all get the same number of pixels.
+fn whole_if_large(scale: f64) -> f64 {
+    if scale >= 3.0 { scale.floor() } else { scale }.clamp(*SCALES.start(), *SCALES.end())
+}
+
 impl View {
     pub fn new(width: usize, height: usize, tiling: Tiling) -> Self {
         Self { width, height, scale: 1.0, tiling, anchor: (0, 0), offset: (0.0, 0.0), ball: None }
@@ -122,7 +127,7 @@ impl View {
             Some(_) => 0.92 * PI * self.width.min(self.height) as f64 / rect.width as f64,
             None => (self.width as f64 / width).min(self.height as f64 / height),
         };
-        self.scale = if scale >= 3.0 { scale.floor() } else { scale }.clamp(*SCALES.start(), *SCALES.end());
+        self.scale = whole_if_large(scale);
         self.centre_on(rect);
     }
 
@@ -275,6 +280,29 @@ impl View {
             Tiling::HexRing { width, .. } if rect.right() > width => Rect { x: 0, width, ..rect },
             _ => rect,
         }
+    }
+
+    /// With more pixels at the right and at the foot.
+    pub(crate) fn extended_to(&self, width: usize, height: usize) -> Self {
+        let mut view = Self { width, height, ..*self };
+        view.pan((self.width as f64 - width as f64) / 2.0, (self.height as f64 - height as f64) / 2.0);
+        view
+    }
+
+    /// For a view that has `rect` in its middle. That is moved by under a pixel, to begin where a pixel does.
+    pub(crate) fn on_whole_pixels(mut self, rect: Rect) -> Self {
+        let (width, height) = self.tiling.extent(rect);
+        let excess = |pixels: usize, cells: f64| ((pixels as f64 - cells * self.scale) / 2.0).rem_euclid(1.0);
+        let (dx, dy) = (excess(self.width, width), excess(self.height, height));
+        self.pan(-dx, -dy);
+        self
+    }
+
+    /// As much as is in sight now, or more along one side, in another number of pixels.
+    pub fn resized(&self, width: usize, height: usize) -> Self {
+        let factor = (width as f64 / self.width.max(1) as f64).min(height as f64 / self.height.max(1) as f64);
+        let scale = self.scale * factor;
+        Self { width, height, scale: whole_if_large(scale), ..*self }
     }
 
     /// The rows from `top` on, as a view of their own.

@@ -65,9 +65,14 @@ fn file() -> Menu {
             ("export", "Export…", "ctrl+shift+x", StudioCommand::Export.into()),
             ("write_config", "Write config.toml", "ctrl+k", StudioCommand::WriteConfig.into()),
         ]),
+        (Section::Inline("sharing"), vec![
+            ("share", "Share: copy a link", "shift+l", StudioCommand::Share.into()),
+            ("save_page", "Save as a page", "shift+w", StudioCommand::SavePage.into()),
+        ]),
         (Section::Inline("pictures"), vec![
             ("screenshot", "Save a picture", "p f12", StudioCommand::Screenshot.into()),
             ("record", "Start or end a GIF", "shift+p f9", StudioCommand::Record.into()),
+            ("record_video", "Start or end a video…", "shift+r", StudioCommand::RecordVideo.into()),
         ]),
         (Section::Inline("quitting"), vec![
             ("quit", "Quit", "ctrl+q", DesktopCommand::Quit.into()),

@@ -12,12 +12,14 @@ use std::sync::Arc;
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Frame {
     /// The canvas, of the size that `status.view` gives.
+    #[serde(skip)]
     pub pixels: Vec<Pixel>,
     pub status: Status,
     /// How many edits it shows the result of.
     pub edits: u64,
-    /// How many frames the GIF that is being recorded has.
+    /// How many frames the clip that is being recorded has.
     pub recorded: Option<u64>,
+    #[serde(with = "crate::wire")]
     pub catalogue: Arc<Catalogue>,
     pub script: ScriptView,
     /// The present rule and then its variants, while their grid is open.
@@ -38,6 +40,11 @@ pub enum Prompt {
     Offered(String),
     /// Ask for a file, and propose this path.
     ChooseFile(FileChoice, PathBuf),
+    /// Write the page under this name, to open with this fragment of a link.
+    SavePage {
+        name: String,
+        fragment: String,
+    },
     Quit,
 }
 

@@ -2,7 +2,8 @@
 
 use crate::actions::Action;
 use crate::actions::actions;
-use crate::request::Request;
+use crate::platform::Platform;
+use crate::request::{Command, DesktopCommand, Request, StudioCommand};
 use cellweave_diagnostic::{Error, Result};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -26,11 +27,7 @@ impl Chord {
         Self { shift: shift && key.starts_with(char::is_alphabetic), key, ctrl }
     }
 
-    pub fn has_ctrl(&self) -> bool {
-        self.ctrl
-    }
-
-    pub fn is_a_function_key(&self) -> bool {
+    fn is_a_function_key(&self) -> bool {
         self.key.strip_prefix('f').is_some_and(|number| number.parse::<u8>().is_ok())
     }
 
@@ -67,26 +64,51 @@ impl fmt::Display for Chord {
 
 /// The keys in force for each action, in the order of the actions.
 #[derive(Serialize, Deserialize)]
-pub struct Keymap(Vec<Vec<Chord>>);
+pub struct Keymap {
+    pub platform: Platform,
+    chords: Vec<Vec<Chord>>,
+}
 
 impl Keymap {
     /// The defaults, with these keys for the actions of these names. Each is taken from the action that had it.
-    pub fn new(rebound: &BTreeMap<&str, Vec<Chord>>) -> Self {
+    pub fn new(platform: Platform, rebound: &BTreeMap<&str, Vec<Chord>>) -> Self {
         let is_free = |chord: &Chord| rebound.values().all(|taken| !taken.contains(chord));
         let chords_of = |action: &Action| match rebound.get(action.name) {
             Some(chords) => chords.clone(),
-            None => action.keys.split(' ').flat_map(Chord::parse).filter(is_free).collect(),
+            None => action
+                .keys
+                .split(' ')
+                .filter(|key| platform.leaves_us(key))
+                .flat_map(Chord::parse)
+                .filter(is_free)
+                .collect(),
         };
-        Self(actions().iter().map(chords_of).collect())
+        Self { platform, chords: actions().iter().map(chords_of).collect() }
     }
 
     fn bindings(&self) -> impl Iterator<Item = (&'static Action, &Vec<Chord>)> {
-        actions().iter().zip(&self.0)
+        actions().iter().zip(&self.chords).filter(|(action, _)| self.platform.can_do(&action.request))
     }
 
     pub fn request(&self, chord: &Chord) -> Option<Request> {
         let (action, _) = self.bindings().find(|(_, chords)| chords.contains(chord))?;
         Some(action.request.clone())
+    }
+
+    /// The same for a key that is pressed while a text may have the keys, or that is being held down.
+    pub fn request_of_press(&self, chord: &Chord, is_typing: bool, is_repeat: bool) -> Option<Request> {
+        use Command::{Arrow, Pace, Redo, SizeBy, StateBy, Step, StepBack, Undo, Zoom};
+        use DesktopCommand::{Quit, TextSizeBy};
+        use StudioCommand::{Export, Save, SaveAs};
+        let request = self.request(chord)?;
+        let is_for_the_window =
+            matches!(request, Request::Studio(Save | SaveAs | Export) | Request::Desktop(Quit | TextSizeBy(_)));
+        let passes_a_text = chord.is_a_function_key() || (chord.ctrl && is_for_the_window);
+        let repeats = matches!(
+            request,
+            Request::Editor(Step | StepBack | Pace(_) | StateBy(_) | SizeBy(_) | Zoom(_) | Arrow(..) | Undo | Redo)
+        );
+        ((!is_typing || passes_a_text) && (!is_repeat || repeats)).then_some(request)
     }
 
     /// Each action, with its keys as text.

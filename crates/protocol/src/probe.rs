@@ -1,6 +1,6 @@
 //! What there is to know of the cell under the pointer.
 
-use cellweave_engine::{Account, BlockAccount, Branch, Inputs, Number, Offset, Point, Reading};
+use cellweave_engine::{Account, BlockAccount, Branch, Digit, Inputs, Number, Offset, Point};
 use cellweave_formats::raster::Coordinates;
 use cellweave_organisms::Organism;
 use cellweave_picture::Shading;
@@ -40,7 +40,8 @@ pub struct Why {
     pub around: Vec<Neighbour>,
     pub state: u8,
     /// What matters to all the conditions, for a cell in this state.
-    pub readings: Vec<Reading>,
+    pub sums: Vec<(Digit, i64)>,
+    pub zone: u8,
     /// Where the conditions are a table: what it is given, and what each makes of that once it has been traced.
     pub inputs: Option<Inputs>,
     pub branches: Option<Vec<Branch>>,

@@ -30,6 +30,8 @@ pub enum Command {
     Release,
     /// Takes back a drag; or else closes a dialog, gives up a jump, puts away a stamp, or drops the selection.
     Cancel,
+    /// Only the first of those.
+    CancelDrag,
 
     /// The canvas has this many pixels now.
     Resize(Size),
@@ -156,6 +158,7 @@ pub enum Dialog {
     Help,
     Comments,
     GoTo,
+    Record,
     Variants,
 }
 
@@ -171,11 +174,22 @@ pub enum StudioCommand {
     /// Leaves a question unanswered.
     Decline,
     OpenPath(PathBuf),
-    /// Opens a pattern's text as a world.
+    /// Opens a link, or a pattern's text as a world.
     OpenText(String),
     OpenExample(String),
+    /// Copies a link to the run as it stands.
+    Share,
+    /// The same for its ruleset's own start.
+    ShareStart,
+    /// As one HTML file, with the program in it.
+    SavePage,
     Screenshot,
+    /// Starts a GIF of what is shown, or ends any recording.
     Record,
+    /// Asks what kind of clip to record, or ends any recording.
+    RecordVideo,
+    RecordAs(Clip),
+    EndRecording,
     /// Goes this many places on in the list of rulesets.
     Cycle(isize),
     WriteConfig,
@@ -183,6 +197,22 @@ pub enum StudioCommand {
     Wander(WanderCommand),
     Finds(FindCommand),
     Work(WorkCommand),
+}
+
+/// What a recording is to be.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Clip {
+    pub format: ClipFormat,
+    /// In pixels. Without one, it is as large as what is shown.
+    pub size: Option<Size>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum ClipFormat {
+    #[default]
+    Mp4,
+    WebM,
+    Gif,
 }
 
 /// A file to write, with what the user has agreed to. The studio asks about the rest.
@@ -330,7 +360,16 @@ impl StudioCommand {
 impl Command {
     /// Whether it goes on beside a drag. Any other ends the drag first, so that each is undone by itself.
     pub fn allows_drag(&self) -> bool {
-        matches!(self, Self::Point(_) | Self::Cancel | Self::Resize(_) | Self::Zoom(_) | Self::Pan(..) | Self::Pace(_))
+        matches!(
+            self,
+            Self::Point(_)
+                | Self::Cancel
+                | Self::CancelDrag
+                | Self::Resize(_)
+                | Self::Zoom(_)
+                | Self::Pan(..)
+                | Self::Pace(_)
+        )
     }
 
     /// Whether the user has moved on from what was last remarked.

@@ -30,6 +30,7 @@ pub struct RulesetView {
     pub written: Vec<bool>,
     /// If it is a B/S or Generations rule.
     pub counts: Option<Totalistic>,
+    pub has_weights: bool,
     pub has_start: bool,
     pub has_blocks: bool,
     pub moves_cells: bool,
@@ -58,6 +59,7 @@ impl RulesetView {
             needs_turns: rule.needs_turns(),
             written: (0..rule.layers().len()).map(|layer| rule.may_write(layer)).collect(),
             counts: Totalistic::of(&ruleset.own_rule),
+            has_weights: rule.has_weights(),
             has_start: ruleset.has_start(),
             has_blocks: rule.has_blocks(),
             moves_cells: rule.moves_cells(),

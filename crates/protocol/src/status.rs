@@ -7,7 +7,7 @@ use crate::probe::Probe;
 use crate::request::{Dialog, Tab};
 use crate::ruleset::RulesetView;
 use cellweave_diagnostic::Error;
-use cellweave_engine::{Chart, Edges, Figures, ParamValues, Rect, Size, Sparse};
+use cellweave_engine::{Chart, Edges, EightCases, Figures, ParamValues, Rect, Size, Sparse};
 use cellweave_picture::{Look, Shading, View};
 use cellweave_scene::{Colouring, Provenance};
 use serde::{Deserialize, Serialize};
@@ -36,8 +36,11 @@ impl Options {
 /// All that a front end shows beside the cells.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Status {
+    #[serde(with = "crate::wire")]
     pub ruleset: Arc<RulesetView>,
+    #[serde(with = "crate::wire")]
     pub look: Arc<Look>,
+    #[serde(with = "crate::wire")]
     pub keymap: Arc<Keymap>,
     pub provenance: Provenance,
     pub size: Size,
@@ -68,6 +71,7 @@ pub struct Status {
     pub probe: Option<Probe>,
     /// Only while the Why page is open.
     pub chart: Option<Arc<Chart>>,
+    pub cases: Option<EightCases>,
     pub notices: Vec<Notice>,
     /// A mistake in a script or the config, until it is mended.
     pub fault: Option<Error>,

@@ -19,10 +19,11 @@ fn wording(setting: Setting) -> Option<&'static str> {
         Setting::Map => Some("with map="),
         Setting::Layer => Some("with layers="),
         Setting::Crop => Some("with crop="),
+        Setting::Kernel => Some("with kernel="),
         Setting::Scale => Some("with scale="),
         Setting::Stride => Some("with stride="),
         Setting::RuleFolders => Some("with `rule_folders` in a config"),
-        Setting::Config | Setting::Inversion | Setting::Memory | Setting::Kernel | Setting::Output => None,
+        Setting::Config | Setting::Inversion | Setting::Memory | Setting::Output => None,
     }
 }
 

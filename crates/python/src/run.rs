@@ -3,13 +3,13 @@
 use crate::errors::exception;
 use crate::film::Shot;
 use crate::record::{Cycle, Table};
-use crate::settings::{Array, Settings, environment};
+use crate::settings::{Array, FramingArguments, Settings, environment};
 use crate::work::{refuse_a_signal_handler, work};
 use cellweave_diagnostic::{Note, Result};
 use cellweave_engine::{CELLS, LayerInfo, Param, ParamValues, Progress, Rect, memory};
-use cellweave_exchange::{OpenedFile, Output, board_rect, whole_board, write_weave};
+use cellweave_exchange::{FilmOptions, OpenedFile, Output, board_rect, whole_board, write_weave};
 use cellweave_formats::raster::Georeference;
-use cellweave_picture::{Medium, write_png};
+use cellweave_picture::{Framing, Medium, write_png};
 use cellweave_recipe::{Config, Flags, InputFiles, Library, Revision, Workspace, replace_cells, replace_layer};
 use cellweave_scene::{Colouring, Course, Scene};
 use cellweave_storage::Storage;
@@ -137,7 +137,11 @@ impl Run {
             let mut revision = Revision::of(scene);
             revision.params.extend(values);
             let revised = revision.prepare(&without_a_config().library, progress, notes)?;
-            *scene = scene.moved_to(revised.setup, notes)?;
+            let mut moved = scene.moved_to(revised.setup, notes)?;
+            if let Some(device) = scene.world.device() {
+                moved.use_device(device.clone())?;
+            }
+            *scene = moved;
             Ok(())
         })
     }
@@ -167,15 +171,16 @@ impl Run {
         self.work(py, |scene, _, notes| replace_layer(scene, name, &values.raster()?, notes))
     }
 
-    fn save(&self, py: Python, path: PathBuf, scale: Option<f64>, water_as_nodata: bool) -> PyResult<()> {
+    fn save(&self, py: Python, path: PathBuf, framing: FramingArguments, water_as_nodata: bool) -> PyResult<()> {
+        let framing = framing.into();
         self.work(py, |scene, _, notes| {
             self.input_files.check_world_output(&path)?;
             let output = Output { water_as_nodata, ..Output::create(&Storage::disk(), &path)? };
             if water_as_nodata && scene.map.is_none() {
                 notes.push(Note::new("water_as_nodata has no effect, since there is no map"));
             }
-            output.format.check(scene, scale).map_err(|error| error.in_file(path.display()))?;
-            output.write_whole(scene, scale, notes)
+            output.format.check(scene, framing).map_err(|error| error.in_file(path.display()))?;
+            output.write_whole(scene, framing, notes)
         })
     }
 
@@ -186,11 +191,12 @@ impl Run {
         generations: u64,
         stride: u64,
         fps: f64,
-        scale: Option<f64>,
+        framing: FramingArguments,
     ) -> PyResult<()> {
+        let options = FilmOptions { framing: framing.into(), fps, stride };
         self.work(py, |scene, progress, notes| {
             self.input_files.check_world_output(&path)?;
-            Shot { path, generations, stride, fps, scale }.take(scene, progress, notes)
+            Shot { path, generations, options }.take(scene, progress, notes)
         })
     }
 
@@ -200,7 +206,11 @@ impl Run {
             let halvings = (extent.width.max(extent.height) as f64 / NOTEBOOK_SIDE).log2().ceil();
             let scale = (halvings > 0.0).then(|| 0.5f64.powf(halvings));
             let mut png = Vec::new();
-            write_png(&mut png, &scene.subject(Colouring::default()), &scene.view_of(extent, scale, Medium::Still))?;
+            write_png(
+                &mut png,
+                &scene.subject(Colouring::default()),
+                &scene.view_of(extent, Framing::at_scale(scale), Medium::Still),
+            )?;
             Ok(png)
         })
     }
@@ -265,6 +275,10 @@ impl Run {
 
     fn edges(&self, py: Python) -> PyResult<&'static str> {
         self.with(py, |scene| scene.world.edges().name())
+    }
+
+    fn kernel(&self, py: Python) -> PyResult<&'static str> {
+        self.with(py, |scene| scene.world.kernel().as_str())
     }
 
     fn title(&self, py: Python) -> PyResult<String> {

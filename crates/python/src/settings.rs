@@ -2,8 +2,9 @@
 
 use cellweave_assets::built_in;
 use cellweave_diagnostic::{Note, Result};
-use cellweave_engine::{Edges, Grid, ParamValues, Progress, Size, memory};
+use cellweave_engine::{Edges, Grid, KernelName, ParamValues, Progress, Size, memory};
 use cellweave_formats::raster::{Raster, check_frames};
+use cellweave_picture::Framing;
 use cellweave_recipe::{
     ConfigChoice, Environment, Flags, InputFiles, MapSource, RasterSource, RulesetChoice, Start, Workspace,
 };
@@ -33,6 +34,9 @@ pub struct Settings {
     crop: Option<[f64; 4]>,
     sea_level: Option<f64>,
     config: Option<PathBuf>,
+    preset: Option<String>,
+    smooth: bool,
+    kernel: Option<String>,
 }
 
 #[derive(FromPyObject)]
@@ -116,7 +120,7 @@ impl From<Ruleset> for RulesetChoice {
 }
 
 pub fn environment() -> Environment {
-    Environment::native(built_in().into())
+    Environment { open_gpu: cellweave_gpu::open, ..Environment::native(built_in().into()) }
 }
 
 impl Settings {
@@ -124,7 +128,8 @@ impl Settings {
         let flags = self.into_flags()?;
         let workspace = Workspace::find(environment(), &flags, notes)?;
         let description = workspace.describe(&flags, notes)?;
-        let scene = workspace.build(&description, progress, notes)?;
+        let mut scene = workspace.build(&description, progress, notes)?;
+        workspace.use_kernel(&flags, &mut scene, notes)?;
         notes.extend(scene.ruleset.report.traps.iter().map(Note::from));
         Ok((scene, InputFiles::of_run(&description, &workspace)))
     }
@@ -140,11 +145,24 @@ impl Settings {
             size: self.size.map(|(width, height)| Size::new(width, height)),
             edges: self.edges.as_deref().map(Edges::parse).transpose()?,
             seed: self.seed,
+            preset: self.preset,
+            smooth: self.smooth,
+            kernel: self.kernel.as_deref().map(KernelName::parse).transpose()?,
             set: self.params,
             start: Start { file: self.file, raster, board, random: self.random, place: self.place, ..Start::default() },
             map: MapSource { raster: self.map.map(Values::into_source).transpose()?, crop, sea_level: self.sea_level },
             layers: layers.collect::<Result<_>>()?,
             ..Flags::default()
         })
+    }
+}
+
+/// A picture's scale and its size.
+#[derive(FromPyObject)]
+pub struct FramingArguments(Option<f64>, Option<(usize, usize)>);
+
+impl From<FramingArguments> for Framing {
+    fn from(FramingArguments(scale, size): FramingArguments) -> Self {
+        Self { scale, size: size.map(|(width, height)| Size::new(width, height)) }
     }
 }

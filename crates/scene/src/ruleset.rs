@@ -91,13 +91,17 @@ impl LoadedRuleset {
             *warning = warning.clone().in_file(source.label());
         }
         chosen.retain(|name, _| params.iter().any(|param| param.name == *name));
-        let read_stops =
-            |colours: &[String]| colours.iter().map(|colour| read_stop(&source, colour)).collect::<Result<_>>();
+        let read_stops = |colours: &[String]| {
+            colours
+                .iter()
+                .map(|colour| parse_colour(colour).map_err(|error| source.point_at(colour, error)))
+                .collect::<Result<_>>()
+        };
         let stops = read_stops(&info.colours)?;
         let layer_stops = rule.layers().iter().map(|layer| read_stops(&layer.colours)).collect::<Result<_>>()?;
         let pattern = info.pattern.as_deref().map(rle::read).transpose();
         let pattern = pattern.map_err(|error| error.in_file(format!("the `pattern` of {}", source.label())))?;
-        let stamps = Stamps::read(&info, &rule, &source.label())?;
+        let stamps = Stamps::read(&info, &rule, &source)?;
         let printed = progress.take_printed();
         Ok(Arc::new(Self {
             source,
@@ -223,12 +227,4 @@ fn perform(
             Meaning::Script(text) => scripts.run(&script(&text), task, progress, take),
         },
     }
-}
-
-fn read_stop(source: &Source, colour: &str) -> Result<Rgb> {
-    let point_at_it = |error: Error| match &source.code {
-        Code::Script { text, .. } if let Some(at) = text.find(colour) => error.at_offset(text, at),
-        _ => error,
-    };
-    parse_colour(colour).map_err(|error| point_at_it(error).in_file(source.label()))
 }

@@ -4,15 +4,15 @@ use crate::inputs::{InputLayers, PlacedMap, WorldInputs};
 use crate::ruleset::LoadedRuleset;
 use crate::setup::Setup;
 use crate::world_options::WorldOptions;
-use cellweave_diagnostic::{Error, Note, Result, clip, printable};
+use cellweave_diagnostic::{Error, Note, Result, Setting, clip, printable};
 use cellweave_engine::{
-    CELLS, Edges, Field, Figures, Ground, LayerInfo, Point, Progress, Rect, Size, Sparse, Stop, World, memory,
+    CELLS, Device, Edges, Field, Figures, Ground, LayerInfo, Point, Progress, Rect, Size, Sparse, Stop, World, memory,
 };
 use cellweave_formats::rule_string;
 use cellweave_formats::suffix::Bounds;
 use cellweave_formats::{Comment, CommentKind};
 use cellweave_organisms::{Colony, Organism};
-use cellweave_picture::{Look, Mark, Medium, Palette, Ramp, Rgb, Style, Subject, Tiling, Trail, View, wheel};
+use cellweave_picture::{Framing, Look, Mark, Medium, Palette, Ramp, Rgb, Style, Subject, Tiling, Trail, View, wheel};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -44,12 +44,27 @@ pub struct Scene {
 pub struct Provenance {
     /// Someone painted or loaded them, so they cannot just be laid again.
     pub handmade: bool,
+    /// The density of the soup that they began as.
+    pub soup: Option<f64>,
     /// The pattern that was opened, and its comments, which go into every file that is saved of it.
     pub file: Option<PathBuf>,
     pub comments: Arc<[Comment]>,
 }
 
 impl Provenance {
+    /// It is LifeViewer's command for that, so a forum's viewer follows the pattern too.
+    pub fn comment_to_follow() -> Comment {
+        Comment::new("[[ AUTOFIT ]]".into())
+    }
+
+    pub fn asks_to_be_followed(&self) -> bool {
+        let commands = |comment: &Comment| Some(comment.text.split_once("[[ ")?.1.split("]]").next()?.to_owned());
+        self.comments
+            .iter()
+            .filter_map(commands)
+            .any(|commands| commands.contains("AUTOFIT") && !commands.contains("AUTOFIT OFF"))
+    }
+
     /// What the pattern calls itself, or else its file's name.
     pub fn name(&self) -> Option<String> {
         let named = self.comments.iter().find(|comment| comment.kind == CommentKind::Name);
@@ -289,6 +304,14 @@ impl Scene {
             && (0..self.ruleset.rule.layers().len()).all(has_same_values)
     }
 
+    pub fn use_device(&mut self, device: Arc<dyn Device>) -> Result<()> {
+        if self.colony.is_some() {
+            return Err(Error::new("the GPU cannot run this: it has organisms")
+                .adjust(Setting::Kernel, "step it on the processor"));
+        }
+        self.world.use_device(device)
+    }
+
     /// Steps until the generations are done, or `stop` says so.
     pub fn step(&mut self, generations: u64, stop: Stop) -> Result<()> {
         let Some(colony) = &mut self.colony else { return self.world.step_until(generations, stop) };
@@ -332,9 +355,9 @@ impl Scene {
         Subject { world: &self.world, trail: &self.trail, look: &self.look, layer, marks: marks.collect() }
     }
 
-    /// A view of exactly `rect`. Without a scale, it is made to suit the medium.
-    pub fn view_of(&self, rect: Rect, scale: Option<f64>, medium: Medium) -> View {
-        medium.view_of(rect, scale, Tiling::of(&self.world))
+    /// What the framing leaves open is made to suit the medium.
+    pub fn view_of(&self, rect: Rect, framing: Framing, medium: Medium) -> View {
+        medium.view_of(rect, framing, Tiling::of(&self.world))
     }
 
     /// About how much memory its copies share: the rule, the zones and the backdrop.

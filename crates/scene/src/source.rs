@@ -1,6 +1,6 @@
 //! A ruleset that has been found, but not yet compiled.
 
-use cellweave_diagnostic::clip;
+use cellweave_diagnostic::{Error, clip};
 use cellweave_engine::{Params, Ruleset};
 use cellweave_formats::rule_file::{self, CarriedRule};
 use std::fmt;
@@ -69,6 +69,21 @@ pub fn stem(path: &Path, extension: &str) -> Option<String> {
 }
 
 impl Source {
+    /// Places an error where a script has some text. Escapes may hide all but its beginning.
+    pub(crate) fn point_at(&self, quoted: &str, error: Error) -> Error {
+        let first_line = quoted.trim_start().lines().next().unwrap_or_default();
+        let placed = match &self.code {
+            Code::Script { text, .. }
+                if let Some(at) = text.find(quoted).or(text.find(first_line))
+                    && !quoted.is_empty() =>
+            {
+                error.at_offset(text, at)
+            }
+            _ => error,
+        };
+        placed.in_file(self.label())
+    }
+
     /// `carrier` is what messages call the pattern or the archive that has the rule.
     pub fn of_carried(rule: &CarriedRule, carrier: &str) -> Self {
         let label = rule.entry.as_ref().map_or(carrier.into(), |entry| format!("{} in {carrier}", clip(entry)));

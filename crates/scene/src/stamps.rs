@@ -1,6 +1,7 @@
 //! The patterns that a ruleset offers for painting: its own, or else Life's classics.
 
 use crate::patterns;
+use crate::source::Source;
 use cellweave_diagnostic::{Cure, Error, Result, printable};
 use cellweave_engine::{Grid, Info, Pattern, Role, Rule};
 use cellweave_formats::{Content, rle};
@@ -39,11 +40,10 @@ impl OwnStamp {
 }
 
 impl Stamps {
-    /// `label` is what messages call the ruleset.
-    pub(crate) fn read(info: &Info, rule: &Rule, label: &str) -> Result<Self> {
+    pub(crate) fn read(info: &Info, rule: &Rule, source: &Source) -> Result<Self> {
         let read = |(name, text): (&String, &String)| {
             OwnStamp::read(name, text, rule, info)
-                .map_err(|error| error.in_file(format!("the stamp `{name}` of {label}")))
+                .map_err(|error| source.point_at(text, error.unplaced().during(format!("the stamp `{name}`"))))
         };
         info.stamps.iter().map(read).collect::<Result<_>>().map(Self)
     }

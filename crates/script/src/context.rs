@@ -1,12 +1,12 @@
 //! What a script's functions and the code that calls them share.
 
-use crate::script::{self, Script};
+use crate::script::{self, PRINTED, Script};
 use crate::{maths, matrices};
 use cellweave_diagnostic::Error;
 use cellweave_engine::{Cell, CellSize, Declarations, MapQuestion, Param, Site, SiteContext, spare_cell};
 use rhai::{Array, Dynamic, EvalAltResult, FnPtr, NativeCallContext, Position};
 use std::cell::{Cell as Value, RefCell};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
 const MAX_PRINTS: usize = 1000;
 
@@ -137,7 +137,6 @@ impl Context {
     }
 
     pub fn print(&self, line: &str) {
-        static PRINTED: AtomicUsize = AtomicUsize::new(0);
         if self.muted.get() {
             return;
         }

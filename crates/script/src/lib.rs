@@ -4,6 +4,7 @@
 
 #[macro_use]
 mod engine;
+mod apart;
 mod board;
 mod comparisons;
 mod context;
@@ -15,8 +16,6 @@ mod maths;
 mod matrices;
 mod questions;
 mod runner;
-#[cfg(not(target_family = "wasm"))]
-mod sandbox;
 mod script;
 mod syntax;
 mod task;
@@ -27,8 +26,9 @@ mod traps;
 pub mod vocabulary;
 mod writes;
 
-pub use runner::{Runner, Scripts};
+pub use apart::{Errands, TICK, run_errand, sighting_message};
 #[cfg(not(target_family = "wasm"))]
-pub use sandbox::{serve_if_asked, serve_or_launch_with};
+pub use apart::{serve_if_asked, serve_or_launch_with};
+pub use runner::{Runner, Scripts};
 pub use script::Script;
 pub use task::{Answer, Compiled, Task};

@@ -4,6 +4,7 @@ use cellweave_engine::{CellSize, ParamValues};
 use serde::{Deserialize, Serialize};
 use std::io::Write;
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
 
 const MAX_LINE: usize = 2000;
 
@@ -19,6 +20,9 @@ pub struct Script {
 
 /// Where printed lines go in place of standard error.
 pub(crate) static PRINTER: OnceLock<fn(String)> = OnceLock::new();
+
+/// How many have been printed.
+pub(crate) static PRINTED: AtomicUsize = AtomicUsize::new(0);
 
 /// Shows a line that a script printed.
 pub(crate) fn print(text: &str) {

@@ -13,6 +13,9 @@ pub trait Backend: Send + Sync {
     /// Fails now if the file could not be written later. Its folder must be there.
     fn create(&self, path: &Path) -> Result<Box<dyn NewFile>>;
 
+    /// Fills a new file with a video. Fails now if this machine cannot make one.
+    fn encode_video(&self, file: Box<dyn NewFile>, video: Video) -> Result<Box<dyn NewVideo>>;
+
     /// With the folders that it lies in.
     fn create_folder(&self, path: &Path) -> Result<()>;
 
@@ -33,6 +36,11 @@ pub trait Backend: Send + Sync {
         self.absolute(path)
     }
 
+    /// What to tell the user that a file is. The window does not show its current folder, so that is its whole path.
+    fn shown(&self, path: &Path) -> String {
+        self.absolute(path).display().to_string()
+    }
+
     fn is_same_file(&self, one: &Path, other: &Path) -> bool {
         self.canonical(one) == self.canonical(other)
     }
@@ -48,6 +56,29 @@ pub trait NewFile: Write + Seek + Send {
     fn path(&self) -> &Path;
 
     fn commit(self: Box<Self>) -> Result<()>;
+}
+
+/// The same for a video, which is given its frames.
+pub trait NewVideo: Send {
+    /// Row after row, with four bytes for each pixel: red, green, blue, and one that is not used.
+    fn add(&mut self, frame: &[u8]) -> Result<()>;
+
+    fn commit(self: Box<Self>) -> Result<()>;
+}
+
+#[derive(Clone, Copy)]
+pub struct Video {
+    pub container: Container,
+    /// In pixels. Both are even, since the colours are kept for each two by two.
+    pub width: usize,
+    pub height: usize,
+    pub frames_per_second: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Container {
+    Mp4,
+    WebM,
 }
 
 #[derive(Clone, Copy)]

@@ -8,7 +8,7 @@ mod disk;
 mod memory;
 mod storage;
 
-pub use backend::{Backend, FileKind, Metadata, NewFile, UserFolders};
+pub use backend::{Backend, Container, FileKind, Metadata, NewFile, NewVideo, UserFolders, Video};
 #[cfg(not(target_family = "wasm"))]
 pub use disk::{AtomicFile, remove_unfinished_files};
 pub use memory::Memory;

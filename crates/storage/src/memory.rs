@@ -1,6 +1,6 @@
 //! Files in memory. The current folder is the root, and the user's own are under `/home`.
 
-use crate::backend::{Backend, FileKind, Metadata, NewFile, UserFolders};
+use crate::backend::{Backend, FileKind, Metadata, NewFile, NewVideo, UserFolders, Video};
 use cellweave_diagnostic::{Error, Result};
 use cellweave_formats::text;
 use std::collections::BTreeMap;
@@ -8,6 +8,9 @@ use std::io::{self, Cursor, ErrorKind, Seek, Write};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
+
+/// A page has all its files in 512 MB, beside its world.
+const MAX_FILE_BYTES: usize = 100 << 20;
 
 /// Its copies share their files.
 #[derive(Clone, Default)]
@@ -21,6 +24,13 @@ enum Entry {
 impl Memory {
     fn entries(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Entry>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Removes a file, and gives its bytes.
+    pub fn take(&self, path: &Path) -> Option<Vec<u8>> {
+        self.kind(path).filter(|&kind| kind == FileKind::File)?;
+        let Entry::File(bytes) = self.entries().remove(&self.absolute(path))? else { return None };
+        Some(bytes)
     }
 
     fn kind(&self, path: &Path) -> Option<FileKind> {
@@ -51,6 +61,10 @@ impl Backend for Memory {
             return Ok(Box::new(Buffer { memory: self.clone(), path: path.into(), bytes: Cursor::default() }));
         };
         Err(Error::from(io::Error::other(cause)).during("cannot be written").in_file(path.display()))
+    }
+
+    fn encode_video(&self, _: Box<dyn NewFile>, _: Video) -> Result<Box<dyn NewVideo>> {
+        Err(Error::new("a video needs ffmpeg, which only the installed program can run").cure("make a GIF instead"))
     }
 
     fn create_folder(&self, path: &Path) -> Result<()> {
@@ -124,6 +138,11 @@ impl NewFile for Buffer {
 
 impl Write for Buffer {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let file = self.bytes.get_mut();
+        if file.len() + bytes.len() > MAX_FILE_BYTES {
+            return Err(io::Error::other(format!("a file in a browser may have {} MB", MAX_FILE_BYTES >> 20)));
+        }
+        file.try_reserve(bytes.len())?;
         self.bytes.write(bytes)
     }
 

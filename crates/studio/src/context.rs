@@ -46,11 +46,14 @@ impl Context {
     pub fn start<T: Send + 'static>(
         &self,
         lane: Lane,
-        work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
+        work: impl FnOnce(&Progress) -> Result<T> + Clone + Send + 'static,
     ) -> Task<T> {
-        let (task, job) = Task::with_job(lane, &self.writes, work);
-        self.host.start(job);
-        task
+        Task::start(lane, &self.host, work)
+    }
+
+    /// Starts an ordered job.
+    pub fn write<T: Send + 'static>(&self, work: impl FnOnce() -> Result<T> + Send + 'static) -> Task<T> {
+        Task::write(&self.writes, &self.host, work)
     }
 
     /// The result of a task, once it has one. The task is then gone.

@@ -1,8 +1,10 @@
 //! What the studio needs of the machine that it runs on. Storage and scripts come with its recipe's environment.
 
 use cellweave_diagnostic::Result;
-use cellweave_protocol::Prompt;
+use cellweave_engine::Progress;
+use cellweave_protocol::{Platform, Prompt};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 pub trait Host: Send + Sync {
@@ -14,6 +16,11 @@ pub trait Host: Send + Sync {
 
     /// Whether input waits that is worth giving up a half-done generation for. A host that cannot tell says no.
     fn has_urgent_input(&self) -> bool;
+
+    fn platform(&self) -> Platform;
+
+    /// Whether the job that asks has held up all else for too long. Where jobs have their own threads, none does.
+    fn is_job_overdue(&self) -> bool;
 
     /// Runs a job, at any later time, and then ticks the studio.
     fn start(&self, job: Job);
@@ -31,7 +38,28 @@ pub trait Host: Send + Sync {
 /// It holds all that it needs, and can change nothing of the studio's.
 pub struct Job {
     pub lane: Lane,
-    pub run: Box<dyn FnOnce() + Send>,
+    pub(crate) progress: Arc<Progress>,
+    pub(crate) attempt: Attempt,
+}
+
+/// It is given a way to ask whether it has become void, and says whether the job is done.
+pub(crate) type Attempt = Box<dyn FnMut(&dyn Fn() -> bool) -> bool + Send>;
+
+impl Job {
+    pub fn run(mut self) {
+        self.attempt(&|| false);
+    }
+
+    /// For a host that cannot wait for a script. If `is_void` says so at the end, the result is dropped, and the job
+    /// can be attempted again. Says whether it is done. An ordered one always is.
+    pub fn attempt(&mut self, is_void: &dyn Fn() -> bool) -> bool {
+        (self.attempt)(is_void)
+    }
+
+    /// Whether anyone still waits for it.
+    pub fn is_wanted(&self) -> bool {
+        !self.progress.is_cancelled()
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]

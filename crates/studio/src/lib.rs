@@ -8,6 +8,7 @@ mod explore;
 mod files;
 mod finds;
 mod host;
+mod offloader;
 mod rule;
 mod script;
 mod stepper;
@@ -19,3 +20,4 @@ mod work;
 
 pub use host::{Host, Job, Lane};
 pub use studio::{Opening, Studio};
+pub use task::Task;

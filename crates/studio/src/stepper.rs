@@ -50,13 +50,13 @@ impl Stepper {
         editor.idle_for().map(|wait| wait.max(LEAST_WAIT))
     }
 
-    /// Steps the generations that are due, for one slice.
-    pub fn step(&mut self, Context { editor, host, .. }: &mut Context) {
+    /// Steps the generations that are due, for one slice. Says whether that has failed.
+    pub fn step(&mut self, Context { editor, host, .. }: &mut Context) -> bool {
         const NOT_ASKED_YET: u64 = u64::MAX;
         let started = host.now();
         let before = editor.versions();
         let last_generation = AtomicU64::new(NOT_ASKED_YET);
-        editor.work(&|generation| {
+        let has_failed = editor.work(&|generation| {
             let last = last_generation.swap(generation, Relaxed);
             let is_between_generations = last != generation && last != NOT_ASKED_YET;
             let elapsed = host.now() - started;
@@ -76,5 +76,6 @@ impl Stepper {
             let keeps_its_work = editor.scene().world.kernel() == KernelName::HashLife;
             self.allowance = if keeps_its_work { self.allowance + LEAST_ALLOWANCE } else { HEADROOM * elapsed };
         }
+        has_failed
     }
 }

@@ -1,7 +1,7 @@
 //! A job, as the part that waits for its result holds it.
 
-use crate::host::{Job, Lane};
-use cellweave_diagnostic::{Error, Result};
+use crate::host::{Host, Job, Lane};
+use cellweave_diagnostic::{Error, Kind, Result};
 use cellweave_engine::Progress;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -24,23 +24,59 @@ impl Writes {
 }
 
 impl<T: Send + 'static> Task<T> {
-    /// A plugin's code runs in jobs, so a panic is a result like any other.
-    pub fn with_job(
+    /// For work that only reads, and so can be attempted again.
+    pub fn start(
         lane: Lane,
-        writes: &Writes,
-        work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
-    ) -> (Self, Job) {
-        let ticket = (lane == Lane::Ordered).then(|| writes.0.clone());
-        let task = Self { result: Arc::default(), progress: Arc::default(), ticket: ticket.clone() };
+        host: &Arc<dyn Host>,
+        work: impl FnOnce(&Progress) -> Result<T> + Clone + Send + 'static,
+    ) -> Self {
+        let clock = host.clone();
+        let progress = Arc::new(Progress::until(move || clock.is_job_overdue()));
+        let task = Self { result: Arc::default(), progress: progress.clone(), ticket: None };
         let slot = task.result.clone();
-        let progress = task.progress.clone();
-        let run = move || {
-            let result = progress.check().and_then(|()| Error::from_panic(|| work(&progress)).flatten());
-            *slot.lock().unwrap_or_else(PoisonError::into_inner) = Some(result);
-            drop(ticket);
+        let attempt = move |is_void: &dyn Fn() -> bool| {
+            let result = progress.check().and_then(|()| without_panicking(|| work.clone()(&progress)));
+            if is_void() {
+                progress.take_printed();
+                return false;
+            }
+            // A task that has been cancelled is gone, so only an overdue one is ever seen to end so.
+            put(&slot, result.map_err(|error| if error.kind() == Kind::Cancelled { overdue() } else { error }));
+            true
         };
-        (task, Job { lane, run: Box::new(run) })
+        host.start(Job { lane, progress: task.progress.clone(), attempt: Box::new(attempt) });
+        task
     }
+
+    pub(crate) fn write(
+        writes: &Writes,
+        host: &Arc<dyn Host>,
+        work: impl FnOnce() -> Result<T> + Send + 'static,
+    ) -> Self {
+        let task = Self { result: Arc::default(), progress: Arc::default(), ticket: Some(writes.0.clone()) };
+        let mut parts = Some((work, task.result.clone(), writes.0.clone()));
+        let attempt = move |_: &dyn Fn() -> bool| {
+            if let Some((work, slot, _ticket)) = parts.take() {
+                put(&slot, without_panicking(work));
+            }
+            true
+        };
+        host.start(Job { lane: Lane::Ordered, progress: task.progress.clone(), attempt: Box::new(attempt) });
+        task
+    }
+}
+
+/// A plugin's code runs in jobs, so a panic is a result like any other.
+fn without_panicking<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    Error::from_panic(work).flatten()
+}
+
+fn put<T>(slot: &Mutex<Option<T>>, value: T) {
+    *slot.lock().unwrap_or_else(PoisonError::into_inner) = Some(value);
+}
+
+fn overdue() -> Error {
+    Error::limit("that takes too long for a browser").cure("try it on fewer cells, or in the installed program")
 }
 
 impl<T> Task<T> {

@@ -1,22 +1,26 @@
 //! Internal to cellweave: the bars, the side panel and all else that egui draws. It reads a frame, and gives back requests.
 
+mod input;
 mod overlays;
 mod pages;
+mod phone;
 mod status_bar;
 mod textures;
 mod theme;
 mod toolbar;
 mod widgets;
 
-use cellweave_protocol::{Dialog, FileChoice, Frame, Request, ScriptCommand, Size};
-use egui::{Context, FullOutput, Order, Rect, TopBottomPanel, pos2};
+pub use input::Input;
+
+use cellweave_protocol::{Clip, Dialog, FileChoice, Frame, Request, ScriptCommand, Size};
+use egui::{Context, Order, Pos2, Rect, TopBottomPanel, pos2};
 use overlays::path_box::PathBox;
-use overlays::{canvas, dialogs, full_screen, help, notices, variants};
+use overlays::{bare, canvas, dialogs, full_screen, help, notices, record, variants};
 use pages::Panel;
 use pages::{layers, script};
 use std::path::Path;
 use textures::Textures;
-use widgets::Page;
+use widgets::{Page, is_narrow};
 
 pub struct Interface {
     pub context: Context,
@@ -26,6 +30,7 @@ pub struct Interface {
     textures: Textures,
     /// What is in the box of "Go to a generation".
     generation: String,
+    clip: Clip,
     /// Requests of keys that must come after what has been typed, which only the next frame takes up.
     deferred: Vec<Request>,
     /// In points.
@@ -34,11 +39,11 @@ pub struct Interface {
     density: f32,
     /// When it began, by egui's clock.
     full_screen: Option<f64>,
+    is_bare: bool,
 }
 
-impl Default for Interface {
-    fn default() -> Self {
-        let context = Context::default();
+impl Interface {
+    pub fn new(context: Context) -> Self {
         theme::apply(&context);
         Self {
             context,
@@ -47,15 +52,25 @@ impl Default for Interface {
             panel: Panel::default(),
             textures: Textures::default(),
             generation: String::new(),
+            clip: Clip::default(),
             deferred: Vec::new(),
             canvas: Rect::NOTHING,
             density: 1.0,
             full_screen: None,
+            is_bare: false,
         }
     }
-}
 
-impl Interface {
+    /// From now on it has only the cells and a button to play them, as a picture in another's page does.
+    pub fn make_bare(&mut self) {
+        self.is_bare = true;
+    }
+
+    /// From now on its targets fit a thumb.
+    pub fn suit_fingers(&self) {
+        theme::suit_fingers(&self.context);
+    }
+
     /// For the request of a key. Gives it back if it need not wait for the next frame.
     pub fn unless_deferred(&mut self, request: Request) -> Option<Request> {
         if !self.panel.shows_a_script || !(self.takes_keys() || request == ScriptCommand::Save.into()) {
@@ -65,10 +80,18 @@ impl Interface {
         None
     }
 
-    /// In a full screen only the cells are shown. Says whether it is one now.
-    pub fn toggle_full_screen(&mut self) -> bool {
-        self.full_screen = self.full_screen.is_none().then(|| self.context.input(|input| input.time));
+    /// In a full screen only the cells are shown.
+    pub fn set_full_screen(&mut self, is_full: bool) {
+        self.full_screen = is_full.then(|| self.context.input(|input| input.time));
+    }
+
+    pub fn is_full_screen(&self) -> bool {
         self.full_screen.is_some()
+    }
+
+    /// Whether the panel is a sheet under the cells, for want of room beside them.
+    pub fn is_narrow(&self) -> bool {
+        is_narrow(&self.context)
     }
 
     pub fn resize_text(&self, steps: i8) {
@@ -86,6 +109,11 @@ impl Interface {
             || self.has_a_question
             || self.context.wants_keyboard_input()
             || egui::Popup::is_any_open(&self.context)
+    }
+
+    /// In points.
+    pub fn canvas(&self) -> Rect {
+        self.canvas
     }
 
     /// The canvas's top left corner, in its own pixels.
@@ -119,45 +147,51 @@ impl Interface {
         self.path_box = Some(PathBox::new(choice, proposal, home));
     }
 
-    pub fn run(&mut self, input: egui::RawInput, frame: &Frame, coarseness: u32) -> (FullOutput, Vec<Request>) {
+    /// Call this in a run of its context. `coarseness` is the window's pixels for each of the canvas.
+    pub fn show(&mut self, frame: &Frame, coarseness: u32) -> Vec<Request> {
+        let context = &self.context.clone();
         let mut page = Page { status: &frame.status, requests: Vec::new() };
         self.has_a_question = frame.question.is_some();
-        let output = self.context.clone().run(input, |context| {
-            self.density = context.pixels_per_point() / coarseness as f32;
-            match self.full_screen {
-                Some(since) => {
-                    self.panel.shows_a_script = false;
-                    full_screen::way_out(context, &mut page, since);
-                }
-                None => self.show_bars_and_panel(context, &mut page, frame),
-            }
-            self.canvas = context.available_rect();
-            canvas::overlay(context, page.status, self.canvas, self.density);
-            layers::legend(context, &page, self.canvas);
-            let shows_the_script = self.panel.shows_a_script;
-            notices::show(context, &mut page, self.canvas, |error| {
-                shows_the_script && script::is_about(&frame.script, error)
-            });
-            self.show_dialog(context, &mut page, frame);
-            if let Some(question) = &frame.question {
-                dialogs::question(context, &mut page, question);
-            }
-            if self.path_box.take_if(|path_box| !path_box.show(context, &mut page)).is_some() {
-                context.memory_mut(egui::Memory::stop_text_input);
-                context.request_repaint();
-            }
-        });
+        self.density = context.pixels_per_point() / coarseness as f32;
+        self.panel.shows_a_script = false;
+        match self.full_screen {
+            _ if self.is_bare => bare::play_button(context, &mut page),
+            Some(since) => full_screen::way_out(context, &mut page, since),
+            None => self.show_bars_and_panel(context, &mut page, frame),
+        }
+        self.canvas = context.available_rect();
+        canvas::overlay(context, page.status, self.canvas, self.density);
+        if !self.is_bare {
+            self.show_what_floats(context, &mut page, frame);
+        }
         for request in self.deferred.drain(..) {
             let saves = request == ScriptCommand::Save.into();
             page.ask(if saves { self.panel.script.save_command(&frame.script).into() } else { request });
         }
-        (output, page.requests)
+        page.requests
+    }
+
+    fn show_what_floats(&mut self, context: &Context, page: &mut Page, frame: &Frame) {
+        layers::legend(context, page, self.canvas);
+        let shows_the_script = self.panel.shows_a_script;
+        notices::show(context, page, self.canvas, |error| shows_the_script && script::is_about(&frame.script, error));
+        self.show_dialog(context, page, frame);
+        if let Some(question) = &frame.question {
+            dialogs::question(context, page, question);
+        }
+        if self.path_box.take_if(|path_box| !path_box.show(context, page)).is_some() {
+            context.memory_mut(egui::Memory::stop_text_input);
+            context.request_repaint();
+        }
     }
 
     fn show_bars_and_panel(&mut self, context: &Context, page: &mut Page, frame: &Frame) {
+        if is_narrow(context) {
+            return phone::show(context, page, frame, &mut self.panel, &mut self.textures);
+        }
         TopBottomPanel::top("top").frame(theme::bar()).show(context, |ui| toolbar::show(ui, page));
         TopBottomPanel::bottom("status").frame(theme::bar()).show(context, |ui| status_bar::show(ui, page, frame));
-        self.panel.show(context, page, frame, &mut self.textures);
+        self.panel.show_at_the_side(context, page, frame, &mut self.textures);
     }
 
     fn show_dialog(&mut self, context: &Context, page: &mut Page, frame: &Frame) {
@@ -165,8 +199,24 @@ impl Interface {
             Some(Dialog::Help) => help::show(context, page),
             Some(Dialog::Comments) => dialogs::comments(context, page, context.content_rect()),
             Some(Dialog::GoTo) => dialogs::go_to(context, page, self.canvas, &mut self.generation),
+            Some(Dialog::Record) => record::show(context, page, self.canvas, &mut self.clip),
             Some(Dialog::Variants) => variants::show(context, page, frame, self.canvas, &mut self.textures),
             None => self.generation.clear(),
         }
+    }
+}
+
+impl input::Surface for Interface {
+    fn pixel_at(&self, point: Pos2, is_dragging: bool) -> Option<(f64, f64)> {
+        let pixel = point * self.context.pixels_per_point();
+        self.on_canvas((pixel.x.into(), pixel.y.into()), is_dragging)
+    }
+
+    fn density(&self) -> f64 {
+        self.density.into()
+    }
+
+    fn takes_keys(&self) -> bool {
+        Interface::takes_keys(self)
     }
 }

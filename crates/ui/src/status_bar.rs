@@ -3,7 +3,7 @@
 use crate::pages::layers::brief;
 use crate::theme::{ACCENT, ALARM};
 use crate::widgets::{Page, count, shortened};
-use cellweave_protocol::{Command, Dialog, Frame, MapReading, Number, Probe, Speed, Status, Tab};
+use cellweave_protocol::{Command, Dialog, Frame, MapReading, Number, Probe, Speed, Status, StudioCommand, Tab};
 use egui::{Align, Button, Layout, RichText, Ui};
 
 const TITLE_CHARACTERS: usize = 22;
@@ -49,6 +49,11 @@ pub fn show(ui: &mut Ui, page: &mut Page, frame: &Frame) {
         let title = &status.ruleset.title;
         ui.label(RichText::new(shortened(title, TITLE_CHARACTERS)).color(ACCENT)).on_hover_text(title);
         ui.add_space(8.0);
+        if let Some(frames) = frame.recorded {
+            let stop = Button::new(RichText::new("⏹ Stop").color(ALARM)).small();
+            page.on_click(ui.add(stop), StudioCommand::EndRecording);
+            field(ui, "Frames", count(frames));
+        }
         field(ui, "Generation", count(status.now.generation));
         match status.shown {
             Some(layer) => field(ui, "Mean", brief(Number::Float(status.now.layers[layer].mean))),
@@ -65,9 +70,7 @@ pub fn show(ui: &mut Ui, page: &mut Page, frame: &Frame) {
             None => page.state(ui, status.brush.state),
         }
         ui.add_space(8.0);
-        if let Some(frames) = frame.recorded {
-            ui.colored_label(ALARM, format!("⏺ GIF, {frames} frames"));
-        }
+
         let work = [
             (status.compiling, "Compiling…"),
             (frame.is_inventing, "Inventing…"),

@@ -1,5 +1,6 @@
 //! Colours, type and spacing.
 
+use egui::style::ScrollStyle;
 use egui::{Color32, Context, FontDefinitions, FontId, Frame, Margin, Stroke, TextStyle, Theme, vec2};
 
 pub const ACCENT: Color32 = Color32::from_rgb(0xff, 0xc8, 0x57);
@@ -46,6 +47,16 @@ pub fn apply(context: &Context) {
             widget.corner_radius = 4.into();
         }
         widgets.noninteractive.bg_stroke.color = Color32::from_rgb(0x2f, 0x36, 0x48);
+    });
+}
+
+pub fn suit_fingers(context: &Context) {
+    context.all_styles_mut(|style| {
+        style.spacing.interact_size = vec2(44.0, 38.0);
+        style.spacing.button_padding = vec2(11.0, 6.0);
+        style.spacing.icon_width = 22.0;
+        style.spacing.slider_rail_height = 10.0;
+        style.spacing.scroll = ScrollStyle { bar_width: 12.0, ..ScrollStyle::solid() };
     });
 }
 

@@ -1,9 +1,9 @@
 //! The menus and the controls of time, above the canvas.
 
 use crate::theme::{ACCENT, QUIET};
-use crate::widgets::{Page, count};
-use cellweave_protocol::{Action, Command, GROUPS, Section};
-use egui::{Align, Align2, Button, FontId, Layout, Sense, Stroke, Ui, vec2};
+use crate::widgets::{Page, count, is_narrow};
+use cellweave_protocol::{Action, Command, GROUPS, Section, StudioCommand};
+use egui::{Align, Align2, Button, FontId, Layout, ScrollArea, Sense, Stroke, Ui, vec2};
 
 pub fn show(ui: &mut Ui, page: &mut Page) {
     let status = page.status;
@@ -25,13 +25,20 @@ pub fn show(ui: &mut Ui, page: &mut Page) {
         ui.separator();
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             page.tab(ui, status.options.panel, "Panel", Command::Panel);
+            page.button(ui, "Share", StudioCommand::Share);
             ui.add_space(6.0);
             timeline(ui, page);
         });
     });
 }
 
-fn menu(ui: &mut Ui, page: &mut Page, group: &str) {
+pub fn menu(ui: &mut Ui, page: &mut Page, group: &str) {
+    const BARS: f32 = 70.0;
+    let room = ui.ctx().content_rect().height() - BARS;
+    ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| sections(ui, page, group));
+}
+
+fn sections(ui: &mut Ui, page: &mut Page, group: &str) {
     let keymap = page.status.keymap.clone();
     let actions: Vec<(&Action, String)> = keymap.list().filter(|(action, _)| action.group == group).collect();
     let mut previous = None;
@@ -52,14 +59,14 @@ fn menu(ui: &mut Ui, page: &mut Page, group: &str) {
 fn menu_entries(ui: &mut Ui, page: &mut Page, entries: &[(&Action, String)]) {
     ui.spacing_mut().item_spacing.y = 4.0;
     for (action, keys) in entries {
-        if ui.add(Button::new(action.label).shortcut_text(keys)).clicked() {
+        if ui.add(Button::new(action.label).shortcut_text(if is_narrow(ui.ctx()) { "" } else { keys })).clicked() {
             page.ask(action.request.clone());
         }
     }
 }
 
 /// A strip of the generations that are kept, with a mark at the one that is shown. It takes the width that is left.
-fn timeline(ui: &mut Ui, page: &mut Page) {
+pub fn timeline(ui: &mut Ui, page: &mut Page) {
     const LEAST_WIDTH: f32 = 60.0;
     const TICKS: u8 = 20;
     if ui.available_width() < LEAST_WIDTH {

@@ -2,7 +2,7 @@
 
 use crate::theme::{self, QUIET};
 use cellweave_protocol::{Request, Setting, Status};
-use egui::{Button, Color32, Response, RichText, Sense, Stroke, StrokeKind, Ui, Vec2};
+use egui::{Button, Color32, Context, Response, RichText, Sense, Stroke, StrokeKind, Ui, Vec2};
 
 /// What a part of the interface reads, and what it asks for.
 pub struct Page<'a> {
@@ -32,6 +32,14 @@ impl Page<'_> {
         self.on_click(ui.button(label), request);
     }
 
+    /// The same for what not every platform can do.
+    pub fn button_if_possible(&mut self, ui: &mut Ui, label: &str, request: impl Into<Request>) {
+        let request = request.into();
+        if self.status.keymap.platform.can_do(&request) {
+            self.button(ui, label, request);
+        }
+    }
+
     pub fn choice(&mut self, ui: &mut Ui, chosen: bool, label: &str, request: impl Into<Request>) {
         self.on_click(ui.add(Button::new(label).selected(chosen)), request);
     }
@@ -54,6 +62,11 @@ impl Page<'_> {
         swatch(ui, self.colour(state), Vec2::splat(14.0), false);
         ui.label(self.name(state));
     }
+}
+
+/// Whether the window is shaped as a phone is, with no room for the panel beside the cells.
+pub fn is_narrow(context: &Context) -> bool {
+    context.content_rect().width() < 560.0
 }
 
 pub fn swatch(ui: &mut Ui, colour: Color32, size: Vec2, chosen: bool) -> Response {

@@ -5,7 +5,7 @@
 //!
 //! ```text
 //! Builder ─▶ Program ─schedule─▶ steps ─┬─▶ interpreter
-//!                                       └─select─▶ instructions ─allocate─▶ registers ─encode─▶ x86 or NEON
+//!                                       └─select─▶ instructions ─allocate─▶ registers ─encode─▶ x86, NEON or WebAssembly
 //! ```
 
 mod builder;

@@ -209,6 +209,15 @@ impl Program {
         (0..self.ops.len() as u32).map(Value)
     }
 
+    /// Each with its result and its operands.
+    pub fn operations(&self) -> impl Iterator<Item = (Value, Opcode, &[Value])> {
+        self.values().zip(&self.ops).map(|(value, op)| (value, op.opcode, op.operands()))
+    }
+
+    pub fn stores(&self) -> &[(Place, Value)] {
+        &self.stores
+    }
+
     /// The rows that an iteration stores.
     pub fn height(&self) -> usize {
         self.height

@@ -285,6 +285,21 @@ fn crowded_programs_give_what_the_interpreter_gives_without_skipping() {
 }
 
 #[test]
+fn a_call_is_made_for_each_lane_and_keeps_the_values_around_it() {
+    let mut builder = Builder::new(1, 1);
+    let [from, to] = [(); 2].map(|()| place(builder.stream(1), 0));
+    let loaded = builder.load(from);
+    let function = Function { name: "thrice".into(), lane: U32, apply: Box::new(|a, b| 2 * a + b) };
+    let called = builder.call(function, [loaded, loaded]);
+    let sum = builder.apply(Opcode::Add, U32, &[called, loaded]);
+    builder.store(to, sum);
+    let multiples = |factor: u64| to_bytes(U32, &Vec::from_iter((0..32).map(|i| factor * i)));
+    for (target, stored) in on_each_target(&builder.finish(), &[&multiples(1)], 128, 1) {
+        assert_eq!(stored, multiples(4), "{target}");
+    }
+}
+
+#[test]
 fn a_mark_in_a_region_is_reached_only_where_some_lane_needs_it() {
     let mut builder = Builder::new(1, 1);
     let [from, to] = [(); 2].map(|()| place(builder.stream(1), 0));
@@ -310,6 +325,7 @@ fn a_mark_in_a_region_is_reached_only_where_some_lane_needs_it() {
 }
 
 #[test]
+#[cfg(panic = "unwind")]
 fn a_stream_that_is_one_byte_short_is_refused() {
     let mut builder = Builder::new(1, 1);
     let [from, to] = [(); 2].map(|()| builder.stream(1));

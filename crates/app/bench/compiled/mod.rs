@@ -7,7 +7,7 @@ mod bits;
 mod bytes;
 mod floats;
 
-use super::harness::{Bench, Times, timed};
+use super::harness::{Bench, Times, rate, timed};
 use super::rules::print_row;
 use crate::console::print;
 use cellweave_diagnostic::{Error, Result};
@@ -38,15 +38,39 @@ pub fn run(bench: &Bench) -> Result<()> {
     race::<floats::GrayScott>(bench, "Gray-Scott", 100, |edges| floats::world(bench, edges))
 }
 
+/// The loops alone, on vectors of 128 bits, as a browser has. `web/bench.js` reads these lines.
+pub fn run_narrow(bench: &Bench) -> Result<()> {
+    let soup = |ruleset: &str| Ok::<_, Error>(bench.soup(ruleset, SIDE, Edges::Dead, 0.35)?.world);
+    print("The loops' rates in 10^9 cells/s, on vectors of 128 bits")?;
+    time_narrow::<bits::Planes<bits::BriansBrain>>("brians-brain", 1000, &soup("brians-brain")?)?;
+    time_narrow::<bytes::Bytes<bytes::Lava>>("lava", 100, &soup("lava")?)?;
+    time_narrow::<bytes::Bytes<bytes::Hodgepodge>>("hodgepodge", 100, &soup("hodgepodge")?)?;
+    time_narrow::<floats::GrayScott>("gray-scott", 100, &floats::world(bench, Edges::Dead)?)
+}
+
+fn time_narrow<L: Loop>(label: &str, generations: u64, world: &World) -> Result<()> {
+    let level = Level::new();
+    #[cfg(target_arch = "x86_64")]
+    let level = level.as_sse4_2().map_or(level, Level::Sse4_2);
+    let start = L::of(world);
+    let mut best = f64::INFINITY;
+    for _ in 0..ROUNDS {
+        best = best.min(looping(&mut start.clone(), generations, level)?);
+    }
+    print(format!("{label} {:.3}", rate(SIDE, generations, best)))
+}
+
+fn looping(cells: &mut impl Loop, generations: u64, level: Level) -> Result<f64> {
+    timed(|| {
+        (0..generations).for_each(|_| cells.step(level));
+        Ok(())
+    })
+}
+
 /// The three take turns, so that a machine whose speed swings treats them alike. Each keeps its best time.
 fn race<L: Loop>(bench: &Bench, label: &str, generations: u64, world: impl Fn(Edges) -> Result<World>) -> Result<()> {
     let level = Level::new();
-    let looping = |cells: &mut L| {
-        timed(|| {
-            (0..generations).for_each(|_| cells.step(level));
-            Ok(())
-        })
-    };
+    let looping = |cells: &mut L| looping(cells, generations, level);
     let mut bordered = world(Edges::Dead)?;
     let start = L::of(&bordered);
     let mut cells = start.clone();

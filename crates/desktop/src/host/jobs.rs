@@ -26,10 +26,11 @@ impl Jobs {
         Ok(Self { ordered, background: OnceLock::new(), on_end: Arc::new(on_end) })
     }
 
-    pub fn start(&self, Job { lane, run }: Job) {
+    pub fn start(&self, job: Job) {
+        let lane = job.lane;
         let on_end = self.on_end.clone();
         let work: Work = Box::new(move || {
-            run();
+            job.run();
             on_end();
         });
         match lane {

@@ -5,7 +5,7 @@ use super::launch::launch;
 use super::outbox::Outbox;
 use super::watcher::Watcher;
 use cellweave_diagnostic::{Error, Result};
-use cellweave_protocol::{Frame, Prompt, Request};
+use cellweave_protocol::{Frame, Platform, Prompt, Request};
 use cellweave_studio::{Host, Job, Opening, Studio};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -61,6 +61,14 @@ impl Host for Desktop {
 
     fn has_urgent_input(&self) -> bool {
         self.urgent_requests.load(Relaxed) > 0
+    }
+
+    fn platform(&self) -> Platform {
+        Platform::Desktop
+    }
+
+    fn is_job_overdue(&self) -> bool {
+        false
     }
 
     fn start(&self, job: Job) {

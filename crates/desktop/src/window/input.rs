@@ -1,7 +1,7 @@
 //! Turns winit's events into requests.
 
 use super::keyboard;
-use cellweave_protocol::{Button, Command, DesktopCommand, Keymap, Request, StudioCommand};
+use cellweave_protocol::{Button, Command, Keymap, Request, StudioCommand};
 use cellweave_ui::Interface;
 use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::ModifiersState;
@@ -90,15 +90,8 @@ impl Input {
 
     fn key(&self, event: &KeyEvent, keymap: &Keymap, is_typing: bool) -> Option<Request> {
         let chords = keyboard::chords(&event.logical_key, event.physical_key, self.modifiers);
-        let (chord, request) = chords.iter().find_map(|chord| Some((chord, keymap.request(chord)?)))?;
-        use DesktopCommand::{Quit, TextSizeBy};
-        use StudioCommand::{Export, Save, SaveAs};
-        let is_for_the_window =
-            matches!(request, Request::Studio(Save | SaveAs | Export) | Request::Desktop(Quit | TextSizeBy(_)));
-        if is_typing && !chord.is_a_function_key() && !(chord.has_ctrl() && is_for_the_window) {
-            return None;
-        }
-        (event.state.is_pressed() && (!event.repeat || repeats(&request))).then_some(request)
+        let chord = chords.iter().find(|chord| keymap.request(chord).is_some())?;
+        keymap.request_of_press(chord, is_typing, event.repeat).filter(|_| event.state.is_pressed())
     }
 }
 
@@ -111,15 +104,6 @@ fn scroll(delta: MouseScrollDelta, has_ctrl: bool) -> Command {
         MouseScrollDelta::LineDelta(across, 0.0) => Command::Pan(PIXELS_PER_NOTCH * f64::from(across), 0.0),
         MouseScrollDelta::LineDelta(_, lines) => zoom(lines.into()),
     }
-}
-
-/// Whether holding its key down gives it again and again.
-fn repeats(request: &Request) -> bool {
-    use Command::{Arrow, Pace, Redo, SizeBy, StateBy, Step, StepBack, Undo, Zoom};
-    matches!(
-        request,
-        Request::Editor(Step | StepBack | Pace(_) | StateBy(_) | SizeBy(_) | Zoom(_) | Arrow(..) | Undo | Redo)
-    )
 }
 
 #[test]

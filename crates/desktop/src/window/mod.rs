@@ -10,6 +10,7 @@ mod system;
 use crate::host::{Closer, StudioThread};
 use cellweave_diagnostic::{Error, Result};
 use cellweave_editor::keymap;
+use cellweave_protocol::Platform;
 use cellweave_studio::Opening;
 use winit::event_loop::EventLoop;
 
@@ -20,7 +21,7 @@ pub fn open(opening: Opening, on_start: impl FnOnce(Closer), report: fn(Error)) 
     let settings = &opening.recipe.config().window;
     let size = settings.size;
     // A mistake in the config is shown even where there is no display.
-    keymap(settings)?;
+    keymap(Platform::Desktop, settings)?;
     system::check()?;
     let events = EventLoop::new().map_err(|_| system::no_display())?;
     let proxy = events.create_proxy();

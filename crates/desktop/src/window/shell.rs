@@ -77,7 +77,7 @@ impl Shell {
             report,
             size,
             open: None,
-            ui: Interface::default(),
+            ui: Interface::new(egui::Context::default()),
             input: Input::default(),
             file_dialog: None,
             frame: None,
@@ -104,8 +104,9 @@ impl Shell {
         open.screen.resize(size.width, size.height)?;
         let pattern = frame.status.provenance.name().map(|name| format!("{name} – ")).unwrap_or_default();
         open.set_title(format!("cellweave – {pattern}{}", frame.status.ruleset.title));
-        let (output, requests) = self.ui.run(open.egui.take_egui_input(&open.window), frame, open.screen.coarseness);
-        self.requests.extend(requests);
+        let input = open.egui.take_egui_input(&open.window);
+        let output =
+            self.ui.context.clone().run(input, |_| self.requests.extend(self.ui.show(frame, open.screen.coarseness)));
         if self.canvas != self.ui.canvas_size() {
             self.canvas = self.ui.canvas_size();
             self.studio.ask(Command::Resize(self.canvas));
@@ -157,7 +158,8 @@ impl Shell {
     }
 
     fn toggle_full_screen(&mut self) {
-        let is_full = self.ui.toggle_full_screen();
+        let is_full = !self.ui.is_full_screen();
+        self.ui.set_full_screen(is_full);
         if let Some(open) = &self.open {
             open.window.set_fullscreen(is_full.then_some(Fullscreen::Borderless(None)));
         }
@@ -171,6 +173,7 @@ impl Shell {
             }
             Prompt::Offered(text) => self.open.iter_mut().for_each(|open| open.egui.set_clipboard_text(text.clone())),
             Prompt::ChooseFile(choice, proposal) => self.choose_file(choice, proposal),
+            Prompt::SavePage { .. } => {}
             Prompt::Quit => events.exit(),
         }
     }

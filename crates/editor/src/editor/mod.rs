@@ -17,11 +17,11 @@ use crate::revisions;
 use crate::tools::{Canvas, Tools};
 use crate::unkept::Stage;
 use cellweave_diagnostic::Result;
-use cellweave_engine::{Branch, Inputs, Rect, Sparse, Stop};
+use cellweave_engine::{Branch, Device, Inputs, Rect, Sparse, Stop};
 use cellweave_formats::suffix::Bounds;
 use cellweave_organisms::NamedPolicy;
 use cellweave_picture::{Pixel, Subject, View};
-use cellweave_protocol::{Command, Dialog, Keymap, Options, RulesetView, ScriptId, StampSource, Status, Tab};
+use cellweave_protocol::{Command, Dialog, Keymap, Options, Platform, RulesetView, ScriptId, StampSource, Status, Tab};
 use cellweave_recipe::{Difference, WindowSettings, lasting_world};
 use cellweave_scene::{DEFAULT_BOUNDS, LoadedRuleset, Scene};
 use std::sync::Arc;
@@ -57,7 +57,7 @@ pub struct Editor {
 }
 
 impl Editor {
-    pub fn new(scene: Scene, settings: &WindowSettings, policy: NamedPolicy) -> Result<Self> {
+    pub fn new(scene: Scene, settings: &WindowSettings, policy: NamedPolicy, platform: Platform) -> Result<Self> {
         let mut notices = Notices::default();
         notices.set_warnings(&scene.ruleset.report.traps);
         Ok(Self {
@@ -68,7 +68,7 @@ impl Editor {
             inspector: Inspector::default(),
             notices,
             options: Options { panel: true, ..Options::default() },
-            keymap: keymap(settings)?.into(),
+            keymap: keymap(platform, settings)?.into(),
             ruleset_view: RulesetView::of(&scene.ruleset).into(),
             pending: None,
             serial: 0,
@@ -216,7 +216,7 @@ impl Editor {
         self.refitting(|editor| editor.document.replace(scene));
         self.serial += 1;
         self.document.script = ScriptId(self.serial);
-        self.camera.fit(self.document.scene());
+        self.camera.turn_to(self.document.scene());
         self.offer_comments();
     }
 
@@ -230,6 +230,19 @@ impl Editor {
     /// It is no step to undo, so that one undo goes back past a new rule.
     pub fn play(&mut self) {
         self.player.play();
+    }
+
+    pub fn set_paused(&mut self, is_paused: bool) {
+        if is_paused { self.pause() } else { self.play() }
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.player.is_playing()
+    }
+
+    /// Whether it is on its way to a generation.
+    pub fn is_jumping(&self) -> bool {
+        self.player.goal().is_some() || self.owes_steps()
     }
 
     pub fn pause(&mut self) {
@@ -259,7 +272,7 @@ impl Editor {
 
     /// Takes up what has changed of the window's own settings in the config.
     pub fn reconfigure(&mut self, old: &WindowSettings, new: &WindowSettings) -> Result<()> {
-        self.keymap = keymap(new)?.into();
+        self.keymap = keymap(self.keymap.platform, new)?.into();
         self.is_touched = true;
         if old.update_ms != new.update_ms {
             self.player.set_interval(new.update_ms / 1000.0 / self.scene().ruleset.speed());
@@ -295,6 +308,14 @@ impl Editor {
         self.is_touched = true;
     }
 
+    pub fn use_device(&mut self, device: Arc<dyn Device>) -> Result<()> {
+        self.document.use_device(device)
+    }
+
+    pub fn leave_device(&mut self) {
+        self.document.leave_device();
+    }
+
     /// Says how much time has gone by, and how much of it was spent in `work`.
     pub fn pass(&mut self, elapsed: Duration, worked: Duration) {
         self.player.pass(elapsed);
@@ -312,17 +333,17 @@ impl Editor {
         self.player.owes_steps() || self.document.is_replaying()
     }
 
-    /// Steps the generations that are due, or as many as `stop` allows.
-    pub fn work(&mut self, stop: Stop) {
+    /// Steps the generations that are due, or as many as `stop` allows. Says whether that has failed.
+    pub fn work(&mut self, stop: Stop) -> bool {
         let result = if self.document.is_replaying() {
             self.refitting(|editor| editor.document.replay(stop))
         } else {
             self.step_on(stop)
         };
-        if let Err(error) = result {
-            self.player.pause();
-            self.notices.refuse(error);
-        }
+        let Err(error) = result else { return false };
+        self.player.pause();
+        self.notices.refuse(error);
+        true
     }
 
     fn step_on(&mut self, stop: Stop) -> Result<()> {
@@ -385,6 +406,7 @@ impl Editor {
             stamp: self.tools.stamp.as_ref().map(|stamp| stamp.source.clone()),
             probe: self.inspector.probe().cloned(),
             chart: self.inspector.chart().cloned(),
+            cases: self.inspector.cases(),
             notices: self.notices.shown(),
             fault: self.notices.fault().cloned(),
             warnings: self.notices.warnings().to_vec(),

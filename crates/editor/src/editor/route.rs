@@ -26,6 +26,8 @@ impl Editor {
             Command::Press(button) => tools.press(button, &mut Canvas { document, camera, notices })?,
             Command::Release => {}
             Command::Cancel => self.cancel(),
+            Command::CancelDrag if tools.is_dragging() => self.cancel(),
+            Command::CancelDrag => {}
 
             Command::Resize(size) => camera.resize(size, document.scene()),
             Command::Zoom(factor) => camera.zoom(factor, &document.scene().world),
@@ -67,7 +69,8 @@ impl Editor {
                 tools.brush.symmetry = tools.brush.symmetry.next();
                 notices.tell(format!("Symmetry: {}", tools.brush.symmetry.name()));
             }
-            Command::State(state) => tools.brush.set_state(state.into(), max_state),
+            // A finger has no right button, so 0 can be chosen too.
+            Command::State(state) => tools.brush.state = state.min(max_state),
             Command::Value(value) => brush::set_ink(&mut tools.brush, value, document.scene()),
             Command::StateBy(steps) => brush::step_ink(&mut tools.brush, steps, document.scene()),
             Command::Size(size) => tools.brush.set_size(size),
@@ -111,6 +114,8 @@ impl Editor {
                 tools.stamp = Some(Stamp::of_ruleset(&name, document.scene(), &tools.brush)?);
                 let ruleset = &document.scene().ruleset;
                 if ruleset.preset(&name).is_ok_and(|values| *values != ruleset.chosen) {
+                    let text = format!("The params are now those of {name}, under which others may die");
+                    notices.offer(Topic::Stamp, text, "Undo", Command::Undo);
                     self.choose_preset(&name)?;
                 }
             }

@@ -2,12 +2,13 @@
 
 mod building;
 mod combinations;
+mod explaining;
 mod painting;
 
 use crate::figures::images;
 use crate::{Editor, Effect, Stage};
 use cellweave_engine::{Edges, Progress, Rect, Size};
-use cellweave_protocol::{Button, Chord, Command, DesktopCommand, Request, Status, Symmetry, Tab, actions};
+use cellweave_protocol::{Button, Chord, Command, DesktopCommand, Platform, Request, Status, Symmetry, Tab, actions};
 use cellweave_recipe::{Assets, Config, Environment, Flags, Workspace};
 use cellweave_scene::Scene;
 use std::time::Duration;
@@ -54,7 +55,7 @@ impl Rig {
         let workspace = Workspace::find(environment, &flags, &mut Vec::new()).unwrap();
         let description = workspace.describe(&flags, &mut Vec::new()).unwrap();
         let scene = workspace.build(&description, &Progress::default(), &mut Vec::new()).unwrap();
-        let editor = Editor::new(scene, &workspace.config.window, Default::default()).unwrap();
+        let editor = Editor::new(scene, &workspace.config.window, Default::default(), Platform::Desktop).unwrap();
         let mut rig = Self { editor, workspace, clipboard: String::new() };
         rig.apply(Command::Resize(Size::new(803, 601)));
         rig
@@ -332,7 +333,7 @@ fn the_inspector_tells_what_each_condition_did() {
     rig.replay("4,0 click 0,0 click 1,0 click 0,4").apply(Command::Tab(Tab::Why));
     let status = rig.status();
     let why = status.probe.unwrap().why.unwrap();
-    assert_eq!((why.state, &*why.readings[0].value, why.next), (0, "3", 1));
+    assert_eq!((why.state, why.sums[0].1, why.next), (0, 3, 1));
     assert_eq!(why.branches.unwrap()[0].states, [0, 1]);
     let chart = status.chart.unwrap();
     let used: Vec<_> =
@@ -411,7 +412,8 @@ fn a_palette_stays_with_the_ruleset_that_it_was_set_for() {
 
 #[test]
 fn keys_are_rebound_and_checked() {
-    let keymap = |keys: &str| crate::keymap(&Config::parse(&format!("[keys]\n{keys}"), None).unwrap().window);
+    let keymap =
+        |keys: &str| crate::keymap(Platform::Desktop, &Config::parse(&format!("[keys]\n{keys}"), None).unwrap().window);
     let bound = keymap("play = ['p', 'Ctrl++']").unwrap();
     let commands = ["p", "ctrl++", "/", "f12"].map(|key| bound.request(&Chord::parse(key).unwrap()));
     assert_eq!(
@@ -424,7 +426,7 @@ fn keys_are_rebound_and_checked() {
         assert!(keymap(keys).err().unwrap().to_string().contains(message), "{keys}");
     }
     let defaults = keymap("").unwrap();
-    for action in actions() {
+    for action in actions().iter().filter(|action| Platform::Desktop.can_do(&action.request)) {
         let commands = action.keys.split(' ').map(|key| defaults.request(&Chord::parse(key).unwrap()));
         assert!(commands.into_iter().all(|command| command == Some(action.request.clone())), "{}", action.name);
     }

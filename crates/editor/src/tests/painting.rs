@@ -25,6 +25,21 @@ fn two_fingers_pan_the_view_even_during_a_stroke() {
 }
 
 #[test]
+fn a_pinch_zooms_as_far_as_the_fingers_part() {
+    let mut rig = Rig::new("B3/S23", (100, 100), Edges::Dead);
+    assert_eq!(rig.status().view.scale, 6.0);
+    (0..70).for_each(|_| rig.apply(Command::Zoom(1.01)));
+    assert!((11.0..=12.0).contains(&rig.status().view.scale));
+}
+
+#[test]
+fn a_brush_of_state_0_erases() {
+    let mut rig = Rig::new("B3/S23", (3, 1), Edges::Dead);
+    rig.replay("c i").apply(Command::State(0));
+    assert_eq!(rig.replay("1,0 click").board(), "1.1");
+}
+
+#[test]
 fn a_ruleset_says_how_wide_the_brush_is() {
     let mut rig = Rig::new("#{ brush_size: 3, conditions: [|n, s| s] }", (5, 1), Edges::Dead);
     assert_eq!(rig.replay("2,0 click").board(), ".111.");

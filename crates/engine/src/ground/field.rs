@@ -46,6 +46,12 @@ impl Field {
         Self::with_margin(range, size, 0)
     }
 
+    /// The most that a blank one takes. Rows are padded, so a narrow one takes far more than its values do.
+    pub fn most_bytes(size: Size) -> u128 {
+        let row_bytes = 8 * Layout::new(Storage::Bytes, size.width, 0).stride as u128;
+        row_bytes * size.height as u128 * size_of::<f32>() as u128
+    }
+
     pub(crate) fn with_margin(range: Range, size: Size, margin: usize) -> Self {
         let encoding = Encoding::of(range).expect("the range has been checked");
         let layout = Layout::new(Storage::Bytes, size.width, margin);

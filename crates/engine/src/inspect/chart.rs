@@ -15,8 +15,8 @@ const READING_BUDGET: usize = 300_000;
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Chart {
     pub zone: u8,
-    /// The name of each row's sum.
-    pub axes: Vec<String>,
+    /// Each row's sum.
+    pub axes: Vec<Digit>,
     pub columns: usize,
     /// Row by row.
     pub spots: Vec<Spot>,
@@ -83,7 +83,7 @@ impl Chart {
             }
         }
         let is_whole = longest == columns && table.blocks.iter().all(|block| block.digits.len() <= 1);
-        Self { zone, axes: axes.iter().map(Digit::to_string).collect(), columns, spots, is_whole, pointed: None }
+        Self { zone, axes, columns, spots, is_whole, pointed: None }
     }
 
     fn index(&self, s: u8, scale: Scale, value: i64) -> usize {

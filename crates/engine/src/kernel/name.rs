@@ -3,7 +3,7 @@
 use cellweave_diagnostic::{Cure, Error, Result};
 use std::fmt;
 
-/// One of the kernels, the reference, or one of the two engines of the infinite plane.
+/// One of the kernels, the reference, one of the two engines of the infinite plane, or a device.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum KernelName {
     /// Gates, on a bit of each cell.
@@ -13,10 +13,11 @@ pub enum KernelName {
     Reference,
     Tiles,
     HashLife,
+    Gpu,
 }
 
 impl KernelName {
-    const ALL: [Self; 5] = [Self::Bits, Self::Lanes, Self::Reference, Self::Tiles, Self::HashLife];
+    const ALL: [Self; 6] = [Self::Bits, Self::Lanes, Self::Reference, Self::Tiles, Self::HashLife, Self::Gpu];
 
     pub fn as_str(self) -> &'static str {
         match self {
@@ -25,6 +26,7 @@ impl KernelName {
             Self::Reference => "reference",
             Self::Tiles => "tiles",
             Self::HashLife => "hashlife",
+            Self::Gpu => "gpu",
         }
     }
 

@@ -10,6 +10,9 @@ const SMALL: u128 = 1 << 20;
 /// What must be left for all the small things.
 const RESERVE: u128 = 16 << 20;
 
+/// A page's memory never shrinks, so there even asking for more would cost a phone too much.
+const LARGEST: u128 = if cfg!(target_family = "wasm") { 128 << 20 } else { isize::MAX as u128 };
+
 /// Whether the system would give so many bytes just now. No page is touched, so asking takes only microseconds.
 pub fn has_room(bytes: u128) -> bool {
     let can_reserve = |bytes: usize| {
@@ -18,7 +21,7 @@ pub fn has_room(bytes: u128) -> bool {
         std::hint::black_box(&block);
         is_given
     };
-    bytes < SMALL || usize::try_from(bytes + RESERVE).is_ok_and(can_reserve)
+    bytes < SMALL || bytes <= LARGEST && usize::try_from(bytes + RESERVE).is_ok_and(can_reserve)
 }
 
 /// Refuses what there is no room for.
@@ -27,7 +30,9 @@ pub fn check(bytes: u128, what: impl Display) -> Result<()> {
         return Ok(());
     }
     let error = Error::limit(format!("there is not enough memory for {what}, which takes {} MB", bytes >> 20));
-    Err(error.cure("choose a smaller size or a crop, or raise the process's limit on memory"))
+    let otherwise =
+        if cfg!(target_family = "wasm") { "use the installed program" } else { "raise the process's limit on memory" };
+    Err(error.cure(format!("choose a smaller size or a crop, or {otherwise}")))
 }
 
 /// A default budget, cut down to what suits this process's limits. A store that grows by doubling, and is copied to be

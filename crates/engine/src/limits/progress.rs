@@ -1,6 +1,7 @@
 //! Watching and stopping long work from another thread.
 
 use cellweave_diagnostic::{Error, Result};
+use std::fmt;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
@@ -11,19 +12,25 @@ const MAX_PRINTED: usize = 200;
 pub type Stop<'a> = &'a (dyn Fn(u64) -> bool + Sync);
 
 /// How far compiling or laying has come.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Progress {
     done: AtomicU64,
     total: AtomicU64,
     cancelled: AtomicBool,
-    interrupted: Option<fn() -> bool>,
+    interrupted: Option<Box<dyn Fn() -> bool + Send + Sync>>,
     printed: Mutex<Vec<String>>,
+}
+
+impl fmt::Debug for Progress {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Progress").field("done", &self.done).field("total", &self.total).finish_non_exhaustive()
+    }
 }
 
 impl Progress {
     /// Progress of work that is also cancelled once `interrupted` says yes.
-    pub fn until(interrupted: fn() -> bool) -> Self {
-        Self { interrupted: Some(interrupted), ..Self::default() }
+    pub fn until(interrupted: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        Self { interrupted: Some(Box::new(interrupted)), ..Self::default() }
     }
 
     pub(crate) fn expect(&self, more: u64) {
@@ -65,9 +72,14 @@ impl Progress {
         self.cancelled.store(true, Relaxed);
     }
 
+    /// By a call of `cancel`.
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Relaxed)
+    }
+
     /// Fails once the work has been cancelled.
     pub fn check(&self) -> Result<()> {
-        let cancelled = self.cancelled.load(Relaxed) || self.interrupted.is_some_and(|interrupted| interrupted());
+        let cancelled = self.is_cancelled() || self.interrupted.as_ref().is_some_and(|interrupted| interrupted());
         if cancelled { Err(Error::cancelled()) } else { Ok(()) }
     }
 }

@@ -9,6 +9,7 @@ use cellweave_ir::formula::{Formula, Input};
 use cellweave_ir::frame::Frame;
 use cellweave_ir::moment::{Moment, Results};
 use cellweave_ir::operation::float;
+use cellweave_space::chance::{RowDraws, Stream};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::sync::Arc;
@@ -46,12 +47,13 @@ impl Measure {
     }
 
     /// A closure that panics gives NaN.
-    pub fn value(&self, frame: &Arc<Frame>, moment: Moment, was: f64, board: Arc<dyn WholeBoard>) -> f64 {
+    pub fn value(&self, frame: &Arc<Frame>, seed: u64, generation: u64, was: f64, board: Arc<dyn WholeBoard>) -> f64 {
         let mut cell = Cell::new(frame.clone());
         cell.view.surroundings = Surroundings::Empty;
         cell.view.around = Some(Around { board: Some(board), ..Around::default() });
         cell.view.measure = Some(RunningMeasure { number: self.number, was });
-        cell.arrive(moment);
+        let draws = RowDraws::of(Stream::Measures, seed, generation, self.number as u64);
+        cell.arrive(Moment { generation, draws, ..Moment::default() });
         match &self.form {
             MeasureForm::Formula(formula) => float(running::on_cell(formula, &mut cell).results[0]),
             MeasureForm::Closure(MeasureClosure(function)) => {

@@ -10,14 +10,15 @@ mod futures;
 mod layers;
 mod measures;
 mod turns;
+mod units;
 
 pub use decision_tree::{DecisionNode, DecisionTree};
 pub(crate) use dependencies::{Dependencies, Derived};
 pub(crate) use form::{Closures, Form};
 pub(crate) use layers::LayerForms;
 pub(crate) use measures::{Measure, MeasureClosure, MeasureForm};
+pub use units::Units;
 
-use crate::front::cell::Reading;
 use cache::Cache;
 use cellweave_ir::formula::Linked;
 use cellweave_ir::frame::Frame;
@@ -164,6 +165,11 @@ impl Rule {
         self.frame().stencil.named()
     }
 
+    /// Whether `n` is anything but the plain sum of the neighbours' states.
+    pub fn has_weights(&self) -> bool {
+        self.neighbourhood().is_none() || !self.frame().weights.iter().copied().eq(0..self.states() as i64)
+    }
+
     pub fn has_blocks(&self) -> bool {
         self.blocks.is_some()
     }
@@ -277,10 +283,9 @@ impl Rule {
     }
 
     /// Those of a cell's inputs that explain its next state, beside its own state and zone.
-    pub fn readings(&self, inputs: &Inputs) -> Vec<Reading> {
+    pub fn sums_that_matter(&self, inputs: &Inputs) -> Vec<(Digit, i64)> {
         let digits = self.table().map_or(&[][..], |table| table.digits(inputs.s));
-        let sums = inputs.sums.iter().filter(|(digit, _)| *digit == Digit::N || digits.contains(digit));
-        sums.map(|(digit, value)| Reading { name: digit.to_string(), value: value.to_string() }).collect()
+        inputs.sums.iter().copied().filter(|(digit, _)| *digit == Digit::N || digits.contains(digit)).collect()
     }
 
     /// What its conditions were compiled to, in words.

@@ -10,7 +10,6 @@ use crate::ground::{Contents, Field, Top, WholeBoard};
 use crate::rule::{Measure, Rule};
 use cellweave_ir::frame::Frame;
 use cellweave_ir::layer::Source;
-use cellweave_ir::moment::Moment;
 use cellweave_ir::statistic::{Reduction, Statistic};
 use cellweave_space::chance::{RowDraws, Stream};
 use reduce::{Extremes, Sum};
@@ -78,9 +77,7 @@ impl Snapshot {
 
     pub fn measure(self: &Arc<Self>, number: usize) -> f64 {
         *self.known.measures[number].get_or_init(|| {
-            let draws = RowDraws::of(Stream::Measures, self.seed, self.generation, number as u64);
-            let moment = Moment { generation: self.generation, draws, ..Moment::default() };
-            self.measures[number].value(&self.frame, moment, self.previous[number], self.clone())
+            self.measures[number].value(&self.frame, self.seed, self.generation, self.previous[number], self.clone())
         })
     }
 

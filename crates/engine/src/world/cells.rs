@@ -26,12 +26,18 @@ const COPIED_ROWS: usize = 64;
 impl World {
     #[inline]
     pub(super) fn bounded(&self) -> Option<&Bounded> {
-        if let Space::Bounded(bounded) = &self.space { Some(bounded) } else { None }
+        if let Space::Bounded(bounded) = self.space() { Some(bounded) } else { None }
+    }
+
+    /// For what stepping never changes. Its cells may be of an earlier generation.
+    #[inline]
+    pub(super) fn outline(&self) -> Option<&Bounded> {
+        if let Space::Bounded(bounded) = &self.held { Some(bounded) } else { None }
     }
 
     /// The plane, if its cells are held as a tree.
     fn as_tree(&self) -> Option<&Plane> {
-        match &self.space {
+        match &self.held {
             Space::Plane(plane) if plane.engine() == KernelName::HashLife => Some(plane),
             _ => None,
         }
@@ -39,13 +45,13 @@ impl World {
 
     #[inline]
     pub fn edges(&self) -> Edges {
-        self.bounded().map_or(Edges::Infinite, |bounded| bounded.shape.edges)
+        self.outline().map_or(Edges::Infinite, |bounded| bounded.shape.edges)
     }
 
     /// All the cells of a bounded world.
     #[inline]
     pub fn rect(&self) -> Option<Rect> {
-        self.bounded().map(|bounded| bounded.shape.rect())
+        self.outline().map(|bounded| bounded.shape.rect())
     }
 
     /// The world; or on the infinite plane, a rectangle of this size around the origin.
@@ -62,12 +68,12 @@ impl World {
     #[inline]
     pub fn ground(&self) -> &Ground {
         static NONE: Ground = Ground { zones: None, map: None, fields: Vec::new(), series: Vec::new(), seed: None };
-        self.bounded().map_or(&NONE, |bounded| &bounded.ground)
+        self.outline().map_or(&NONE, |bounded| &bounded.ground)
     }
 
     #[inline]
     fn habitat(&self) -> Rect {
-        self.bounded().map_or(Rect::PLANE, |bounded| bounded.shape.habitat())
+        self.outline().map_or(Rect::PLANE, |bounded| bounded.shape.habitat())
     }
 
     /// Whether a cell lies in the world, and is neither rim nor water.
@@ -136,7 +142,7 @@ impl World {
     /// A cell's state; 0 outside a bounded world.
     #[inline]
     pub fn get(&self, x: i64, y: i64) -> u8 {
-        match &self.space {
+        match self.space() {
             Space::Bounded(bounded) => bounded.get(x, y),
             Space::Plane(_) => self.read(Rect::new(x, y, 1, 1)).cells[0],
         }
@@ -147,7 +153,7 @@ impl World {
         if rect.intersection(Rect::PLANE).is_none() {
             return grid;
         }
-        match &self.space {
+        match self.space() {
             Space::Bounded(bounded) => {
                 for (y, row) in (rect.y..).zip(grid.cells.chunks_mut(grid.width)) {
                     bounded.read_row(rect.x, y, row);
@@ -179,7 +185,7 @@ impl World {
             let clamped: Vec<u8> = cells.iter().map(|&state| state.min(max_state)).collect();
             return self.write_cells(rect, &clamped);
         }
-        match &mut self.space {
+        match self.space_mut() {
             _ if cells.is_empty() => {}
             Space::Bounded(bounded) => {
                 for (dy, row) in (0..).zip(cells.chunks(rect.width as usize)) {
@@ -210,7 +216,7 @@ impl World {
 
     /// The same for the cells of another world, moved by `(dx, dy)`. On the plane a tree is laid as a tree.
     pub fn overlay(&mut self, from: &Self, dx: i64, dy: i64) -> usize {
-        if let (Space::Plane(plane), Some(top)) = (&mut self.space, from.as_tree()) {
+        if let (Space::Plane(plane), Some(top)) = (&mut self.held, from.as_tree()) {
             let Ok(quadtree) = top.to_tree().export(|_| Ok::<_, Infallible>(()));
             plane.overlay(Tree::import(&quadtree, self.rule.max_state()), dx, dy);
             return 0;
@@ -222,7 +228,7 @@ impl World {
 
     /// Fills an empty world with the cells of another, moved by `(dx, dy)`. Those that find no place are left out.
     pub fn copy_cells(&mut self, from: &Self, dx: i64, dy: i64) {
-        match (self.rect(), &from.space) {
+        match (self.rect(), from.space()) {
             // The plane may hold far more than fits, so only that part is looked at.
             (Some(rect), Space::Plane(_)) => {
                 for y in (0..rect.height).step_by(COPIED_ROWS) {
@@ -235,7 +241,7 @@ impl World {
     }
 
     pub fn clear(&mut self) {
-        match &mut self.space {
+        match self.space_mut() {
             Space::Bounded(bounded) => bounded.clear(),
             Space::Plane(plane) => plane.clear(),
         }
@@ -243,7 +249,7 @@ impl World {
 
     /// Visits pieces of rows in reading order. They hold all the live cells.
     pub fn for_each_row(&self, visit: &mut dyn FnMut(i64, i64, &[u8])) {
-        match &self.space {
+        match self.space() {
             Space::Bounded(bounded) => bounded.for_each_row(visit),
             Space::Plane(plane) => plane.for_each_row(visit),
         }
@@ -270,7 +276,10 @@ impl World {
 
     /// How many cells are in each state, from 0 up. On the infinite plane the first is 0.
     pub fn census(&self) -> Vec<u128> {
-        match &self.space {
+        if let Some(census) = self.ask_device(|resident| resident.census()) {
+            return census;
+        }
+        match self.space() {
             Space::Bounded(bounded) => bounded.census(self.rule.states()),
             Space::Plane(plane) => plane.census(self.rule.states()),
         }
@@ -283,7 +292,7 @@ impl World {
 
     /// The box around the live cells.
     pub fn bounds(&self) -> Option<Rect> {
-        match &self.space {
+        match self.space() {
             Space::Bounded(bounded) => bounded.bounds(),
             Space::Plane(plane) => plane.bounds(),
         }
@@ -292,7 +301,7 @@ impl World {
     /// A hash of the cells, the layers that change and what the measures that they read remember. On the infinite plane
     /// it is the same wherever they lie.
     pub fn digest(&self) -> u128 {
-        match &self.space {
+        match self.space() {
             Space::Bounded(bounded) => bounded.digest(self.rule.changing_layers(), &self.rule.measures_that_matter()),
             Space::Plane(plane) => plane.digest(),
         }
@@ -314,7 +323,7 @@ impl World {
         let band_rows = if self.as_tree().is_some() { blocks.height as usize / 2 + 1 } else { 16 };
         result.par_chunks_mut((band_rows * width).max(1)).enumerate().for_each(|(band, result)| {
             let mut row = BlockRow::new(blocks.x, width, shift, &weights);
-            let mut add_up: Box<dyn FnMut(&mut BlockRow)> = match &self.space {
+            let mut add_up: Box<dyn FnMut(&mut BlockRow)> = match self.space() {
                 Space::Bounded(bounded) => Box::new(|row| bounded.sum_blocks(row)),
                 Space::Plane(plane) => Box::new(plane.block_adder()),
             };
@@ -339,7 +348,7 @@ impl World {
                 room = check(2 * built.bytes() as u128);
             }
         };
-        if let Space::Plane(plane) = &self.space {
+        if let Space::Plane(plane) = self.space() {
             if let Some(tree) = plane.visit_unless_a_tree(&mut write) {
                 return tree.export(check);
             }
@@ -355,7 +364,7 @@ impl World {
 
     /// About how much memory a copy takes.
     pub fn bytes(&self) -> usize {
-        match &self.space {
+        match &self.held {
             Space::Bounded(bounded) => bounded.bytes(),
             Space::Plane(plane) => plane.bytes(),
         }

@@ -2,7 +2,7 @@
 
 use super::{Space, World};
 use crate::front::cell::Account;
-use crate::ground::{Field, Ground};
+use crate::ground::{Field, Figures, Ground};
 use crate::snapshot::Snapshot;
 use crate::world::bounded::lay_over;
 use crate::world::run::Run;
@@ -20,6 +20,10 @@ impl World {
         }
     }
 
+    pub fn figures(&self, layer: usize) -> Figures {
+        self.ask_device(|resident| resident.figures(layer)).unwrap_or_else(|| self.field(layer).figures())
+    }
+
     /// One of no generations, for looking at the present one.
     pub(super) fn standstill(&self) -> Run<'_> {
         let Self { rule, kernel, seed, generation, .. } = self;
@@ -32,7 +36,8 @@ impl World {
 
     /// A measure's value, by its number among the rule's.
     pub fn measure(&self, measure: usize) -> f64 {
-        self.snapshot().expect("a world with measures is bounded").measure(measure)
+        let from_here = || self.snapshot().expect("a world with measures is bounded").measure(measure);
+        self.ask_device(|resident| resident.measure(measure)).unwrap_or_else(from_here)
     }
 
     /// The value in the generation before of each measure that looks at that, by name.
@@ -44,9 +49,9 @@ impl World {
 
     /// Sets those of them that its rule has.
     pub fn remember(&mut self, values: &BTreeMap<String, f64>) {
-        if let Space::Bounded(bounded) = &mut self.space {
-            let value = |name: &String| values.get(name).copied().unwrap_or(0.0);
-            bounded.layers.remembered = self.rule.measures().iter().map(value).collect();
+        let remembered = self.rule.measures().iter().map(|name| values.get(name).copied().unwrap_or(0.0)).collect();
+        if let Space::Bounded(bounded) = self.space_mut() {
+            bounded.layers.remembered = remembered;
             bounded.layers.forget_snapshot();
         }
     }
@@ -63,10 +68,9 @@ impl World {
 
     /// It is `None` for a derived layer, which cannot be written.
     fn field_to_write(&mut self, layer: usize) -> Option<&mut Arc<Field>> {
-        match &mut self.space {
-            Space::Bounded(bounded) if self.rule.layers()[layer].role != Role::Derived => {
-                Some(bounded.layers.writable(layer))
-            }
+        let is_derived = self.rule.layers()[layer].role == Role::Derived;
+        match self.space_mut() {
+            Space::Bounded(bounded) if !is_derived => Some(bounded.layers.writable(layer)),
             _ => None,
         }
     }

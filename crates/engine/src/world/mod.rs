@@ -1,17 +1,19 @@
 //! A world: cells, a rule, edges and a generation, behind one door whatever holds the cells.
 //!
 //! This file makes a world and steps it; `cells` and `layers` read and write it. Its cells are held by `bounded` or
-//! by `plane`, and `reference` says what a generation means.
+//! by `plane`, and `reference` says what a generation means. A `device` may step it instead.
 
 mod block_sums;
 mod bounded;
 mod cells;
+mod device;
 mod layers;
 mod plane;
 mod reference;
 mod run;
 mod variants;
 
+pub use device::{Device, DeviceProgram, Resident};
 pub use plane::DEFAULT_MEMORY;
 pub use reference::BlockAccount;
 pub use variants::Variant;
@@ -24,6 +26,7 @@ use crate::limits::memory;
 use crate::limits::progress::Stop;
 use crate::rule::Rule;
 use crate::world::bounded::Bounded;
+use crate::world::device::{Away, Offload};
 use crate::world::plane::{Plane, Tree};
 use crate::world::run::Run;
 use cellweave_diagnostic::{Error, Result, Setting};
@@ -33,13 +36,15 @@ use cellweave_space::quadtree::Quadtree;
 use std::sync::Arc;
 
 /// Cells that evolve under a rule. A bounded world's top left cell is (0, 0).
-#[derive(Clone)]
 pub struct World {
     rule: Rule,
     kernel: Arc<Kernel>,
     /// Step with the reference stepper.
     by_reference: bool,
-    space: Space,
+    offload: Option<Offload>,
+    /// It falls behind while the world is away on a device. `space` is always of the present.
+    held: Space,
+    away: Option<Away>,
     generation: u64,
     seed: u64,
 }
@@ -50,7 +55,29 @@ enum Space {
     Plane(Box<Plane>),
 }
 
+impl Clone for World {
+    fn clone(&self) -> Self {
+        self.holding(self.space().clone())
+    }
+}
+
 impl World {
+    fn new(rule: Rule, kernel: Arc<Kernel>, held: Space) -> Self {
+        Self { rule, kernel, by_reference: false, offload: None, held, away: None, generation: 0, seed: 0 }
+    }
+
+    /// The same with other cells.
+    fn holding(&self, held: Space) -> Self {
+        let Self { by_reference, generation, seed, .. } = *self;
+        Self {
+            by_reference,
+            offload: self.offload.clone(),
+            generation,
+            seed,
+            ..Self::new(self.rule.clone(), self.kernel.clone(), held)
+        }
+    }
+
     /// Refuses a world that cannot be made, before anything that large is. On the infinite plane, `size` is that of
     /// the part which a start fills.
     pub fn check(rule: &Rule, size: Size, edges: Edges, has_map: bool) -> Result<()> {
@@ -86,7 +113,7 @@ impl World {
                 Space::Bounded(Bounded::new(shape, ground, &rule, &kernel).into())
             }
         };
-        Ok(Self { rule, kernel, by_reference: false, space, generation: 0, seed: 0 })
+        Ok(Self::new(rule, kernel, space))
     }
 
     /// An infinite world that holds a tree's cells, clamped to `max_state`. Unlike `empty`, it takes any rule, so
@@ -95,7 +122,7 @@ impl World {
         let kernel = Kernel::best(&rule);
         let mut plane = Plane::new(kernel.storage, rule.max_state());
         plane.overlay(Tree::import(quadtree, rule.max_state()), 0, 0);
-        Self { rule, kernel, by_reference: false, space: Space::Plane(plane.into()), generation: 0, seed: 0 }
+        Self::new(rule, kernel, Space::Plane(plane.into()))
     }
 
     #[inline]
@@ -113,7 +140,8 @@ impl World {
 
     /// Sets what chance depends on, and with that which frames are due.
     pub fn resume(&mut self, seed: u64, generation: u64) {
-        if let Space::Bounded(bounded) = &mut self.space {
+        self.come_back();
+        if let Space::Bounded(bounded) = &mut self.held {
             bounded.layers.forget_snapshot();
             bounded.move_series(&self.rule, self.generation, generation);
         }
@@ -127,12 +155,13 @@ impl World {
 
     /// The generations after which all its series have come round, unless that passes 64 bits.
     pub fn period_of_series(&self) -> Option<u64> {
-        self.bounded().map_or(Some(1), |bounded| bounded.period_of_series(&self.rule))
+        self.outline().map_or(Some(1), |bounded| bounded.period_of_series(&self.rule))
     }
 
     /// What steps it just now.
     pub fn kernel(&self) -> KernelName {
-        match &self.space {
+        match &self.held {
+            _ if self.offload.is_some() => KernelName::Gpu,
             _ if self.by_reference => KernelName::Reference,
             Space::Bounded(_) => self.kernel.name,
             Space::Plane(plane) => plane.engine(),
@@ -143,7 +172,9 @@ impl World {
     pub fn use_kernel(&mut self, name: KernelName) -> Result<()> {
         let refusal =
             |why: &str| Error::new(format!("the kernel `{name}` {why}")).adjust(Setting::Kernel, "choose another");
-        match (name, &mut self.space) {
+        self.leave_device();
+        match (name, &mut self.held) {
+            (KernelName::Gpu, _) => return Err(refusal("needs a device")),
             (KernelName::Reference, _) => self.by_reference = true,
             (KernelName::Tiles | KernelName::HashLife, Space::Bounded(_)) => {
                 return Err(refusal("needs infinite edges"));
@@ -168,7 +199,7 @@ impl World {
         world.resume(self.seed, self.generation);
         world.copy_layers(self, (0, 0));
         world.copy_cells(self, 0, 0);
-        if let Space::Plane(plane) = &mut world.space {
+        if let Space::Plane(plane) = &mut world.held {
             plane.forced = Some(KernelName::Tiles);
         }
         Ok(world)
@@ -176,7 +207,7 @@ impl World {
 
     /// Sets how many bytes the infinite plane may take.
     pub fn limit_memory(&mut self, bytes: usize) {
-        if let Space::Plane(plane) = &mut self.space {
+        if let Space::Plane(plane) = &mut self.held {
             plane.memory = bytes;
         }
     }
@@ -184,7 +215,7 @@ impl World {
     /// Says that this many generations are to come, if only a few at a time, so that the infinite plane can choose its
     /// engine for the whole of them.
     pub fn expect(&mut self, generations: u64) {
-        if let Space::Plane(plane) = &mut self.space {
+        if let Space::Plane(plane) = &mut self.held {
             plane.horizon = self.generation.saturating_add(generations);
         }
     }
@@ -205,9 +236,12 @@ impl World {
     /// Steps as `step` does, until `stop` says otherwise.
     pub fn step_until(&mut self, generations: u64, stop: Stop) -> Result<()> {
         let end = self.generation_after(generations)?;
+        if let Some(offload) = self.offload.clone() {
+            return self.step_on_device(&offload, end, stop);
+        }
         let mut run =
             Run { rule: &self.rule, kernel: &self.kernel, seed: self.seed, generation: self.generation, end, stop };
-        let result = self.space.step(&mut run, self.by_reference);
+        let result = self.held.step(&mut run, self.by_reference);
         self.generation = run.generation;
         result
     }

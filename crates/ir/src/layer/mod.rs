@@ -151,7 +151,7 @@ impl Range {
         }
     }
 
-    pub(crate) fn with_zero(self) -> Self {
+    pub fn with_zero(self) -> Self {
         match self {
             Self::Integer(Span { low, high }) => Self::Integer(Span::new(low.min(0), high.max(0))),
             Self::Float { low, high } => Self::Float { low: low.min(0.0), high: high.max(0.0) },

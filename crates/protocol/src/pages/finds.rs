@@ -12,6 +12,7 @@ pub struct FindsView {
     pub soups: u64,
     pub unsettled: u64,
     pub is_hopeless: bool,
+    #[serde(with = "crate::wire")]
     pub shelf: Arc<[ObjectView]>,
 }
 

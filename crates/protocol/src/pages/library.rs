@@ -42,7 +42,7 @@ pub struct VariantView {
 
 /// Of `Picture::SIZE`. Copies share their pixels.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Picture(pub Arc<[Pixel]>);
+pub struct Picture(#[serde(with = "crate::wire")] pub Arc<[Pixel]>);
 
 impl Picture {
     pub const SIZE: Size = Size::new(192, 120);

@@ -7,6 +7,7 @@ use std::time::Duration;
 #[derive(Clone, Serialize, Deserialize)]
 pub struct WorkView {
     /// The newest first.
+    #[serde(with = "crate::wire")]
     pub items: Arc<[WorkItem]>,
     /// Without one, nothing is kept.
     pub folder: Option<String>,

@@ -8,16 +8,20 @@ use crate::config::Config;
 use crate::environment::Environment;
 use crate::flags::{Flags, MapSource, Start};
 use crate::library::Library;
+use crate::link::{Link, packing};
 use crate::precedence::{Description, MapChoice, NamedBy, Resolver};
 use crate::precedence::{start_in_force, world_of_run};
 use crate::start::lay_start_by;
 use cellweave_diagnostic::{Error, Note, Result, Setting};
-use cellweave_engine::{CellSize, LayerInfo, Map, ParamValues, Progress};
+use cellweave_engine::{CellSize, KernelName, LayerInfo, Map, ParamValues, Progress};
 use cellweave_exchange::OpenedFile;
 use cellweave_formats::suffix::Bounds;
 use cellweave_organisms::Colony;
 use cellweave_scene::{InputLayers, LoadedRuleset, PlacedMap, Scene, Setup, Source, WorldFacts, WorldInputs};
 use std::sync::Arc;
+
+/// The most cells times generations that a link may ask to be stepped, which is a second or so.
+const MAX_STEPPING: u128 = 1 << 29;
 
 /// A config, with the library that it sees.
 #[derive(Clone)]
@@ -53,13 +57,43 @@ impl Workspace {
         start_in_force(flags, &self.config)
     }
 
+    /// The one that has been asked for, if any.
+    pub fn kernel(&self, flags: &Flags) -> Option<KernelName> {
+        flags.kernel.or(self.config.kernel)
+    }
+
+    /// Has that step a scene.
+    pub fn use_kernel(&self, flags: &Flags, scene: &mut Scene, notes: &mut Vec<Note>) -> Result<()> {
+        match self.kernel(flags) {
+            Some(KernelName::Gpu) => scene.use_device(self.library.environment.gpu(notes)?),
+            Some(name) => scene.world.use_kernel(name),
+            None => Ok(()),
+        }
+    }
+
     /// Opens the start's file, if it has one, and describes the run.
     pub fn describe(&self, flags: &Flags, notes: &mut Vec<Note>) -> Result<Description> {
         let start = self.start(flags);
+        let is_a_link = |text: &&str| Link::is_meant_by(text) && !self.library.storage().exists(text.as_ref());
+        if let Some(text) = start.file.as_ref().and_then(|path| path.to_str()).filter(is_a_link) {
+            return self.describe_link(&Link::parse(text)?, flags, notes);
+        }
         let in_memory =
             start.raster.map(|raster| OpenedFile::of_raster("the array of cells".into(), Arc::unwrap_or_clone(raster)));
         let file = start.file.map(|path| OpenedFile::read(self.library.storage(), &path, notes)).transpose()?;
         self.describe_with(flags, file.or(in_memory).map(Arc::new), notes)
+    }
+
+    /// The flags beat what the link says.
+    pub fn describe_link(&self, link: &Link, flags: &Flags, notes: &mut Vec<Note>) -> Result<Description> {
+        let weave = link.run.as_deref().map(packing::unpack).transpose().map_err(|error| error.in_file(Link::LABEL))?;
+        let file = weave.map(|bytes| OpenedFile::parse(Link::LABEL.into(), bytes, notes)).transpose()?;
+        let library = if flags.ruleset.is_some() { self.library.clone() } else { self.library.built_in() };
+        let workspace = Self { config: self.config.clone(), library };
+        let mut description = workspace.describe_with(&link.beneath(flags), file.map(Arc::new), notes)?;
+        description.generations = link.generation;
+        description.is_paused = Some(link.paused);
+        Ok(description)
     }
 
     /// Describes the run with this file in place of the start's, or with none.
@@ -121,6 +155,9 @@ impl Workspace {
             notes,
         )?;
         scene.colony = self.colony(description, &scene, notes)?;
+        if description.generations > 0 {
+            catch_up(&mut scene, description.generations, progress)?;
+        }
         Ok(scene)
     }
 
@@ -170,6 +207,25 @@ impl Workspace {
     pub fn load_ruleset(&self, description: &Description, progress: &Progress) -> Result<Arc<LoadedRuleset>> {
         ruleset(&self.library, description, None, &Cache::default(), progress)
     }
+}
+
+/// Refuses a `generation` that a link may not ask for in this world.
+pub(super) fn check_generation(scene: &Scene, generations: u64) -> Result<()> {
+    // A generation of a tiny world costs more than its cells do.
+    const LEAST_AREA: u128 = 1 << 10;
+    let most = scene.world.rect().map(|rect| MAX_STEPPING / rect.area().max(LEAST_AREA));
+    let cause = match most {
+        _ if u128::from(generations) <= most.unwrap_or(0) => return Ok(()),
+        Some(most) => format!("its `generation` is past the limit of {most} for this world"),
+        None => "its `generation` needs a bounded world".into(),
+    };
+    Err(Error::limit(cause).cure("leave that out").in_file(Link::LABEL))
+}
+
+fn catch_up(scene: &mut Scene, generations: u64, progress: &Progress) -> Result<()> {
+    check_generation(scene, generations)?;
+    scene.step(generations, &|_| progress.check().is_err())?;
+    progress.check()
 }
 
 fn ruleset(

@@ -9,7 +9,7 @@ pub use write::write_config;
 use crate::environment::Environment;
 use crate::flags::{ConfigChoice, MapSource, RasterSource, Start};
 use cellweave_diagnostic::{Note, Place, Result, Setting};
-use cellweave_engine::Size;
+use cellweave_engine::{KernelName, Size};
 use cellweave_organisms::Settings;
 use cellweave_picture::Style;
 use cellweave_scene::WorldOptions;
@@ -30,6 +30,7 @@ pub struct Config {
     pub rule_folders: Vec<PathBuf>,
     pub world: WorldOptions,
     pub seed: u64,
+    pub kernel: Option<KernelName>,
     pub style: Style,
     pub params: BTreeMap<String, Located<f64>>,
     pub start: Start,
@@ -37,6 +38,8 @@ pub struct Config {
     pub layers: BTreeMap<String, RasterSource>,
     pub organisms: Option<Settings>,
     pub window: WindowSettings,
+    /// The address of the page, under which links are made.
+    pub site: Option<String>,
 }
 
 /// The settings that only the window has a use for.
@@ -66,12 +69,14 @@ impl Default for Config {
             rule_folders: Vec::new(),
             world: WorldOptions::default(),
             seed: 0,
+            kernel: None,
             style: Style::default(),
             params: BTreeMap::new(),
             start: Start::default(),
             map: MapSource::default(),
             layers: BTreeMap::new(),
             organisms: None,
+            site: None,
             window: WindowSettings {
                 size: Size::new(1280, 720),
                 update_ms: 50.0,

@@ -4,14 +4,14 @@ use super::value::{File, Value};
 use super::{Config, Located};
 use crate::flags::{MapSource, RasterSource, Start};
 use cellweave_diagnostic::{Error, Result};
-use cellweave_engine::{Edges, PLANE_LIMIT, Point};
+use cellweave_engine::{Edges, KernelName, PLANE_LIMIT, Point};
 use cellweave_organisms::Settings;
 use cellweave_picture::Rgb;
 use cellweave_scene::DEFAULT_BOUNDS;
 use std::path::Path;
 use toml::de::{DeTable, DeValue};
 
-const KEYS: [&str; 21] = [
+const KEYS: [&str; 24] = [
     "ruleset",
     "rule_folders",
     "env_width",
@@ -20,12 +20,15 @@ const KEYS: [&str; 21] = [
     "win_width",
     "win_height",
     "cell_gap",
+    "smooth",
     "bg_colour",
     "alive_colour",
     "dead_colour",
     "update_ms",
     "paused",
     "seed",
+    "kernel",
+    "site",
     "params",
     "colours",
     "keys",
@@ -61,7 +64,7 @@ pub fn is_foreign(text: &str) -> bool {
 }
 
 /// Many programs have these, so they count only where they are all that there is, and hold what ours do.
-const COMMON_KEYS: [&str; 2] = ["colours", "layers"];
+const COMMON_KEYS: [&str; 5] = ["colours", "kernel", "layers", "smooth", "site"];
 
 fn holds_what_ours_does(key: &str, value: &DeValue) -> bool {
     let holds_only = |fits: fn(&DeValue) -> bool| {
@@ -72,6 +75,9 @@ fn holds_what_ours_does(key: &str, value: &DeValue) -> bool {
             holds_only(|item| item.as_array().is_some_and(|stops| stops.iter().all(|stop| stop.get_ref().is_str())))
         }
         "layers" => holds_only(|item| item.as_str().is_some_and(|file| file.contains('.'))),
+        "kernel" => value.as_str().is_some_and(|name| KernelName::parse(name).is_ok()),
+        "smooth" => value.as_bool().is_some(),
+        "site" => value.as_str().is_some_and(is_an_address),
         _ => false,
     }
 }
@@ -111,10 +117,15 @@ fn set(config: &mut Config, value: &Value) -> Result<()> {
         "win_width" => config.window.size.width = value.whole(0..=MAX_WINDOW_SIDE)?,
         "win_height" => config.window.size.height = value.whole(0..=MAX_WINDOW_SIDE)?,
         "cell_gap" => config.style.gap = value.whole(0..=100)?,
+        "smooth" => config.style.smooth = value.switch()?,
         "bg_colour" => config.style.background = value.colour()?,
         "alive_colour" => config.style.alive = Some(value.colour()?),
         "dead_colour" => config.style.dead = Some(value.colour()?),
         "update_ms" => config.window.update_ms = value.number_up_to(MILLISECONDS_IN_AN_HOUR)?,
+        "kernel" => {
+            config.kernel = Some(KernelName::parse(value.text()?).map_err(|error| error.placed(&value.place()))?)
+        }
+        "site" => config.site = Some(site(value)?),
         "paused" => config.window.paused = value.switch()?,
         "seed" => config.seed = value.whole(0..=u64::MAX)?,
         "params" => {
@@ -146,6 +157,17 @@ fn set(config: &mut Config, value: &Value) -> Result<()> {
         _ => return Err(value.unknown(KEYS)),
     }
     Ok(())
+}
+
+fn is_an_address(text: &str) -> bool {
+    text.contains("://") && !text.contains(|c: char| c == '#' || c.is_whitespace() || c.is_control())
+}
+
+fn site(value: &Value) -> Result<String> {
+    let address = Some(value.text()?).filter(|text| is_an_address(text));
+    address
+        .map(String::from)
+        .ok_or_else(|| value.wrong("the page's address, such as \"https://example.org/cellweave/\""))
 }
 
 fn palette(value: &Value) -> Result<Vec<Rgb>> {

@@ -35,6 +35,7 @@ pub fn write_config(storage: &Storage, path: &Path, template: &str, scene: &Scen
     set_key(&mut document, "env_width", chosen.size.map(|size| (size.width as i64).into()));
     set_key(&mut document, "env_height", chosen.size.map(|size| (size.height as i64).into()));
     set_key(&mut document, "cell_gap", Some(i64::from(style.gap).into()));
+    set_key(&mut document, "smooth", style.smooth.then(|| true.into()));
     set_key(&mut document, "bg_colour", Some(colour(style.background)));
     set_key(&mut document, "dead_colour", style.dead.map(colour));
     set_key(&mut document, "alive_colour", style.alive.map(colour));

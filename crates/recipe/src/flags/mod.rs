@@ -1,12 +1,13 @@
 //! What the user asks for on the command line, and the tables of the config that say the same things.
 
 mod raster_source;
+pub mod values;
 
 pub use raster_source::RasterSource;
 pub(crate) use raster_source::too_many_frames;
 
 use cellweave_engine::Update;
-use cellweave_engine::{Edges, Grid, Point, Size};
+use cellweave_engine::{Edges, Grid, KernelName, Point, Size};
 use cellweave_formats::raster::{Crop, Raster};
 use cellweave_scene::{LoadedRuleset, Source};
 use std::collections::BTreeMap;
@@ -35,6 +36,9 @@ pub struct Flags {
     /// The first values of some layers, by their names.
     pub layers: BTreeMap<String, RasterSource>,
     pub show: Option<String>,
+    /// Whether a layer of floats is drawn smoothly, whatever the config or the file says.
+    pub smooth: bool,
+    pub kernel: Option<KernelName>,
 }
 
 /// Which config is read.
@@ -58,6 +62,8 @@ pub enum Purpose {
     Check,
     /// To show a file that has been opened in the window: with only the config's world, seed and colours.
     OpenAlone,
+    /// To follow a link, which means the same to everyone: with nothing of the config.
+    Link,
 }
 
 /// The first cells: `[start]`.

@@ -75,6 +75,11 @@ impl Library {
         Self { environment, folders, rule_folders: [&flags.rule_folders[..], &config.rule_folders].concat() }
     }
 
+    /// Without the user's folders, so that a name means what it means to everyone.
+    pub(crate) fn built_in(&self) -> Self {
+        Self { environment: self.environment.clone(), folders: Vec::new(), rule_folders: Vec::new() }
+    }
+
     pub fn assets(&self) -> &Assets {
         &self.environment.assets
     }

@@ -51,6 +51,10 @@ pub struct Description {
     pub show: Option<String>,
     pub style: Style,
     pub organisms: Option<Settings>,
+    /// A link has so many stepped after the start.
+    pub(crate) generations: u64,
+    /// Whether a window opens it paused, where a link says.
+    pub is_paused: Option<bool>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -115,6 +119,7 @@ fn narrowed(config: &Config, flags: &Flags) -> Config {
     let whole = config.clone();
     match flags.purpose {
         Purpose::Run => whole,
+        Purpose::Link => Config::default(),
         Purpose::Check => {
             let map = if flags.size.is_some() { MapSource::default() } else { whole.map.clone() };
             Config { start: Start::default(), organisms: None, map, layers: BTreeMap::new(), ..whole }
@@ -174,8 +179,10 @@ impl Resolver<'_> {
             layers,
             is_a_check: flags.purpose == Purpose::Check,
             show: flags.show.clone(),
-            style: style.clone(),
+            style: Style { smooth: flags.smooth || style.smooth, ..style.clone() },
             organisms: self.organisms()?,
+            generations: 0,
+            is_paused: None,
         })
     }
 

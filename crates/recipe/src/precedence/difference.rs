@@ -61,9 +61,10 @@ impl Difference {
         let Some([old, new]) = &self.styles else { return style };
         style.background = changed(&old.background, &new.background).unwrap_or(style.background);
         style.gap = changed(&old.gap, &new.gap).unwrap_or(style.gap);
+        style.smooth = changed(&old.smooth, &new.smooth).unwrap_or(style.smooth);
         // A palette from the window would hide the colours that have just been asked for.
         if (old.dead, old.alive, &old.palettes) != (new.dead, new.alive, &new.palettes) {
-            style = Style { background: style.background, gap: style.gap, ..new.clone() };
+            style = Style { background: style.background, gap: style.gap, smooth: style.smooth, ..new.clone() };
         }
         style
     }

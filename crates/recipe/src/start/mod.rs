@@ -39,6 +39,7 @@ pub(crate) fn lay_start_by(
 ) -> Result<()> {
     scene.provenance = Provenance {
         handmade: start.is_handmade() || file.is_some(),
+        soup: start.random,
         file: file.and_then(|file| file.path.clone()),
         comments: file.map(|file| file.pattern.comments[..].into()).unwrap_or_default(),
     };

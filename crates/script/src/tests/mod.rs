@@ -2,6 +2,8 @@
 
 mod board;
 mod formulas;
+#[cfg(not(target_family = "wasm"))]
+mod gpu;
 mod layers;
 mod random_script;
 mod traps;

@@ -28,7 +28,14 @@ struct Swap {
 }
 
 /// A temporary file's place in the list of those that are unfinished.
-struct Listed(PathBuf);
+pub(super) struct Listed(PathBuf);
+
+impl Listed {
+    pub fn new(path: &Path) -> Self {
+        unfinished().insert(path.into());
+        Self(path.into())
+    }
+}
 
 impl Drop for Listed {
     fn drop(&mut self) {

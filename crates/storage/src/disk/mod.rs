@@ -1,13 +1,15 @@
 //! The system's own files, with pipes such as standard input.
 
 mod atomic;
+mod ffmpeg;
 
 pub use atomic::{AtomicFile, remove_unfinished_files};
 
-use crate::backend::{Backend, FileKind, Metadata, NewFile, UserFolders};
+use crate::backend::{Backend, FileKind, Metadata, NewFile, NewVideo, UserFolders, Video};
 use crate::storage::Storage;
 use cellweave_diagnostic::{Error, Result};
 use cellweave_formats::text;
+use ffmpeg::Ffmpeg;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -46,6 +48,10 @@ impl Backend for Disk {
 
     fn create(&self, path: &Path) -> Result<Box<dyn NewFile>> {
         Ok(Box::new(AtomicFile::create(path)?))
+    }
+
+    fn encode_video(&self, file: Box<dyn NewFile>, video: Video) -> Result<Box<dyn NewVideo>> {
+        Ok(Box::new(Ffmpeg::start(file, video)?))
     }
 
     fn create_folder(&self, path: &Path) -> Result<()> {

@@ -17,7 +17,7 @@ use crate::task::Task;
 use cellweave_diagnostic::Result;
 use cellweave_engine::{Random, Stream};
 use cellweave_recipe::RulesetChoice;
-use cellweave_scene::Source;
+use cellweave_scene::{Scripts, Source};
 use std::time::Duration;
 
 pub struct Explorer {
@@ -40,7 +40,8 @@ impl Explorer {
 
     pub fn surprise(&mut self, context: &Context) {
         let mut random = self.fork();
-        let scripts = context.library().environment.scripts.clone();
+        // These scripts are our own, and there are many.
+        let scripts = Scripts::in_process();
         self.inventing =
             Some(context.start(Lane::Foreground, move |progress| invention::invent(&scripts, &mut random, progress)));
     }

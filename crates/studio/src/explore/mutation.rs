@@ -25,6 +25,7 @@ const FIXED_KEYS: [&str; 9] =
 /// A float is changed by up to one of these shares of itself, since some rules bear far less than others.
 const SHARES: [f64; 3] = [0.05, 0.2, 0.6];
 
+#[derive(Clone)]
 pub struct Mutator {
     ruleset: Arc<LoadedRuleset>,
     style: Style,

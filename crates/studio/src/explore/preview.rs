@@ -2,7 +2,7 @@
 
 use cellweave_diagnostic::Result;
 use cellweave_engine::{Edges, Progress, Size};
-use cellweave_picture::{Medium, Style, Tiling, Trail, draw};
+use cellweave_picture::{Framing, Medium, Style, Tiling, Trail, draw};
 use cellweave_protocol::Picture;
 use cellweave_recipe::{Environment, Start, lay_start, map_of_ruleset};
 use cellweave_scene::{Colouring, LoadedRuleset, Scene, Setup, WorldInputs};
@@ -62,7 +62,7 @@ impl Preview {
         }
         let (_, world_height) = Tiling::of(&scene.world).extent(shown);
         let scale = (width as f64 / shown.width as f64).max(height as f64 / world_height);
-        let mut view = scene.view_of(shown, Some(scale), Medium::Still);
+        let mut view = scene.view_of(shown, Framing::at_scale(Some(scale)), Medium::Still);
         view.width = width;
         view.height = height;
         Picture(draw(&scene.subject(Colouring::default()), &view).into())

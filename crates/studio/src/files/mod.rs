@@ -4,8 +4,10 @@ mod names;
 mod opener;
 mod recorder;
 mod saver;
+mod sharer;
 
-pub use names::{file_name, free_path, has_extension, shown};
+pub use names::{file_name, free_path, has_extension};
 pub use opener::{Opener, scene_of_file};
 pub use recorder::Recorder;
 pub use saver::Saver;
+pub use sharer::Sharer;

@@ -19,8 +19,3 @@ pub fn free_path<const N: usize>(storage: &Storage, stem: &str, extensions: [&st
     let is_free = |paths: &[PathBuf; N]| !paths.iter().any(|path| storage.exists(path));
     (1..).map(paths_of).find(is_free).expect("there are fewer files than numbers")
 }
-
-/// A path whole, since the window does not show its current folder.
-pub fn shown(storage: &Storage, path: &Path) -> String {
-    storage.absolute(path).display().to_string()
-}

@@ -5,9 +5,11 @@ use crate::context::Context;
 use crate::host::Lane;
 use crate::task::Task;
 use cellweave_diagnostic::{Note, Result};
+use cellweave_editor::Topic;
 use cellweave_engine::Progress;
 use cellweave_exchange::{OpenedFile, PastedPattern};
-use cellweave_recipe::{ConfigChoice, Flags, MapSource, Purpose, Recipe, RulesetChoice, Start, Workspace};
+use cellweave_protocol::WorkCommand;
+use cellweave_recipe::{ConfigChoice, Flags, Link, MapSource, Purpose, Recipe, RulesetChoice, Start, Workspace};
 use cellweave_scene::Scene;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -20,6 +22,8 @@ pub struct Opener {
     loading: Option<Task<Loaded>>,
     /// The config has asked for it, so a mistake stays on show.
     is_for_the_config: bool,
+    /// What a link has asked for.
+    is_paused: Option<bool>,
 }
 
 struct Loaded {
@@ -73,6 +77,16 @@ impl Opener {
         });
     }
 
+    pub fn open_link(&mut self, link: Link, context: &Context) {
+        let recipe = context.recipe.clone();
+        let is_paused = link.paused;
+        self.load(context, move |progress, notes| {
+            let description = recipe.workspace.describe_link(&link, &Flags::default(), notes)?;
+            Ok((recipe.workspace.build(&description, progress, notes)?, None))
+        });
+        self.is_paused = Some(is_paused);
+    }
+
     pub fn open_config(&mut self, config: ConfigChoice, context: &Context) {
         self.begin_with(Flags { config, ..Flags::default() }, context);
     }
@@ -94,9 +108,10 @@ impl Opener {
     fn load(
         &mut self,
         context: &Context,
-        make: impl FnOnce(&Progress, &mut Vec<Note>) -> Result<(Scene, Option<Arc<Recipe>>)> + Send + 'static,
+        make: impl FnOnce(&Progress, &mut Vec<Note>) -> Result<(Scene, Option<Arc<Recipe>>)> + Clone + Send + 'static,
     ) {
         self.is_for_the_config = false;
+        self.is_paused = None;
         self.loading = Some(context.start(Lane::Foreground, move |progress| {
             let mut notes = Vec::new();
             let (scene, recipe) = make(progress, &mut notes)?;
@@ -117,8 +132,17 @@ impl Opener {
     /// Says whether a scene has been opened. An error is one of the config's.
     pub fn tend(&mut self, context: &mut Context) -> Result<bool> {
         let Some(loaded) = context.finished(&mut self.loading) else { return Ok(false) };
+        let was_edited = context.editor.is_edited();
         match loaded.and_then(|loaded| take_up(loaded, context)) {
-            Ok(()) => Ok(true),
+            Ok(()) => {
+                self.is_paused.into_iter().for_each(|is_paused| context.editor.set_paused(is_paused));
+                // A browser's Back button opens a link, which nobody takes for opening anything.
+                if was_edited && self.is_paused.is_some() {
+                    let text = "Your last board has been kept";
+                    context.editor.notices.offer(Topic::Lasting, text, "Restore it", WorkCommand::Restore);
+                }
+                Ok(true)
+            }
             Err(error) if self.is_for_the_config => Err(error),
             Err(error) => {
                 context.editor.notices.refuse(error);

@@ -1,6 +1,6 @@
 //! Saves the whole run, or exports what a format holds of it, where the user says.
 
-use super::names::{free_path, shown};
+use super::names::free_path;
 use crate::context::Context;
 use crate::host::Lane;
 use crate::task::Task;
@@ -99,7 +99,9 @@ impl Saver {
             // Nobody has been asked about a file of the completed name.
             destination.may_replace = false;
         }
-        let omissions = Format::of(&destination.path)?.omissions(editor.scene());
+        let format = Format::of(&destination.path)?;
+        format.check_holds_a_moment()?;
+        let omissions = format.omissions(editor.scene());
         if !omissions.is_empty() && !destination.may_omit {
             let text = format!("{}.", leaves_out(&destination.path, &omissions));
             let export = Offer::new("Export it", StudioCommand::SaveTo(Destination { may_omit: true, ..destination }));
@@ -117,7 +119,7 @@ impl Saver {
             inputs: InputFiles::of_scene(editor.scene(), &context.recipe.workspace),
         };
         let storage = context.library().storage().clone();
-        self.writing.push_back(context.start(Lane::Ordered, move |_| job.write(&storage)));
+        self.writing.push_back(context.write(move || job.write(&storage)));
         Ok(())
     }
 
@@ -127,16 +129,12 @@ impl Saver {
         let view = context.editor.picture_view();
         let colouring = context.editor.options().colouring;
         let storage = context.library().storage().clone();
-        self.writing.push_back(context.start(Lane::Ordered, move |_| {
+        self.writing.push_back(context.write(move || {
             let [path] = free_path(&storage, &scene.safe_name(), ["png"]);
             let mut file = storage.create(&path)?;
             write_png(&mut file, &scene.subject(colouring), &view).map_err(|error| error.in_file(path.display()))?;
             file.commit()?;
-            Ok(Outcome::Written {
-                message: format!("Exported {}", shown(&storage, &path)),
-                notes: Vec::new(),
-                run: None,
-            })
+            Ok(Outcome::Written { message: format!("Exported {}", storage.shown(&path)), notes: Vec::new(), run: None })
         }));
     }
 
@@ -192,7 +190,7 @@ impl Writing {
         Output::create(storage, &path)?.write(&self.scene, Some(self.view), &mut notes)?;
         // What it leaves out has been said beforehand.
         notes.retain(|note| !note.is_a_loss());
-        let message = format!("{} {}", if self.board.is_some() { "Saved" } else { "Exported" }, shown(storage, &path));
+        let message = format!("{} {}", if self.board.is_some() { "Saved" } else { "Exported" }, storage.shown(&path));
         Ok(Outcome::Written { message, notes, run: self.board.map(|board| (board, path)) })
     }
 }

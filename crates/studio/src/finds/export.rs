@@ -1,6 +1,6 @@
 //! Finds as files. This is for jobs.
 
-use crate::files::{free_path, shown};
+use crate::files::free_path;
 use cellweave_census::Object;
 use cellweave_diagnostic::Result;
 use cellweave_engine::Rect;
@@ -24,7 +24,7 @@ pub fn share(storage: &Storage, object: &Object, scene: &Scene) -> Result<Shared
     gif.commit()?;
     let rle = export.rle_for_a_forum();
     storage.write(&rle_path, rle.as_bytes())?;
-    let message = format!("Exported {} and its .rle, which is on the clipboard too", shown(storage, &gif_path));
+    let message = format!("Exported {} and its .rle, which is on the clipboard too", storage.shown(&gif_path));
     Ok(Shared { rle, message })
 }
 

@@ -15,7 +15,7 @@ use cellweave_census::Census;
 use cellweave_census::{Object, Search, Soups};
 use cellweave_diagnostic::Result;
 use cellweave_editor::{Editor, Topic};
-use cellweave_protocol::{Command, FindsView, IdentityView, Prompt, Tab, WorkId};
+use cellweave_protocol::{Command, FindsView, IdentityView, Platform, Prompt, Tab, WorkId};
 use cellweave_scene::{Counted, Identity, LoadedRuleset, Scene};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -31,6 +31,8 @@ const MAX_TALLIES: usize = 8;
 /// Soups are run in batches. The first has so many, and each has twice as many until one takes this long.
 const FIRST_BATCH: u64 = 8;
 const BATCH_TIME: Duration = Duration::from_millis(250);
+/// In a browser the world and the brush wait for each.
+const BATCH_TIME_IN_A_BROWSER: Duration = Duration::from_millis(30);
 
 pub struct Finds {
     pub view: FindsView,
@@ -101,11 +103,12 @@ impl Finds {
         let soups = Soups { first: tally.soups, ..Soups::all(SOUPS.min(tally.soups + batch), tally.seed) };
         let ruleset = tally.ruleset.clone();
         let host = context.host.clone();
+        let batch_time = if host.platform() == Platform::Browser { BATCH_TIME_IN_A_BROWSER } else { BATCH_TIME };
         self.searching = Some(context.start(Lane::Background, move |progress| {
             let started = host.now();
             let search = Search::new(&ruleset.rule, soups)?;
             search.run_every_soup(progress)?;
-            Ok((search.census(), if host.now() - started < BATCH_TIME { 2 * batch } else { batch }))
+            Ok((search.census(), if host.now() - started < batch_time { 2 * batch } else { batch }))
         }));
     }
 
@@ -122,7 +125,7 @@ impl Finds {
     pub fn share(&mut self, object: Object, context: &Context) {
         let scene = context.editor.scene().clone();
         let storage = context.library().storage().clone();
-        self.sharing.push(context.start(Lane::Ordered, move |_| export::share(&storage, &object, &scene)));
+        self.sharing.push(context.write(move || export::share(&storage, &object, &scene)));
     }
 
     pub fn tend(&mut self, context: &mut Context) {

@@ -4,7 +4,6 @@
 
 use crate::context::Context;
 use crate::files::Opener;
-use crate::files::shown;
 use crate::host::Lane;
 use crate::task::Task;
 use cellweave_diagnostic::{Error, Result};
@@ -63,10 +62,10 @@ impl Reloader {
         let old = context.recipe.clone();
         self.based_on = Arc::downgrade(&old);
         self.reading = None;
-        self.writing = Some(context.start(Lane::Ordered, move |_| {
+        self.writing = Some(context.write(move || {
             let path = write_settings(&scene, &old)?;
             let new = Recipe::read(old.library().environment.clone(), old.flags.clone(), &mut Vec::new())?;
-            Ok((shown(old.library().storage(), &path), new))
+            Ok((old.library().storage().shown(&path), new))
         }));
     }
 

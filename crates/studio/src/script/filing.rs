@@ -2,7 +2,6 @@
 
 use super::{Drafts, Saving, file};
 use crate::context::Context;
-use crate::files::shown;
 use crate::host::Lane;
 use crate::script::draft::Draft;
 use crate::script::file::{SaveOutcome, SaveTarget};
@@ -58,7 +57,7 @@ impl Drafts {
         }
         let script = draft.source();
         let library = context.library().clone();
-        let task = context.start(Lane::Ordered, move |_| file::write(&library, target, &script));
+        let task = context.write(move || file::write(&library, target, &script));
         self.saving.push(Saving { script: self.id(), launches, task });
         // What it would give is older than this.
         self.must_read |= self.reading.take().is_some();
@@ -87,7 +86,7 @@ impl Drafts {
                     }
                     self.keep(script);
                     context.editor.notices.forget(Topic::Ruleset);
-                    context.editor.notices.confirm(format!("Wrote {}", shown(context.library().storage(), &path)));
+                    context.editor.notices.confirm(format!("Wrote {}", context.library().storage().shown(&path)));
                     if launches {
                         self.launch(path, context);
                     }

@@ -4,18 +4,19 @@ mod requests;
 
 use crate::context::Context;
 use crate::explore::Explorer;
-use crate::files::{Opener, Recorder, Saver};
+use crate::files::{Opener, Recorder, Saver, Sharer};
 use crate::finds::Finds;
 use crate::host::Host;
+use crate::offloader::Offloader;
 use crate::rule::RuleKeeper;
 use crate::script::Drafts;
 use crate::stepper::Stepper;
-use crate::work::{BUDGET, Work};
+use crate::work::{Work, budget};
 use cellweave_diagnostic::{Error, Note, Result};
 use cellweave_editor::{Editor, Effect};
 use cellweave_picture::Pixel;
-use cellweave_protocol::{Command, Frame, Prompt, Request, WorkView};
-use cellweave_recipe::Recipe;
+use cellweave_protocol::{Command, Frame, Prompt, Request, StudioCommand, WorkView};
+use cellweave_recipe::{Link, Recipe};
 use cellweave_scene::Scene;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -26,6 +27,8 @@ pub struct Opening {
     pub recipe: Recipe,
     pub scene: Scene,
     pub notes: Vec<Note>,
+    /// Where that is not the config's to say.
+    pub is_paused: Option<bool>,
     /// Where Save writes, for every board.
     pub save_to: Option<PathBuf>,
     /// Where My work lies. Without one, nothing is kept.
@@ -35,6 +38,7 @@ pub struct Opening {
 pub struct Studio {
     context: Context,
     stepper: Stepper,
+    offloader: Offloader,
     rule: RuleKeeper,
     drafts: Drafts,
     files: Files,
@@ -47,14 +51,17 @@ struct Files {
     opener: Opener,
     saver: Saver,
     recorder: Recorder,
+    sharer: Sharer,
     /// Save has been asked for, and waits for what was asked for before it.
     is_save_due: bool,
 }
 
 impl Studio {
     pub fn new(opening: Opening, host: Arc<dyn Host>) -> Result<Self> {
-        let Opening { recipe, scene, notes, save_to, data_folder } = opening;
-        let mut editor = Editor::new(scene, &recipe.config().window, recipe.library().assets().policy.clone())?;
+        let Opening { recipe, scene, notes, is_paused, save_to, data_folder } = opening;
+        let mut editor =
+            Editor::new(scene, &recipe.config().window, recipe.library().assets().policy.clone(), host.platform())?;
+        is_paused.into_iter().for_each(|is_paused| editor.set_paused(is_paused));
         editor.notices.tell_all(notes);
         editor.remark_if_empty();
         editor.offer_comments();
@@ -63,9 +70,16 @@ impl Studio {
         saver.warn_of_omissions(&mut context);
         let mut studio = Self {
             stepper: Stepper::new(context.host.now()),
+            offloader: Offloader::default(),
             rule: RuleKeeper::default(),
             drafts: Drafts::new(&mut context),
-            files: Files { opener: Opener::default(), saver, recorder: Recorder::default(), is_save_due: false },
+            files: Files {
+                opener: Opener::default(),
+                saver,
+                recorder: Recorder::default(),
+                sharer: Sharer::new(&context),
+                is_save_due: false,
+            },
             work: data_folder.map(|folder| Work::new(folder, &context)),
             explorer: Explorer::new(context.host.date()),
             finds: Finds::new(&context.editor),
@@ -77,6 +91,11 @@ impl Studio {
 
     /// One for the desktop is the interface's own to carry out, and is passed over.
     pub fn handle(&mut self, request: Request) {
+        let request = match request {
+            // A link is a whole run, and no stamp.
+            Request::Editor(Command::Paste(text)) if Link::is_meant_by(&text) => StudioCommand::OpenText(text).into(),
+            request => request,
+        };
         self.stepper.pass_time(&mut self.context);
         self.context.editor.notices.accept(&request);
         // A save waits for what was asked before it, but never for what comes after.
@@ -113,13 +132,17 @@ impl Studio {
         self.tend();
         // What a job has given is shown before a generation that may take long.
         let has_news = was_fresh && self.is_stale();
-        if !self.context.is_closing() && !has_news {
+        if !self.context.is_closing() && !has_news && !self.files.recorder.is_behind() {
             self.step();
         }
     }
 
     fn step(&mut self) {
-        self.stepper.step(&mut self.context);
+        self.offloader.tend(&mut self.context);
+        let has_failed = self.stepper.step(&mut self.context);
+        if has_failed {
+            self.offloader.give_up_on(self.context.editor.scene());
+        }
         self.files.recorder.tend(&mut self.context);
     }
 
@@ -127,7 +150,7 @@ impl Studio {
     pub fn wait(&self) -> Option<Duration> {
         let context = &self.context;
         let waits = [
-            self.stepper.wait(&context.editor),
+            self.stepper.wait(&context.editor).filter(|_| !self.files.recorder.is_behind()),
             self.rule.wait(context),
             self.drafts.wait(context),
             self.explorer.variants.wait(context),
@@ -153,6 +176,9 @@ impl Studio {
         let Self { context, drafts, files, work, finds, .. } = self;
         files.saver.tend(context);
         files.recorder.tend(context);
+        if let Some(question) = files.sharer.tend(context) {
+            files.saver.question = Some(question);
+        }
         if let Some(work) = work {
             work.tend(drafts, finds, context);
         }
@@ -209,7 +235,13 @@ impl Studio {
         let mut status = editor.status();
         status.fault = self.drafts.fault().or(status.fault);
         let now = self.context.host.date();
-        let no_work = || WorkView { items: Arc::default(), folder: None, budget: BUDGET, dropped: 0, now };
+        let no_work = || WorkView {
+            items: Arc::default(),
+            folder: None,
+            budget: budget(self.context.host.platform()),
+            dropped: 0,
+            now,
+        };
         Frame {
             pixels: editor.draw(older),
             status,
@@ -226,6 +258,21 @@ impl Studio {
         }
     }
 
+    /// Whether it is on its way to a generation.
+    pub fn is_jumping(&self) -> bool {
+        self.context.editor.is_jumping()
+    }
+
+    /// Whether an edit would be lost if it ended now.
+    pub fn has_unkept_work(&self) -> bool {
+        self.work.as_ref().is_some_and(Work::is_behind)
+    }
+
+    /// For what has gone wrong in the host. It is shown until it is dismissed.
+    pub fn alarm(&mut self, error: Error) {
+        self.context.alarm(error);
+    }
+
     /// Writes all that is unkept without waiting, since the end may be near.
     pub fn keep_now(&mut self) {
         self.work.iter_mut().for_each(Work::keep_soon);
@@ -238,7 +285,8 @@ impl Studio {
         self.finds.stop();
         self.work.iter().for_each(|work| work.claim_the_last_board(&self.drafts, &mut self.context.editor));
         self.save_if_due();
-        self.context.late_errors = Some(self.files.recorder.end().err().into_iter().collect());
+        self.files.recorder.end(&mut self.context);
+        self.context.late_errors = Some(Vec::new());
         self.keep_now();
     }
 

@@ -6,8 +6,10 @@ use crate::files::has_extension;
 use cellweave_diagnostic::Result;
 use cellweave_editor::Topic;
 use cellweave_formats::rule_string::Totalistic;
-use cellweave_protocol::{Command, FileChoice, FindCommand, ScriptCommand, StudioCommand, WanderCommand};
-use cellweave_recipe::{ConfigChoice, FIRST_SCRIPT, RULESET_EXTENSIONS, RulesetChoice};
+use cellweave_protocol::{
+    Clip, ClipFormat, Command, Dialog, FileChoice, FindCommand, ScriptCommand, StudioCommand, WanderCommand,
+};
+use cellweave_recipe::{ConfigChoice, FIRST_SCRIPT, Link, RULESET_EXTENSIONS, RulesetChoice};
 use cellweave_scene::Source;
 
 impl Studio {
@@ -40,10 +42,22 @@ impl Studio {
                 context.editor.apply(Command::Ruleset(path.to_string_lossy().into()));
             }
             StudioCommand::OpenPath(path) => files.opener.open_path(path, context),
+            StudioCommand::OpenText(text) if Link::is_meant_by(&text) => {
+                files.opener.open_link(Link::parse(&text)?, context)
+            }
             StudioCommand::OpenText(text) => files.opener.open_text(text, context),
             StudioCommand::OpenExample(name) => files.opener.open_config(ConfigChoice::Example(name), context),
+            StudioCommand::Share => files.sharer.share(context),
+            StudioCommand::ShareStart => files.sharer.share_the_start(context),
+            StudioCommand::SavePage => files.sharer.save_page(context),
             StudioCommand::Screenshot => files.saver.screenshot(context),
-            StudioCommand::Record => files.recorder.toggle(context)?,
+            StudioCommand::Record | StudioCommand::RecordVideo if files.recorder.frames().is_some() => {
+                files.recorder.end(context)
+            }
+            StudioCommand::Record => files.recorder.begin(Clip { format: ClipFormat::Gif, size: None }, context),
+            StudioCommand::RecordVideo => context.editor.apply(Command::Dialog(Dialog::Record)),
+            StudioCommand::EndRecording => files.recorder.end(context),
+            StudioCommand::RecordAs(clip) => files.recorder.begin(clip, context),
             StudioCommand::Cycle(by) => self.explorer.library.cycle(by, context),
             StudioCommand::WriteConfig => self.rule.reloader.write(context),
             StudioCommand::Script(command) => self.carry_out_on_the_script(command)?,

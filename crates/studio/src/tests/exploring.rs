@@ -3,7 +3,8 @@
 use super::Desk;
 use crate::{Host, Lane};
 use cellweave_protocol::{
-    Command, FindsView, ObjectView, ScriptCommand, StampSource, StudioCommand, WanderCommand, WorkCommand, WorkKind,
+    Command, FindCommand, FindsView, ObjectView, ScriptCommand, StampSource, StudioCommand, WanderCommand, WorkCommand,
+    WorkKind,
 };
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
@@ -59,6 +60,23 @@ fn a_search_fills_the_shelf_of_its_own_rule() {
     let finds = desk.choose("B2/S").frame().finds;
     assert!(finds.shelf.is_empty() && !finds.is_searching);
     assert!(!desk.keys("ctrl+z").frame().finds.shelf.is_empty());
+}
+
+#[test]
+fn a_shared_ship_opens_with_its_script_and_is_followed() {
+    let script = "// Life, with a state that is never used
+        #{ max_state: 2, conditions: [|n, s| count(1) == 3 || (s == 1 && count(1) == 2)] }";
+    let mut desk = Desk::new("paused = true");
+    let ship = desk.write("odd-life.rhai", script).choose("odd-life.rhai").search_for_a_glider();
+    desk.keys("ctrl+f").ask(FindCommand::Share(ship.object.into()));
+    let shared = desk.read("odd-life-spaceship-p4-1.rle");
+    assert!(shared.contains("@RULE odd-life"), "{shared}");
+
+    let mut friend = Desk::new("paused = true");
+    assert_eq!(friend.ask(StudioCommand::OpenText(shared)).running_text(), script);
+    let status = friend.ask(Command::GoTo(4000)).wait(100).status();
+    let cells = friend.scene().world.bounds().unwrap();
+    assert!(cells.x.abs() > 900 && status.view.visible().encloses(cells));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use crate::{Host, Job, Lane};
 use cellweave_diagnostic::Result;
-use cellweave_protocol::Prompt;
+use cellweave_protocol::{Platform, Prompt};
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -43,6 +43,14 @@ impl Host for TestHost {
     }
 
     fn has_urgent_input(&self) -> bool {
+        false
+    }
+
+    fn platform(&self) -> Platform {
+        Platform::Desktop
+    }
+
+    fn is_job_overdue(&self) -> bool {
         false
     }
 

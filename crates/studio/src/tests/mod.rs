@@ -5,6 +5,7 @@ mod exploring;
 mod host;
 mod reloading;
 mod saving;
+mod sharing;
 mod work;
 
 use crate::{Host, Lane, Opening, Studio};
@@ -13,7 +14,7 @@ use cellweave_diagnostic::Error;
 use cellweave_engine::{Progress, Ruleset, Size};
 use cellweave_protocol::{
     Button, Chord, Command, FileChoice, Frame, Message, Notice, Prompt, Request, ScriptCommand, ScriptView, Standing,
-    Status, WorkCommand, WorkItem, WorkKind,
+    Status, WorkCommand, WorkItem, WorkKind, wire,
 };
 use cellweave_recipe::{Assets, Environment, Flags, Recipe};
 use cellweave_scene::{RustRuleset, Scene};
@@ -66,13 +67,18 @@ impl Desk {
     }
 
     fn open(environment: Environment, date: Duration, save_to: Option<PathBuf>) -> Self {
+        Self::open_with(Flags::default(), environment, date, save_to)
+    }
+
+    fn open_with(flags: Flags, environment: Environment, date: Duration, save_to: Option<PathBuf>) -> Self {
         let notes = &mut Vec::new();
-        let recipe = Recipe::read(environment.clone(), Flags::default(), notes).unwrap();
+        let recipe = Recipe::read(environment.clone(), flags, notes).unwrap();
         let description = recipe.workspace.describe(&recipe.flags, notes).unwrap();
         let scene = recipe.workspace.build(&description, &Progress::default(), notes).unwrap();
         let host = Arc::new(TestHost::default());
         host.pass(date);
-        let opening = Opening { recipe, scene, notes: Vec::new(), save_to, data_folder: Some("data".into()) };
+        let opening =
+            Opening { recipe, scene, notes: Vec::new(), is_paused: None, save_to, data_folder: Some("data".into()) };
         let mut desk = Self { studio: Studio::new(opening, host.clone()).unwrap(), host, environment };
         desk.ask(Command::Resize(Size::new(80, 60)));
         desk
@@ -120,7 +126,7 @@ impl Desk {
 
     fn run_a_job(&mut self, is_open: impl Fn(Lane) -> bool) -> bool {
         let Some(job) = self.host.take_job(is_open) else { return false };
-        (job.run)();
+        job.run();
         self.studio.tick();
         true
     }
@@ -141,7 +147,7 @@ impl Desk {
     }
 
     fn frame(&mut self) -> Frame {
-        across_the_wire(&self.studio.frame(Vec::new()))
+        wire::decode(&wire::encode(&self.studio.frame(Vec::new()))).unwrap()
     }
 
     fn status(&mut self) -> Status {

@@ -2,6 +2,8 @@
 
 use super::{Desk, FULL, RAMP, SMALL};
 use cellweave_protocol::{Command, StudioCommand};
+use cellweave_recipe::{Flags, RulesetChoice};
+use std::time::Duration;
 
 #[test]
 fn a_swapped_ruleset_gets_its_start_unless_the_board_is_the_users() {
@@ -14,6 +16,14 @@ fn a_swapped_ruleset_gets_its_start_unless_the_board_is_the_users() {
 
     desk.paint(0).configure("ruleset = 'ramp.rhai'").is_told("has taken over the cells");
     assert_eq!(desk.board(), "3111");
+}
+
+#[test]
+fn a_change_that_a_flag_overrides_says_so() {
+    let flags = Flags { ruleset: Some(RulesetChoice::Named("ramp.rhai".into())), ..Flags::default() };
+    let mut desk = Desk::open_with(flags, Desk::under("ramp").environment, Duration::ZERO, None);
+    desk.configure("ruleset = 'full.rhai'").is_told("since --ruleset overrides it");
+    assert_eq!(desk.running_text(), RAMP);
 }
 
 #[test]

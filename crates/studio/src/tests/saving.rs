@@ -2,8 +2,10 @@
 
 use super::{Desk, FADING, RAMP};
 use crate::Host;
+use cellweave_protocol::{Clip, ClipFormat, Size};
 use cellweave_protocol::{Command, FileChoice, Message, Prompt, StudioCommand};
 use std::path::Path;
+use std::time::Duration;
 
 const GRAY_SCOTT: &str = "paused = true\nruleset = 'gray-scott'\nenv_width = 32\nenv_height = 32";
 
@@ -96,6 +98,36 @@ fn closing_finishes_a_recording() {
     assert_eq!(desk.close(), []);
     let gif = desk.storage().stored_bytes("ramp-1.gif".as_ref()).unwrap();
     assert!(gif.starts_with(b"GIF89a") && gif.ends_with(b";"));
+}
+
+#[test]
+fn a_clip_has_the_chosen_size_and_the_world_waits_for_its_encoder() {
+    let mut desk = Desk::under("ramp");
+    desk.send(StudioCommand::RecordAs(Clip { format: ClipFormat::Gif, size: Some(Size::new(2048, 1200)) }));
+    desk.send(Command::Play);
+    for _ in 0..20 {
+        desk.host.pass(Duration::from_millis(100));
+        desk.studio.tick();
+    }
+    let frame = desk.frame();
+    assert!(frame.recorded == Some(4) && frame.status.now.generation < 10, "{:?}", frame.recorded);
+    assert_eq!(desk.close(), []);
+    assert!(desk.storage().stored_bytes("ramp-1.gif".as_ref()).unwrap().starts_with(b"GIF89a\x00\x08\xb0\x04"));
+}
+
+#[test]
+fn a_clip_that_is_begun_while_another_is_written_gets_its_own_name() {
+    let mut desk = Desk::under("ramp");
+    (0..4).for_each(|_| desk.send(StudioCommand::Record));
+    assert_eq!(desk.close(), []);
+    assert!(desk.has("ramp-1.gif") && desk.has("ramp-2.gif"));
+}
+
+#[test]
+fn a_video_that_cannot_be_made_says_so_at_once() {
+    let mut desk = Desk::under("ramp");
+    desk.ask(StudioCommand::RecordAs(Clip::default())).is_told("needs ffmpeg");
+    assert_eq!(desk.frame().recorded, None);
 }
 
 #[test]

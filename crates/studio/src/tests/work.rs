@@ -2,7 +2,8 @@
 
 use super::{Desk, FADING, FULL, SMALL};
 use crate::Host;
-use crate::work::BUDGET;
+use crate::work::budget;
+use cellweave_protocol::Platform;
 use cellweave_protocol::{
     Command, FileChoice, Frame, ScriptId, ScriptView, StudioCommand, WorkCommand, WorkItem, WorkKind,
 };
@@ -44,7 +45,7 @@ fn the_last_thing_that_is_opened_wins() {
     desk.send(StudioCommand::OpenPath("slow.rle".into()));
     let slow = desk.host.take_job(|_| true).unwrap();
     desk.keys("ctrl+shift+o");
-    (slow.run)();
+    slow.run();
     desk.studio.tick();
     assert_eq!(desk.board(), "3123");
 }
@@ -97,7 +98,7 @@ fn work_is_renamed_and_deleted() {
 #[test]
 fn past_the_budget_the_oldest_work_goes_unless_it_has_a_name() {
     let mut desk = Desk::under("ramp");
-    for number in 1..=BUDGET.items {
+    for number in 1..=budget(Platform::Desktop).items {
         let name = if number == 1 { "\"precious\"" } else { "null" };
         desk.write(&format!("data/work/{number}/script.rhai"), FULL);
         desk.write(
@@ -106,7 +107,7 @@ fn past_the_budget_the_oldest_work_goes_unless_it_has_a_name() {
         );
     }
     let work = desk.another().paint(0).wait(2000).frame().work;
-    assert_eq!((work.items.len(), work.dropped), (BUDGET.items, 1));
+    assert_eq!((work.items.len(), work.dropped), (budget(Platform::Desktop).items, 1));
     assert_eq!([1, 2, 3].map(|number| desk.has(&format!("data/work/{number}"))), [true, false, true]);
 }
 

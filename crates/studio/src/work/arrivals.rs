@@ -5,7 +5,7 @@ use crate::context::Context;
 use crate::script::{Drafts, Home};
 use crate::work::store::Listed;
 use cellweave_editor::{Editor, Topic};
-use cellweave_protocol::{Command, Dialog, ScriptId, Tab, WorkCommand, WorkKind};
+use cellweave_protocol::{Command, Dialog, Platform, ScriptId, Tab, WorkCommand, WorkKind};
 use cellweave_recipe::{ConfigChoice, FIRST_SCRIPT, Flags};
 use std::time::Duration;
 
@@ -55,7 +55,10 @@ fn welcome(listed: &[Listed], flags: &Flags, editor: &mut Editor) {
         editor.notices.offer(Topic::Lasting, "Your last board has been kept", "Restore it", WorkCommand::Restore);
     } else if !names_a_rule && !editor.scene().provenance.handmade {
         let key = editor.keymap().hint(&Command::Dialog(Dialog::Help).into());
-        let text = format!("Paint on the cells, or try another rule. {key} lists the keys");
+        let text = match editor.keymap().platform {
+            Platform::Desktop => format!("Paint on the cells, or try another rule. {key} lists the keys"),
+            Platform::Browser => "Paint on the cells, or try another rule".into(),
+        };
         editor.notices.offer(Topic::Passing, text, "Open the Library", Command::Tab(Tab::Library));
     }
 }

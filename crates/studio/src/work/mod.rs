@@ -24,16 +24,24 @@ use crate::work::store::Store;
 use crate::work::writer::Writer;
 use arrivals::has_a_made_up_rule;
 use cellweave_editor::Editor;
-use cellweave_protocol::{Budget, Command, Tab, WorkCommand, WorkId, WorkItem, WorkView};
+use cellweave_protocol::{Budget, Command, Platform, Tab, WorkCommand, WorkId, WorkItem, WorkView};
 use std::path::PathBuf;
 use std::time::Duration;
 use thumbnail::thumbnail;
 
-pub const BUDGET: Budget = Budget { items: 500, bytes: 1_000_000_000 };
 /// From an edit until it is written, so that it is safe within two seconds.
 const AFTER_EDIT: Duration = Duration::from_secs(1);
 
+pub fn budget(platform: Platform) -> Budget {
+    match platform {
+        Platform::Desktop => Budget { items: 500, bytes: 1_000_000_000 },
+        // A page has all of it in memory.
+        Platform::Browser => Budget { items: 200, bytes: 40_000_000 },
+    }
+}
+
 pub struct Work {
+    budget: Budget,
     writer: Writer,
     boards: Boards,
     pub retrieval: Retrieval,
@@ -54,6 +62,7 @@ impl Work {
         let migrating = context
             .start(Lane::Foreground, move |progress| Ok(migration::migrate(&store, &recipe.workspace, progress)));
         Self {
+            budget: budget(context.host.platform()),
             writer,
             boards: Boards::default(),
             retrieval: Retrieval::default(),
@@ -67,7 +76,13 @@ impl Work {
 
     pub fn view(&self, now: Duration) -> WorkView {
         let folder = Some(self.writer.store.folder().display().to_string());
-        WorkView { items: self.writer.items.clone(), folder, budget: BUDGET, dropped: self.writer.dropped.len(), now }
+        WorkView {
+            items: self.writer.items.clone(),
+            folder,
+            budget: self.budget,
+            dropped: self.writer.dropped.len(),
+            now,
+        }
     }
 
     fn item(&self, id: &WorkId) -> Option<&WorkItem> {
@@ -104,6 +119,10 @@ impl Work {
         if has_a_made_up_rule(drafts) || editor.scene().provenance.handmade {
             self.boards.claim(editor);
         }
+    }
+
+    pub fn is_behind(&self) -> bool {
+        self.due.is_some() || !self.writer.is_settled()
     }
 
     /// Before a step that may take longer than edits should wait.
@@ -180,7 +199,7 @@ impl Work {
         let mut count = items.len();
         let mut bytes: u64 = items.iter().map(|item| item.bytes).sum();
         for oldest in items.iter().skip(1).rev().filter(|item| item.name.is_none() && !open.contains(&Some(&item.id))) {
-            if count <= BUDGET.items && bytes <= BUDGET.bytes {
+            if count <= self.budget.items && bytes <= self.budget.bytes {
                 return;
             }
             count -= 1;

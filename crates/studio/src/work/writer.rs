@@ -1,7 +1,6 @@
 //! Takes changes to the store, a batch at a time, and knows what the store then holds.
 
 use crate::context::Context;
-use crate::host::Lane;
 use crate::task::Task;
 use crate::work::change::{Content, StoreChange};
 use crate::work::store::{Listed, Store};
@@ -111,7 +110,7 @@ impl Writer {
         let known_texts = self.known_texts.clone();
         let store = self.store.clone();
         let host = context.host.clone();
-        self.writing = Some(context.start(Lane::Ordered, move |_| {
+        self.writing = Some(context.write(move || {
             let started = host.now();
             let ids: BTreeSet<WorkId> = changes.iter().map(|change| change.id.clone()).collect();
             let make = |change: StoreChange| {

@@ -71,10 +71,10 @@ pub fn go_to(context: &Context, page: &mut Page, room: Rect, typed: &mut String)
 
 pub fn question(context: &Context, page: &mut Page, Question { text, answers }: &Question) {
     let modal = Modal::new("question".into()).show(context, |ui| {
-        ui.set_max_width(420.0);
+        ui.set_max_width((context.content_rect().width() - 40.0).min(420.0));
         ui.label(RichText::new(format!("⚠ {text}")).color(ACCENT));
         ui.add_space(8.0);
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             answers.iter().for_each(|answer| page.button(ui, &answer.label, answer.request.clone()));
             page.button(ui, "Cancel", StudioCommand::Decline);
         });

@@ -1,7 +1,7 @@
 //! A box for a file's path, where the system has no dialog for files.
 
 use crate::widgets::Page;
-use cellweave_protocol::FileChoice;
+use cellweave_protocol::{FileChoice, Platform};
 use egui::text::{CCursor, CCursorRange};
 use egui::{Button, Context, Key, Modal, TextEdit};
 use std::path::Path;
@@ -42,7 +42,10 @@ impl PathBox {
                 edit.state.cursor.set_char_range(Some(all));
                 edit.state.store(context, edit.response.id);
             }
-            ui.weak("With xdg-desktop-portal or zenity installed, this is your desktop's own dialog.");
+            ui.weak(match page.status.keymap.platform {
+                Platform::Desktop => "With xdg-desktop-portal or zenity installed, this is your desktop's own dialog.",
+                Platform::Browser => "It goes to your downloads.",
+            });
             let path = self.path();
             let buttons = ui.horizontal(|ui| {
                 let is_clicked = ui.add_enabled(!path.is_empty(), Button::new(format!("{:?}", self.choice))).clicked();

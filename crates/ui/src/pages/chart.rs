@@ -2,7 +2,7 @@
 
 use crate::theme;
 use crate::widgets::Page;
-use cellweave_protocol::Chart;
+use cellweave_protocol::{Chart, Digit};
 use egui::{Align2, Color32, FontId, Mesh, Pos2, Rect, RichText, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
 
 /// Beside and below the chart, for its numbers.
@@ -30,11 +30,19 @@ pub fn show(ui: &mut Ui, page: &Page, chart: &Chart) {
     if let Some(text) = response.hover_pos().and_then(|at| placed.spot_in_words(page, at)) {
         response.on_hover_text_at_pointer(text);
     }
-    let across = if chart.axes.iter().all(|axis| *axis == chart.axes[0]) { &chart.axes[0] } else { "its sum" };
+    let across = match chart.axes[0] {
+        _ if chart.axes.iter().any(|&axis| axis != chart.axes[0]) => "its sum".into(),
+        Digit::N if page.status.ruleset.has_weights => "the weighted sum of its neighbours".into(),
+        Digit::N if page.status.ruleset.max_state == 1 => "the number of its live neighbours".into(),
+        Digit::N => "the sum of its neighbours".into(),
+        Digit::Count(state) => format!("the number of its neighbours in state {}", page.name(state)),
+    };
     let zone = if page.status.ruleset.max_zone > 0 { format!(" in zone {}", chart.zone) } else { String::new() };
-    let marks = if placed.has_room_for_dots() { "Dots mark" } else { "Bright is" };
-    let caption = format!("The next state{zone}, by s (down) and {across} (across). {marks} what the board uses now.");
-    ui.label(RichText::new(caption).small().weak());
+    let marks = if placed.has_room_for_dots() { "Dots mark the cases that are" } else { "The bright cases are" };
+    let caption = format!(
+        "Find a cell's state at the left, and {across} below. The colour there is what it becomes{zone}. {marks} on the board now."
+    );
+    ui.label(RichText::new(caption).weak());
 }
 
 impl PlacedChart<'_> {

@@ -6,6 +6,8 @@ use cellweave_protocol::{Command, FindCommand, FindsView, Lattice, Object, Objec
 use egui::{Label, Mesh, Rect, RichText, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
 
 const CARD_HEIGHT: f32 = 62.0;
+/// Of the two lines above a card's buttons.
+const TEXT_HEIGHT: f32 = 36.0;
 /// Of the objects that an identified pattern is made of.
 const MAX_PARTS: usize = 40;
 
@@ -40,11 +42,12 @@ pub fn show(ui: &mut Ui, page: &mut Page, finds: &FindsView) {
 }
 
 fn card(ui: &mut Ui, page: &mut Page, ObjectView { object, name, .. }: &ObjectView, times: Option<u64>) {
-    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), CARD_HEIGHT), Sense::hover());
+    let height = CARD_HEIGHT.max(TEXT_HEIGHT + ui.spacing().interact_size.y);
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
     if !ui.is_rect_visible(rect) {
         return;
     }
-    let (picture, rest) = rect.split_left_right_at_x(rect.left() + CARD_HEIGHT);
+    let (picture, rest) = rect.split_left_right_at_x(rect.left() + height);
     let mut ui = ui.new_child(egui::UiBuilder::new().max_rect(rest.with_min_x(rest.left() + 8.0)));
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.add(Label::new(object.in_words()).truncate());
@@ -55,8 +58,8 @@ fn card(ui: &mut Ui, page: &mut Page, ObjectView { object, name, .. }: &ObjectVi
     ui.horizontal(|ui| {
         let hold = Command::Hold(object.cells.clone());
         page.on_click(ui.interact(picture, ui.next_auto_id().with("picture"), Sense::CLICK), hold.clone());
-        page.on_click(ui.small_button("Stamp"), hold);
-        let share = ui.small_button("GIF and RLE").on_hover_text("Saves both here, and copies the RLE for a forum");
+        page.on_click(ui.button("Stamp"), hold);
+        let share = ui.button("GIF and RLE").on_hover_text("Saves both here, and copies the RLE for a forum");
         page.on_click(share, FindCommand::Share(object.clone().into()));
         if let Some(times) = times {
             ui.label(RichText::new(format!("{}×", count(times))).small().weak());

@@ -3,7 +3,7 @@
 use super::neighbourhood::{Tile, readings, tiles};
 use crate::theme;
 use crate::widgets::{Page, heading, labelled, swatch};
-use cellweave_protocol::{CELLS, Command, LayerInfo, LayerStory, Number, Role, Shading, Tab};
+use cellweave_protocol::{CELLS, Command, LayerInfo, LayerStory, Number, Role, Shading, Style, Tab, Tiling};
 use egui::{
     Align, Align2, Area, Color32, Context, Frame, Layout, Rect, Response, Sense, Slider, SliderClamping, Ui, Vec2, vec2,
 };
@@ -90,6 +90,9 @@ pub fn palette(ui: &mut Ui, page: &mut Page, layer: usize) {
     let LayerInfo { range, role, .. } = *page.info(layer);
     let Shading { low, high } = page.status.shading;
     let bar = ramp(ui, page, layer, ui.available_width(), Sense::click_and_drag());
+    if range.is_float() && page.status.view.tiling == Tiling::Square && page.status.view.ball.is_none() {
+        smoothness(ui, page);
+    }
     if role == Role::Derived {
         ui.weak("It is derived from the others, so it cannot be painted.");
         return;
@@ -103,6 +106,15 @@ pub fn palette(ui: &mut Ui, page: &mut Page, layer: usize) {
     if labelled(ui, "Value", |ui| ui.add(slider.custom_formatter(|value, _| brief(range.number(value))))).changed() {
         page.ask(Command::Value(value));
     }
+}
+
+fn smoothness(ui: &mut Ui, page: &mut Page) {
+    let style = &page.status.look.style;
+    labelled(ui, "Drawn", |ui| {
+        for (label, smooth) in [("As squares", false), ("Smoothly", true)] {
+            page.choice(ui, style.smooth == smooth, label, Command::Restyle(Style { smooth, ..style.clone() }));
+        }
+    });
 }
 
 /// A part of the Why page.

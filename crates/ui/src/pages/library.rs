@@ -4,7 +4,7 @@ use crate::textures::Textures;
 use crate::theme::ACCENT;
 use crate::widgets::{Page, heading};
 use cellweave_protocol::{
-    Catalogue, Command, LibraryEntry, PatternList, Request, StudioCommand, WanderCommand, rule_string,
+    Catalogue, Command, LibraryEntry, PatternList, Platform, Request, StudioCommand, WanderCommand, rule_string,
 };
 use egui::{
     Button, CollapsingHeader, Frame, Image, Key, RichText, ScrollArea, Sense, TextEdit, Ui, UiBuilder, Vec2, vec2,
@@ -58,8 +58,8 @@ fn file_name(path: &std::path::Path) -> String {
 impl Browser {
     pub fn show(&mut self, ui: &mut Ui, page: &mut Page, catalogue: &Catalogue, textures: &mut Textures) {
         let edit = TextEdit::singleline(&mut self.typed).hint_text("Search, or a rule such as B36/S23");
-        let is_entered =
-            ui.add(edit.desired_width(f32::INFINITY)).lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        let is_entered = ui.add(edit.desired_width(f32::INFINITY).margin(ui.spacing().button_padding)).lost_focus()
+            && ui.input(|input| input.key_pressed(Key::Enter));
         let typed = self.typed.trim().to_owned();
         let query = Query(typed.to_lowercase().split_whitespace().map(String::from).collect());
         let rulesets = query.entries(&catalogue.rulesets);
@@ -129,7 +129,14 @@ fn pattern_folders(ui: &mut Ui, page: &mut Page, folders: &[(&PatternList, Vec<&
     }
     if !is_searching {
         ui.add_space(8.0);
-        let hint = "The files in patterns/, beside your config, are listed here. So are Golly's, if it is installed.";
+        let hint = match page.status.keymap.platform {
+            Platform::Desktop => {
+                "The files in patterns/, beside your config, are listed here. So are Golly's, if it is installed."
+            }
+            Platform::Browser => {
+                "Open, drop or paste a pattern from Golly or a forum. The Paint page has some as stamps."
+            }
+        };
         ui.add(egui::Label::new(RichText::new(hint).small().weak()).wrap());
     }
 }

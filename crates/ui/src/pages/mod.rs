@@ -1,5 +1,6 @@
-//! The side panel, with its tabs and its pages.
+//! The panel, with its tabs and its pages.
 
+mod cases;
 mod chart;
 mod colours;
 mod counts;
@@ -29,7 +30,7 @@ const WIDTH: f32 = 316.0;
 /// The Script page takes this share of the window, up to about 70 characters.
 const SCRIPT_SHARE: f32 = 0.54;
 const MAX_SCRIPT_WIDTH: f32 = 600.0;
-const TABS: [[Tab; 4]; 2] =
+pub const TABS: [[Tab; 4]; 2] =
     [[Tab::Paint, Tab::Rule, Tab::Why, Tab::World], [Tab::Library, Tab::Script, Tab::Finds, Tab::Work]];
 const TAB_SIZE: Vec2 = vec2(70.0, 23.0);
 
@@ -44,15 +45,15 @@ pub struct Panel {
 }
 
 impl Panel {
-    pub fn show(&mut self, context: &Context, page: &mut Page, frame: &Frame, textures: &mut Textures) {
+    pub fn show_at_the_side(&mut self, context: &Context, page: &mut Page, frame: &Frame, textures: &mut Textures) {
         let options = page.status.options;
         let room = context.content_rect().width();
-        let is_shown = options.panel && room > 1.4 * WIDTH;
-        self.shows_a_script = is_shown && options.tab == Tab::Script && frame.script.text.is_some();
-        if !is_shown {
+
+        if !options.panel {
             return;
         }
-        let width = if self.shows_a_script { (SCRIPT_SHARE * room).clamp(WIDTH, MAX_SCRIPT_WIDTH) } else { WIDTH };
+        let width =
+            if shows_a_script(page, frame) { (SCRIPT_SHARE * room).clamp(WIDTH, MAX_SCRIPT_WIDTH) } else { WIDTH };
         SidePanel::right("panel").exact_width(width.round()).resizable(false).frame(theme::panel()).show(
             context,
             |ui| {
@@ -63,7 +64,8 @@ impl Panel {
         );
     }
 
-    fn page(&mut self, ui: &mut Ui, page: &mut Page, frame: &Frame, textures: &mut Textures) {
+    pub fn page(&mut self, ui: &mut Ui, page: &mut Page, frame: &Frame, textures: &mut Textures) {
+        self.shows_a_script = shows_a_script(page, frame);
         let tab = page.status.options.tab;
         let scrolled = ScrollArea::vertical().id_salt(tab as u8).auto_shrink(false);
         match tab {
@@ -79,15 +81,24 @@ impl Panel {
     }
 }
 
+fn shows_a_script(page: &Page, frame: &Frame) -> bool {
+    page.status.options.shows(Tab::Script) && frame.script.text.is_some()
+}
+
+/// The script's says whether that is unsaved, or has a mistake.
+pub fn tab_name(tab: Tab, Frame { script, .. }: &Frame) -> RichText {
+    let name = RichText::new(if tab == Tab::Work { "My work".into() } else { format!("{tab:?}") });
+    match tab {
+        Tab::Script if script.mistake.is_some() => name.color(ALARM),
+        Tab::Script if script.standing != Standing::Unchanged => name.color(ACCENT),
+        _ => name,
+    }
+}
+
 /// They lie at the right, so that they stay put when the panel widens.
 fn tabs(ui: &mut Ui, page: &mut Page, frame: &Frame) {
-    let script = &frame.script;
-    let is_unsaved = script.standing != Standing::Unchanged;
-    let script_colour = script.mistake.as_ref().map(|_| ALARM).or(is_unsaved.then_some(ACCENT));
     let mut tab_button = |ui: &mut Ui, tab: Tab| {
-        let name = RichText::new(if tab == Tab::Work { "My work".into() } else { format!("{tab:?}") });
-        let name = script_colour.filter(|_| tab == Tab::Script).map_or(name.clone(), |colour| name.color(colour));
-        let button = Button::new(name).selected(tab == page.status.options.tab);
+        let button = Button::new(tab_name(tab, frame)).selected(tab == page.status.options.tab);
         page.on_click(ui.add_sized(TAB_SIZE, button), Command::Tab(tab));
     };
     ui.scope(|ui| {

@@ -142,11 +142,9 @@ fn palette(ui: &mut Ui, page: &mut Page) {
             let chosen = state == status.brush.state;
             let response = swatch(ui, page.colour(state), Vec2::new(30.0, 18.0), chosen);
             let response = response | ui.selectable_label(chosen, page.name(state));
-            if state == 0 {
-                response.on_hover_text("The right button paints this");
-            } else {
-                page.on_click(response, Command::State(state));
-            }
+            let response =
+                if state == 0 { response.on_hover_text("The right button paints this too") } else { response };
+            page.on_click(response, Command::State(state));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 ui.weak(count(status.now.census[usize::from(state)]))
             });
@@ -159,7 +157,7 @@ fn palette(ui: &mut Ui, page: &mut Page) {
         return named_palette(ui, page);
     }
     let across = if max_state < 48 { 12.0 } else { 16.0 };
-    let side = (ui.available_width() / across - 2.0).floor();
+    let side = (ui.available_width() / across - 2.0).floor().max(ui.spacing().interact_size.y - 2.0);
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = Vec2::splat(2.0);
         ui.spacing_mut().interact_size = Vec2::splat(side);

@@ -1,18 +1,28 @@
 //! The Why page: what the rule makes of one cell, and of all.
 
 use super::neighbourhood::{Tile, readings, square, tiles};
-use super::{chart, layers};
-use crate::widgets::{Page, heading};
-use cellweave_protocol::{Account, BlockAccount, Branch, Neighbour, Offset, Probe, Reading, Why};
-use cellweave_protocol::{Effect, LayerInfo, Source, Update, Write};
-use egui::{Rect, Sense, Ui, Vec2, vec2};
+use super::{cases, chart, layers};
+use crate::theme::ACCENT;
+use crate::widgets::{Page, heading, is_narrow};
+use cellweave_protocol::{Account, BlockAccount, Branch, Neighbour, Offset, Probe, RulesetView, Why};
+use cellweave_protocol::{Command, Digit, Effect, LayerInfo, Source, Tool, Update, Write};
+use egui::{Rect, RichText, Sense, Ui, Vec2, vec2};
 
 const MAX_BRANCHES: usize = 6;
 const MAX_WRITES: usize = 8;
 
-pub fn show(ui: &mut Ui, page: &Page) {
-    if let Some(chart) = &page.status.chart {
-        heading(ui, "The rule as a map");
+pub fn show(ui: &mut Ui, page: &mut Page) {
+    // A finger cannot point without pressing.
+    if is_narrow(ui.ctx()) {
+        let only_looks = page.status.brush.tool == Tool::Hand;
+        let tool = if only_looks { Tool::Brush } else { Tool::Hand };
+        page.choice(ui, only_looks, "Tap cells without painting", Command::Use(tool));
+    }
+    if let Some(eight) = page.status.cases {
+        heading(ui, "The rule's eight cases");
+        cases::show(ui, page, eight);
+    } else if let Some(chart) = &page.status.chart {
+        heading(ui, "The whole rule");
         chart::show(ui, page, chart);
     }
     if let Some(probe @ Probe { why: Some(why), .. }) = &page.status.probe {
@@ -28,7 +38,7 @@ pub fn show(ui: &mut Ui, page: &Page) {
         }
     } else {
         heading(ui, "One cell");
-        ui.label("Point at a cell to see what each condition makes of it.");
+        ui.label("Point at a cell to see what it will become, and why.");
     }
 }
 
@@ -41,10 +51,7 @@ fn cell(ui: &mut Ui, page: &Page, probe: &Probe, why: &Why) {
         neighbours(ui, page, &why.around, 126.0, is_read);
         ui.vertical(|ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
-            ui.label(format!("s = {}", page.name(why.state)));
-            for Reading { name, value } in &why.readings {
-                ui.label(format!("{name} = {value}"));
-            }
+            what_it_sees(ui, page, why);
         });
     });
     if !probe.habitable {
@@ -52,11 +59,7 @@ fn cell(ui: &mut Ui, page: &Page, probe: &Probe, why: &Why) {
         return;
     }
     ui.horizontal(|ui| {
-        ui.label(if page.status.ruleset.update == Update::All {
-            "It will become"
-        } else {
-            "A turn now would leave it"
-        });
+        ui.label(RichText::new(fate(&page.status.ruleset, why)).color(ACCENT));
         page.state(ui, why.next);
     });
     let branches = why.branches.as_deref().unwrap_or_default();
@@ -64,12 +67,18 @@ fn cell(ui: &mut Ui, page: &Page, probe: &Probe, why: &Why) {
         if branches.len() > 1 {
             ui.weak(format!("With a chance of {}%:", (100.0 * branch.probability) as f32));
         }
-        conditions(ui, page, why.state, branch);
+        if branches.len() > 1 || branch.states.len() > 1 {
+            conditions(ui, page, why.state, branch);
+        }
     }
     let mut before = why.state;
     for (number, account) in (1..).zip(&why.accounts) {
         ui.add_space(4.0);
-        verdict(ui, page, number, before, account.result as u8);
+        if why.accounts.len() > 1 {
+            verdict(ui, page, number, before, account.result as u8);
+        } else if !account.readings.is_empty() {
+            ui.weak("The rule has looked at:");
+        }
         what_was_read(ui, page, why, account);
         account.writes.iter().take(MAX_WRITES).for_each(|write| what_is_written(ui, page, write));
         if let more @ 1.. = account.writes.len().saturating_sub(MAX_WRITES) {
@@ -83,6 +92,56 @@ fn cell(ui: &mut Ui, page: &Page, probe: &Probe, why: &Why) {
             Some(account) => block(ui, page, account),
             None => _ = ui.label("It would cross a border or hold water, so it stays as it is."),
         }
+    }
+}
+
+/// Each thing in words, and then as a script spells it.
+fn what_it_sees(ui: &mut Ui, page: &Page, why: &Why) {
+    let ruleset = &page.status.ruleset;
+    let mut say = |words: String, code: String| {
+        ui.label(words);
+        ui.label(RichText::new(code).monospace().weak());
+        ui.add_space(4.0);
+    };
+    let state = match (has_life_and_death(ruleset), why.state) {
+        (true, 0) => "dead".into(),
+        (true, _) => "alive".into(),
+        (false, state) => ruleset.state_name(state).map_or(format!("in state {state}"), String::from),
+    };
+    say(format!("It is {state}."), format!("s = {}", why.state));
+    for &(digit, sum) in &why.sums {
+        let neighbours_are = match sum {
+            0 => "No neighbour is".into(),
+            1 => "1 neighbour is".into(),
+            _ => format!("{sum} neighbours are"),
+        };
+        let words = match digit {
+            Digit::N if ruleset.has_weights => format!("With their weights, its neighbours add up to {sum}."),
+            Digit::N if has_life_and_death(ruleset) => format!("{neighbours_are} alive."),
+            Digit::N => format!("Its neighbours add up to {sum}."),
+            Digit::Count(state) => format!("{neighbours_are} in state {}.", page.name(state)),
+        };
+        say(words, format!("{digit} = {sum}"));
+    }
+    if ruleset.max_zone > 0 {
+        say(format!("It lies in zone {}.", why.zone), format!("zone = {}", why.zone));
+    }
+}
+
+/// Whether it has two states, and no other words for them.
+fn has_life_and_death(ruleset: &RulesetView) -> bool {
+    ruleset.max_state == 1 && ruleset.state_name(1).is_none_or(|name| name == "alive")
+}
+
+fn fate(ruleset: &RulesetView, why: &Why) -> &'static str {
+    match (has_life_and_death(ruleset), why.state, why.next) {
+        _ if ruleset.update != Update::All => "A turn now would leave it",
+        (true, 0, 0) => "So it stays dead:",
+        (true, 0, _) => "So it is born:",
+        (true, _, 0) => "So it dies:",
+        (true, ..) => "So it lives on:",
+        (false, state, next) if state == next => "So it stays",
+        (false, ..) => "So it becomes",
     }
 }
 
@@ -150,7 +209,7 @@ fn conditions(ui: &mut Ui, page: &Page, mut before: u8, branch: &Branch) {
 
 fn verdict(ui: &mut Ui, page: &Page, number: usize, before: u8, after: u8) {
     ui.horizontal(|ui| {
-        ui.weak(format!("Condition {number} {}", if before == after { "keeps" } else { "makes it" }));
+        ui.weak(format!("Condition {number} {}", if before == after { "leaves it" } else { "makes it" }));
         page.state(ui, after);
     });
 }

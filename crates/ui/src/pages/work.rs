@@ -54,13 +54,13 @@ impl WorkPage {
         }
         let items: Vec<&WorkItem> = of_kind(self.kind).collect();
         let area = ScrollArea::vertical().id_salt("work").auto_shrink(false);
-        area.show_rows(ui, PICTURE.y + 2.0 * MARGIN, items.len(), |ui, rows| {
+        area.show_rows(ui, card_height(ui), items.len(), |ui, rows| {
             items[rows].iter().for_each(|item| self.card(ui, page, item, work.now, textures));
         });
     }
 
     fn card(&mut self, ui: &mut Ui, page: &mut Page, item: &WorkItem, now: Duration, textures: &mut Textures) {
-        let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), PICTURE.y + 2.0 * MARGIN), Sense::hover());
+        let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), card_height(ui)), Sense::hover());
         if !ui.rect_contains_pointer(rect) {
             self.change.take_if(|(id, change)| *id == item.id && matches!(change, Change::Delete));
         }
@@ -134,6 +134,12 @@ impl WorkPage {
             self.change = Some((id(), Change::Delete));
         }
     }
+}
+
+/// It has two lines of text above a row of buttons.
+fn card_height(ui: &Ui) -> f32 {
+    const TEXT: f32 = 40.0;
+    PICTURE.y.max(TEXT + ui.spacing().interact_size.y) + 2.0 * MARGIN
 }
 
 fn thumbnail(ui: &mut Ui, page: &mut Page, item: &WorkItem, textures: &mut Textures) {

@@ -33,7 +33,7 @@ impl WorldPage {
         });
         colours::show(ui, page, &mut self.coloured_state);
         ui.add_space(10.0);
-        page.button(ui, "Write these settings to config.toml", StudioCommand::WriteConfig);
+        page.button_if_possible(ui, "Write these settings to config.toml", StudioCommand::WriteConfig);
     }
 
     fn shape(&mut self, ui: &mut Ui, page: &mut Page) {

@@ -1,10 +1,12 @@
 //! The ways to run a program. A further one is a variant of [`Target`], and a function from steps to a [`Backend`].
 
 mod interpreter;
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_arch = "wasm32"))]
 mod native;
 #[cfg(target_arch = "aarch64")]
 mod neon;
+#[cfg(target_arch = "wasm32")]
+mod wasm;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -22,6 +24,8 @@ pub enum Target {
     Avx2,
     #[cfg(target_arch = "aarch64")]
     Neon,
+    #[cfg(target_arch = "wasm32")]
+    Wasm,
     Interpreter,
 }
 
@@ -35,6 +39,8 @@ impl Target {
             (Self::Avx2, is_x86_feature_detected!("avx2")),
             #[cfg(target_arch = "aarch64")]
             (Self::Neon, true),
+            #[cfg(target_arch = "wasm32")]
+            (Self::Wasm, true),
             (Self::Interpreter, true),
         ];
         all.into_iter().filter_map(|(target, is_here)| is_here.then_some(target)).collect()
@@ -54,6 +60,8 @@ impl fmt::Display for Target {
             Self::Avx2 => "AVX2",
             #[cfg(target_arch = "aarch64")]
             Self::Neon => "NEON",
+            #[cfg(target_arch = "wasm32")]
+            Self::Wasm => "WebAssembly SIMD",
             Self::Interpreter => "the interpreter",
         })
     }
@@ -98,6 +106,8 @@ impl Routine {
             Target::Avx2 => Box::new(native::Native::new(x86::X86 { is_wide: false }, program)),
             #[cfg(target_arch = "aarch64")]
             Target::Neon => Box::new(native::Native::new(neon::Neon, program)),
+            #[cfg(target_arch = "wasm32")]
+            Target::Wasm => Box::new(native::Native::new(wasm::Wasm, program)),
             Target::Interpreter => Box::new(interpreter::Interpreter::new(&program, &schedule(&program, 0))),
         };
         Self { height, backend }

@@ -15,6 +15,7 @@ mod slab;
 mod turns;
 
 pub(crate) use layers::lay_over;
+pub(super) use series::next_change;
 pub(crate) use shape::Shape;
 
 use crate::ground::{Contents, Ground, Land, Map};

@@ -11,7 +11,7 @@ fn series_of(rule: &Rule) -> impl Iterator<Item = (usize, u64)> {
 }
 
 /// The first generation after this one in which a frame gives way to the next, or else the last of all.
-pub(super) fn next_change(rule: &Rule, generation: u64) -> u64 {
+pub fn next_change(rule: &Rule, generation: u64) -> u64 {
     let change = |(_, lasting): (usize, u64)| (generation / lasting).saturating_add(1).saturating_mul(lasting);
     series_of(rule).map(change).min().unwrap_or(u64::MAX)
 }

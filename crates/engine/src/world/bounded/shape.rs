@@ -11,7 +11,7 @@ use cellweave_space::layout::{Buffer, Layout, SharedBuffer};
 use cellweave_space::storage::Storage;
 
 /// Bytes in each of the two buffers.
-const MAX_BYTES: usize = 9 << 28;
+const MAX_BYTES: u128 = 9 << 28;
 /// Bytes in all of a world's layers, with those that they are stepped into.
 const MAX_LAYER_BYTES: u128 = 16 << 30;
 
@@ -45,17 +45,17 @@ impl Shape {
         if !(1..=MAX_SIDE).contains(&size.width) || !(1..=MAX_SIDE).contains(&size.height) {
             return Err(refusal(&format!("each side must be from 1 to {MAX_SIDE}")));
         }
-        let layout = Layout::new(storage, size.width, radius);
-        if layout.stride * 8 * (size.height + 2 * radius) > MAX_BYTES {
+        let shape = Self { layout: Layout::new(storage, size.width, radius), height: size.height, edges };
+        if shape.bytes() > MAX_BYTES {
             return Err(refusal("the limit is about 131072 x 131072 for two states, and 49000 x 49000 for more"));
         }
         edges.check(size)?;
-        Ok(Self { layout, height: size.height, edges })
+        Ok(shape)
     }
 
     /// Of one generation's cells.
     pub fn bytes(&self) -> u128 {
-        (self.layout.stride * 8 * (self.height + 2 * self.layout.radius)) as u128
+        8 * self.layout.stride as u128 * (self.height + 2 * self.layout.radius) as u128
     }
 
     /// Of some layers, each of which has so many copies.

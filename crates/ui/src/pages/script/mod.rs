@@ -6,7 +6,7 @@ mod text_box;
 
 use super::params;
 use crate::theme::{ACCENT, ALARM, QUIET};
-use crate::widgets::{Page, wording};
+use crate::widgets::{Page, is_narrow, wording};
 use cellweave_protocol::script_text::with_defaults;
 use cellweave_protocol::{Error, ScriptCommand, ScriptView, Standing, Status};
 use egui::{
@@ -18,6 +18,8 @@ use text_box::TextBox;
 
 /// A longer text would be laid out too slowly at each key.
 const MAX_BYTES: usize = 100_000;
+/// In less height than this, as above a screen's keyboard, there is only the text with its messages.
+const LEAST_ROOM_FOR_MORE: f32 = 340.0;
 const MESSAGES_HEIGHT: f32 = 96.0;
 
 #[derive(Default)]
@@ -42,7 +44,7 @@ impl ScriptPage {
         let Some(text) = &script.text else { return without_a_script(ui, page) };
         if text.len() > MAX_BYTES {
             ui.label(format!("{} is too long to be edited here.", script.label));
-            return page.button(ui, "Edit it in another program", ScriptCommand::EditOutside);
+            return page.button_if_possible(ui, "Edit it in another program", ScriptCommand::EditOutside);
         }
         self.text_box.keep_up(ui.ctx(), script, text);
         self.header(ui, page, script);
@@ -61,8 +63,11 @@ impl ScriptPage {
                 if let Some(mark) = messages(ui, status, script, mistake, warnings) {
                     self.text_box.go_to(ui.ctx(), &mark);
                 }
+                if room < LEAST_ROOM_FOR_MORE {
+                    return;
+                }
                 if !status.ruleset.params.is_empty() {
-                    CollapsingHeader::new("Params").default_open(true).show_unindented(ui, |ui| {
+                    CollapsingHeader::new("Params").default_open(!is_narrow(ui.ctx())).show_unindented(ui, |ui| {
                         let area = ScrollArea::vertical()
                             .id_salt("params")
                             .max_height(0.2 * room)
@@ -185,6 +190,7 @@ fn messages(
                 ui.weak("The last rule that worked runs on.");
             }
 
+            None if is_narrow(ui.ctx()) => _ = ui.weak("Your changes run as soon as you stop typing."),
             None => _ = ui.weak("Your changes run as soon as you stop typing. Escape gives the keys back."),
         }
         for warning in warnings {

@@ -38,6 +38,7 @@ pub(in crate::target) enum Instruction<C> {
 #[derive(Clone, Copy)]
 pub(in crate::target) enum Operand {
     Register(usize),
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only x86 has operands in memory"))]
     Memory(Home),
 }
 

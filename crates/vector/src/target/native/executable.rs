@@ -1,23 +1,12 @@
 //! Machine code that can be called. Its pages are never writable and executable at once.
 
 use crate::LONGEST_VECTOR;
-use crate::program::Function;
 use memmap2::{Mmap, MmapMut};
 
 /// The constants, and then the code.
 pub(super) struct Executable {
     pages: Mmap,
     entry: usize,
-}
-
-/// The convention of the code, and of what it calls.
-macro_rules! in_convention {
-    ($(#[$attribute:meta])* $visibility:vis unsafe fn $($rest:tt)*) => {
-        #[cfg(target_arch = "x86_64")]
-        $(#[$attribute])* $visibility unsafe extern "sysv64" fn $($rest)*
-        #[cfg(target_arch = "aarch64")]
-        $(#[$attribute])* $visibility unsafe extern "C" fn $($rest)*
-    };
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -54,22 +43,5 @@ impl Executable {
             let entry = std::mem::transmute::<*const u8, Entry>(self.pages[self.entry..].as_ptr());
             entry(frame.as_mut_ptr(), self.pages.as_ptr());
         }
-    }
-}
-
-in_convention! {
-    /// What machine code calls to apply a function to the first `words` of the frame's arguments.
-    ///
-    /// # Safety
-    ///
-    /// `arguments` must be the start of a frame that nothing else is using.
-    #[expect(unsafe_code, reason = "generated code has only a pointer to give")]
-    pub(in crate::target) unsafe fn call_for_lanes(
-        arguments: *mut [[u64; LONGEST_VECTOR / 8]; 2],
-        function: &Function,
-        words: usize,
-    ) {
-        let [a, b] = unsafe { &mut *arguments };
-        function.apply_to_lanes(&mut a[..words], &b[..words]);
     }
 }

@@ -7,23 +7,32 @@
 //! The distances between rows are part of the code, so a listing is encoded once for each set of them.
 
 mod allocate;
+mod call;
+#[cfg(not(target_arch = "wasm32"))]
 mod executable;
 mod footprint;
 mod frame;
 mod graph;
+#[cfg(target_arch = "wasm32")]
+mod instance;
 
 pub(super) use allocate::{Instruction, Listing, Operand};
-pub(super) use executable::call_for_lanes;
+pub(super) use call::call_for_lanes;
 pub(super) use frame::Frame;
 pub(super) use graph::{Form, Graph, Home, Node};
+#[cfg(target_arch = "wasm32")]
+pub(super) use instance::{ENTRY, IMPORTS};
 
 use super::interpreter::Interpreter;
 use super::{Backend, Workspace};
 use crate::program::{Place, Program};
 use crate::schedule::{Step, schedule};
 use crate::stream::Stream;
+#[cfg(not(target_arch = "wasm32"))]
 use executable::Executable;
 use footprint::Footprint;
+#[cfg(target_arch = "wasm32")]
+use instance::Executable;
 use std::hash::Hash;
 use std::sync::OnceLock;
 

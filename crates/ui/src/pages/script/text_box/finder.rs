@@ -1,5 +1,7 @@
 //! The bar that finds a text in the script.
 
+use egui::text::{CCursor, CCursorRange};
+use egui::text_edit::TextEditOutput;
 use egui::{Id, Key, TextEdit, Ui};
 use std::ops::Range;
 
@@ -18,8 +20,12 @@ pub enum Outcome {
 }
 
 impl Finder {
-    pub fn new(wanted: &str) -> Self {
-        Self { wanted: wanted.into(), present: 0, wants_the_keys: true }
+    /// It looks for what is selected, and begins at that.
+    pub fn new(script: &str, selection: Range<usize>) -> Self {
+        let first_line = script[selection.clone()].lines().next().unwrap_or_default();
+        let mut finder = Self { wanted: first_line.into(), present: 0, wants_the_keys: true };
+        finder.present = finder.matches(script).partition_point(|bytes| bytes.end <= selection.start);
+        finder
     }
 
     /// In bytes. Capitals count as small letters.
@@ -40,9 +46,14 @@ impl Finder {
     pub fn show(&mut self, ui: &mut Ui, script: &str) -> Outcome {
         ui.label("Find");
         let field = TextEdit::singleline(&mut self.wanted).id(Id::new("finder")).return_key(None).desired_width(180.0);
-        let field = ui.add(field);
+        let TextEditOutput { response: field, mut state, .. } = field.show(ui);
         if std::mem::take(&mut self.wants_the_keys) {
             field.request_focus();
+            // So that what is typed takes its place.
+            state
+                .cursor
+                .set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(self.wanted.chars().count()))));
+            state.store(ui.ctx(), field.id);
         }
         let count = self.matches(script).len();
         let (is_entered, has_shift, is_escaped) =

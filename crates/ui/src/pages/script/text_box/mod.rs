@@ -30,6 +30,8 @@ pub struct TextBox {
     /// How often the editor had called for the keys to be here.
     calls: u32,
     finder: Option<Finder>,
+    /// For the next frame.
+    held_keys: Vec<Event>,
     completion: Option<Completion>,
     /// A byte that is to be scrolled into sight.
     to_reveal: Option<usize>,
@@ -125,7 +127,15 @@ impl TextBox {
         let id = self.id();
         let margin = Margin { left: GUTTER, right: 8, top: 4, bottom: 4 };
         let edit = TextEdit::multiline(&mut self.text).id(id).code_editor().layouter(&mut lay_out).margin(margin);
+        let had_the_keys = ui.memory(|memory| memory.has_focus(id));
         let output = edit.desired_width(f32::INFINITY).min_size(size).show(ui);
+        // On a touch screen egui only takes the keys at the first tap.
+        if let Some(tap) = output.response.interact_pointer_pos().filter(|_| output.response.clicked() && !had_the_keys)
+        {
+            let character = output.galley.cursor_from_pos(tap - output.galley_pos).index;
+            let byte = self.text.byte_index_from_char_index(character);
+            self.select(ui.ctx(), byte..byte);
+        }
 
         overlay::number_the_lines(ui, &output, marks);
         let cursor = output.response.has_focus().then(|| self.selection(ui.ctx()).end);
@@ -183,6 +193,8 @@ impl TextBox {
     /// Takes them from egui, with what has been typed before them, so that all stays in its order.
     fn take_editing_keys(&mut self, context: &Context) {
         let mut events = context.input_mut(|input| std::mem::take(&mut input.events));
+        events.splice(..0, self.held_keys.drain(..));
+        self.hold_keys_that_must_wait(context, &mut events);
         let count = events.iter().rposition(|event| self.editing_key(event).is_some()).map_or(0, |last| last + 1);
         let later = events.split_off(count);
         events.retain(|event| match (event, self.editing_key(event)) {
@@ -199,6 +211,16 @@ impl TextBox {
         });
         events.extend(later);
         context.input_mut(|input| input.events = events);
+    }
+
+    /// egui's own edits come after ours in a frame. So what follows one of those waits, from our next key on.
+    fn hold_keys_that_must_wait(&mut self, context: &Context, events: &mut Vec<Event>) {
+        let is_ours = |event: &Event| self.editing_key(event).is_some();
+        let mut numbered = events.iter().enumerate().skip_while(|(_, event)| is_ours(event) || !edits_or_moves(event));
+        let Some((first, _)) = numbered.find(|(_, event)| is_ours(event)) else { return };
+        let is_typed = |event: &mut Event| matches!(event, Event::Key { .. } | Event::Text(_)) || edits_or_moves(event);
+        self.held_keys = events.extract_if(first.., is_typed).collect();
+        context.request_repaint();
     }
 
     fn editing_key(&self, event: &Event) -> Option<EditingKey> {
@@ -223,7 +245,7 @@ impl TextBox {
             EditingKey::Edit(edit) => self.edit(context, edit),
             EditingKey::Accept => self.accept_the_offer(context),
             EditingKey::Browse(steps) => self.completion.iter_mut().for_each(|completion| completion.browse(steps)),
-            EditingKey::Find => self.finder = Some(Finder::new(&self.text[self.selection(context)])),
+            EditingKey::Find => self.finder = Some(Finder::new(&self.text, self.selection(context))),
         }
     }
 
@@ -272,4 +294,18 @@ enum EditingKey {
     Accept,
     Browse(isize),
     Find,
+}
+
+/// Whether egui changes the text or the cursor for it, other than by typing a character.
+fn edits_or_moves(event: &Event) -> bool {
+    use Key::{ArrowDown, ArrowLeft, ArrowRight, ArrowUp, Backspace, Delete, End, Home};
+    match event {
+        Event::Key {
+            key: ArrowDown | ArrowLeft | ArrowRight | ArrowUp | Backspace | Delete | End | Home,
+            pressed,
+            ..
+        } => *pressed,
+        Event::Key { pressed, modifiers, .. } => *pressed && modifiers.command,
+        _ => matches!(event, Event::Paste(_) | Event::Cut | Event::Ime(_)),
+    }
 }

@@ -75,6 +75,9 @@ fn keys_that_come_in_one_frame_keep_their_order() {
     let mut desk = Desk::new("‹›");
     desk.frame(["{", "Enter", "a", "Enter", "b"].map(event).into());
     assert_eq!(desk.marked(), "{\n    a\n    b‹›");
+    desk.frame(["x", "Backspace", "Enter", "c"].map(event).into());
+    desk.frame(Vec::new());
+    assert_eq!(desk.marked(), "{\n    a\n    b\n    c‹›");
 }
 
 #[test]
@@ -96,6 +99,8 @@ fn functions_keys_and_own_names_are_completed() {
 #[test]
 fn a_text_is_found_in_any_case_and_selected() {
     assert_eq!(Desk::new("‹›hot é HOT hot").press("Ctrl+F ho t Enter Escape"), "hot é ‹HOT› hot");
+    assert_eq!(Desk::new("n n ‹n› n").press("Ctrl+F Escape"), "n n ‹n› n");
+    assert_eq!(Desk::new("‹n› s").press("Ctrl+F s Escape"), "n ‹s›");
 }
 
 #[test]

@@ -1,0 +1,45 @@
+//! The GPU against the rate at which it can copy a world's planes, which no rule can beat.
+
+use super::harness::{Bench, figure, measure, rate, timed};
+use crate::console::print;
+use cellweave_diagnostic::Result;
+use cellweave_engine::{Edges, Size};
+use cellweave_gpu::Gpu;
+use cellweave_recipe::{Config, Flags, RulesetChoice, Start};
+use std::sync::Arc;
+
+/// Each with the bytes of a cell, and the density of its soup unless it has its own start.
+const RULES: [(&str, f64, Option<f64>); 3] =
+    [("life", 0.125, Some(0.35)), ("brians-brain", 1.0, Some(0.35)), ("gray-scott", 8.0, None)];
+
+pub fn run(bench: &Bench) -> Result<()> {
+    let gpu = match Gpu::shared() {
+        Ok(gpu) => gpu,
+        Err(error) => return print(error.cause()),
+    };
+    let (most, generations) = if gpu.is_software() { (1024, 4) } else { (16384, 256) };
+    let plane_bytes = |side: usize| (side * side * size_of::<f32>()) as u64;
+    let side = std::iter::successors(Some(most), |side| Some(side / 2))
+        .find(|&side| plane_bytes(side) <= gpu.largest_buffer());
+    let side = side.unwrap_or(1);
+    let caveat = if gpu.is_software() { ", which is only software" } else { "" };
+    print(format!("On {}{caveat}, with a torus of {side}^2; rates in 10^9 cells/s", gpu.name()))?;
+    let bytes_a_second = plane_bytes(side) as f64 / measure(|| gpu.time_a_copy(plane_bytes(side)))?;
+    figure("copying within its memory", format!("{:.0} GB/s", bytes_a_second / 1e9))?;
+    for (name, cell_bytes, random) in RULES {
+        let flags = Flags {
+            ruleset: Some(RulesetChoice::Named(name.into())),
+            size: Some(Size::new(side, side)),
+            edges: Some(Edges::Torus),
+            start: Start { random, ..Start::default() },
+            ..Flags::default()
+        };
+        let mut world = bench.build(Config::default(), &flags)?.world;
+        world.use_device(Arc::new(gpu.clone()))?;
+        // The first step uploads it.
+        world.step(1)?;
+        let speed = rate(side, generations, measure(|| timed(|| world.step(generations)))?);
+        figure(name, format!("{speed:.2}, which is {:.3} of copying", speed * 1e9 * cell_bytes / bytes_a_second))?;
+    }
+    Ok(())
+}
