@@ -43,15 +43,14 @@ pub struct Layout {
     pub size: Size,
     pub edges: Edges,
     pub has_water: bool,
-    /// The cells and the land have a bit each, and not a byte.
-    pub is_in_bits: bool,
 }
 
 impl Layout {
     /// Of each cell's value: 1, 8 or 32. The leftmost cell of a word has its lowest.
     pub fn bits(&self, plane: Plane) -> usize {
         match plane {
-            Plane::CELLS | Plane::Land if self.is_in_bits => 1,
+            Plane::Land => 1,
+            Plane::CELLS if self.frame.states() == 2 => 1,
             Plane::Values(source) if self.frame.encoding_of(source) != Encoding::U8 => 32,
             _ => 8,
         }

@@ -50,23 +50,23 @@ impl Program {
         let is_plain = rule.max_state() == 1 && !rule.has_layers() && blocks.is_none();
         let circuit = cells.as_ref().filter(|_| is_plain).and_then(|unit| wgsl::circuit_of(unit, rule.reach()));
         let water = world.ground().map.as_ref().map_or(0, |map| map.count_water()) as u128;
-        let layout = Layout { frame, size, edges: world.edges(), has_water: water > 0, is_in_bits: circuit.is_some() };
+        let layout = Layout { frame, size, edges: world.edges(), has_water: water > 0 };
         check_size(gpu, &layout, rule.has_layers())?;
 
-        let tile_bytes = gpu.device.limits().max_compute_workgroup_storage_size as usize;
+        let workgroup_bytes = gpu.device.limits().max_compute_workgroup_storage_size as usize;
         let is_derived =
             |unit: &&Unit| unit.frame.target.is_some_and(|layer| layout.frame.layers[layer].role == Role::Derived);
         let (derived, stepped): (Vec<_>, Vec<_>) = cells.iter().chain(&layers).partition(is_derived);
         let at_once = match circuit {
             Some(circuit) => Some(wgsl::of_gates(&layout, &circuit, rule.reach())),
-            None => (!stepped.is_empty()).then(|| wgsl::of_formulas(&layout, &stepped, tile_bytes)).transpose()?,
+            None => (!stepped.is_empty()).then(|| wgsl::of_formulas(&layout, &stepped, workgroup_bytes)).transpose()?,
         };
         let of_blocks = blocks.map(|unit| wgsl::of_blocks(&layout, &unit)).transpose()?;
         let compile = |shader| Kernel::new(gpu, &layout, shader);
         let passes = at_once.into_iter().chain(of_blocks).map(compile).collect::<Result<_>>()?;
         let derived = derived.into_iter().filter_map(|unit| Some((unit.frame.target?, unit)));
         let derived =
-            derived.map(|(layer, unit)| Ok((layer, compile(wgsl::of_formulas(&layout, &[unit], tile_bytes)?)?)));
+            derived.map(|(layer, unit)| Ok((layer, compile(wgsl::of_formulas(&layout, &[unit], workgroup_bytes)?)?)));
         let derived = derived.collect::<Result<_>>()?;
         Ok(Self {
             gpu: gpu.clone(),

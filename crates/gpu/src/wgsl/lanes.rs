@@ -11,6 +11,8 @@ use cellweave_passes::Unit;
 
 /// As `lanes.wgsl` has it.
 const GROUP: Size = Size::new(64, 16);
+/// The workgroup memory of `bits.wgsl`.
+const NIBBLE_BYTES: usize = 256 * size_of::<u32>();
 /// Mesa's software drivers break off a thread's loops after 65,535 rounds, and a thread has four cells.
 const MOST_ROUNDS: usize = 16_000;
 
@@ -22,8 +24,9 @@ struct Main {
     after: String,
 }
 
-/// One pass for all of them. Neighbours come from tiles in workgroup memory, as far as `tile_bytes` hold those.
-pub fn of_formulas(layout: &Layout, units: &[&Unit], mut tile_bytes: usize) -> Result<Shader> {
+/// One pass for all of them. Neighbours come from tiles in workgroup memory, as far as that holds them.
+pub fn of_formulas(layout: &Layout, units: &[&Unit], workgroup_bytes: usize) -> Result<Shader> {
+    let mut tile_bytes = workgroup_bytes - NIBBLE_BYTES;
     let mut draft = Draft::new(layout, GROUP);
     let mut main = Main::default();
     for unit in units {
@@ -67,13 +70,20 @@ pub fn of_blocks(layout: &Layout, unit: &Unit) -> Result<Shader> {
 impl Main {
     fn store(&mut self, draft: &mut Draft, plane: Plane, result: &str) {
         draft.shader.writes.push(plane);
-        let row = format!("u32(first.y) * {}u", draft.layout.stride(plane));
-        if draft.layout.bits(plane) == 32 {
-            self.each += &format!("new_{plane}[{row} + u32(cell.x)] = {result};\n");
+        let stride = draft.layout.stride(plane);
+        let bits = draft.layout.bits(plane);
+        if bits == 32 {
+            self.each += &format!("new_{plane}[cell.y * {stride} + cell.x] = {result};\n");
+            return;
+        }
+        self.before += &format!("var four_{plane} = 0u;\n");
+        self.each += &format!("four_{plane} |= {result} << u32({bits} * lane);\n");
+        if bits == 8 {
+            let word = format!("new_{plane}[first.y * {stride} + first.x / 4]");
+            self.after += &format!("if is_inside(first, 0) {{ {word} = four_{plane}; }}\n");
         } else {
-            self.before += &format!("var bytes_{plane} = 0u;\n");
-            self.each += &format!("bytes_{plane} |= {result} << u32(8 * lane);\n");
-            self.after += &format!("new_{plane}[{row} + u32(first.x) / 4u] = bytes_{plane};\n");
+            draft.add(&filled(include_str!("bits.wgsl"), &[("STRIDE", &stride)]));
+            self.after += "store_bits(first, index, four_cells);\n";
         }
     }
 

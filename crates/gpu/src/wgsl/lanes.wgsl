@@ -1,4 +1,4 @@
-// Each thread works out the four cells that share a word of bytes.
+// Each thread works out four cells, which fill a word where they are bytes.
 
 const THREADS: i32 = 256;
 
@@ -15,10 +15,8 @@ fn main(
     $BEFORE
     workgroupBarrier();
     let first = corner + vec2(4 * i32(thread.x), i32(thread.y));
-    if !is_inside(first, 0) {
-        return;
-    }
-    for (var lane = 0; lane < min(4, WIDTH - first.x); lane++) {
+    let lanes = select(0, min(4, WIDTH - first.x), first.y < HEIGHT);
+    for (var lane = 0; lane < lanes; lane++) {
         cell = first + vec2(lane, 0);
         $EACH
     }
