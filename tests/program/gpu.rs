@@ -30,10 +30,7 @@ fn each_built_in_ruleset_steps_as_the_reference_does_or_is_refused_by_name() {
         let tried = folder.output(&format!("run {words} --json --kernel gpu -o gpu.csv --show cells"));
         if !tried.status.success() {
             let message = String::from_utf8_lossy(&tried.stderr);
-            assert!(
-                ["turns", "top()", "infinite", "map"].iter().any(|cause| message.contains(cause)),
-                "{name}: {message}"
-            );
+            assert!(["turns", "infinite", "map"].iter().any(|cause| message.contains(cause)), "{name}: {message}");
             continue;
         }
         taken += 1;

@@ -63,5 +63,6 @@ pub use kernel::KernelName;
 pub use limits::memory;
 pub use limits::progress::{Progress, Stop};
 pub use rule::{DecisionNode, DecisionTree, Rule, Units};
+pub use snapshot::draws_for_ties;
 pub use start::{Groundwork, Lay, Rows, TakeRows, lay, lay_ground, lay_soup, lay_start};
 pub use world::{BlockAccount, DEFAULT_MEMORY, Device, DeviceProgram, Resident, Variant, World};

@@ -50,6 +50,12 @@ fn place_of(source: Source) -> usize {
     if let Source::Layer(layer) = source { layer + 1 } else { 0 }
 }
 
+/// What orders the cells of equal value for `top`. A cell's place in them is its number, row after row.
+pub fn draws_for_ties(seed: u64, generation: u64, source: Option<Source>) -> RowDraws {
+    let ranked = source.map_or(0, |source| 1 + place_of(source));
+    RowDraws::of(Stream::Ties, seed, generation, ranked as u64)
+}
+
 impl Snapshot {
     pub fn new(planes: Contents, rule: &Rule, seed: u64, generation: u64, previous: Arc<[f64]>) -> Self {
         let sources = place_of(Source::Layer(rule.layers().len())) + 1;
@@ -120,8 +126,7 @@ impl WholeBoard for Snapshot {
         if let Some((_, top)) = tops.iter().find(|(call, _)| *call == (count, source)) {
             return top.clone();
         }
-        let ranked = source.map_or(0, |source| 1 + place_of(source));
-        let ties = RowDraws::of(Stream::Ties, self.seed, self.generation, ranked as u64);
+        let ties = draws_for_ties(self.seed, self.generation, source);
         let top = Arc::new(top::choose(&self.planes, count.max(0) as u64, source, ties));
         tops.insert(0, ((count, source), top.clone()));
         tops.truncate(MAX_TOPS);

@@ -3,6 +3,7 @@
 mod batch;
 mod statistics;
 mod transfer;
+mod uniforms;
 
 use crate::adapter::bytes;
 use crate::plane::Plane;
@@ -11,7 +12,6 @@ use crate::wgsl::Reduction;
 use batch::{Batch, Dispatch};
 use cellweave_diagnostic::Result;
 use cellweave_engine::{Figures, Resident, Source, Statistic, Stop, World};
-use cellweave_ir::formula::Input;
 use statistics::Known;
 use std::collections::{HashMap, HashSet};
 use std::num::NonZeroU64;
@@ -82,7 +82,7 @@ impl ResidentWorld {
             if program.rule.remembers(measure) { self.statistic(Statistic::Measure(measure)) } else { Ok(0.0) }
         };
         let remembered = (0..program.rule.measures().len()).map(remember).collect::<Result<_>>()?;
-        program.passes.iter().try_for_each(|pass| self.run(pass))?;
+        program.passes.iter().try_for_each(|pass| self.run(pass, &[]))?;
         self.remembered = remembered;
         self.generation += 1;
         self.derived.clear();
@@ -90,27 +90,28 @@ impl ResidentWorld {
         Ok(())
     }
 
-    /// Over the whole world, after all that it reads has been worked out.
-    fn run(&mut self, kernel: &Kernel) -> Result<()> {
+    fn derive_for(&mut self, kernel: &Kernel) -> Result<()> {
         let program = self.program.clone();
-        let Kernel { shader, pipeline, rows, .. } = kernel;
-        for plane in &shader.reads {
+        for plane in &kernel.shader.reads {
             if let Plane::Values(Source::Layer(layer)) = plane
                 && let Some(deriving) = program.derived.get(layer)
                 && self.derived.insert(*layer)
             {
-                self.run(deriving)?;
+                self.run(deriving, &[])?;
             }
         }
-        let mut uniforms = Vec::new();
-        for of_a_formula in &shader.uniforms {
-            let mut statistics = HashMap::new();
-            for (_, input) in of_a_formula.formula.inputs() {
-                if let Input::Statistic(statistic) = input {
-                    statistics.insert(statistic, self.statistic(statistic)?);
-                }
-            }
-            uniforms.extend(of_a_formula.words(self.generation, &statistics));
+        Ok(())
+    }
+
+    /// Over the whole world, after all that it reads has been worked out. `arguments` are for a reduction, which has no
+    /// uniforms of its own.
+    fn run(&mut self, kernel: &Kernel, arguments: &[u32]) -> Result<()> {
+        let program = self.program.clone();
+        let Kernel { shader, pipeline, rows, .. } = kernel;
+        self.derive_for(kernel)?;
+        let mut uniforms = arguments.to_vec();
+        for wanted in &shader.uniforms {
+            uniforms.extend(self.words_of(wanted)?);
         }
         let size = program.layout.size;
         for top in (0..size.height).step_by(*rows) {
@@ -153,13 +154,14 @@ impl ResidentWorld {
     }
 
     /// The words that it leaves.
-    fn reduce(&mut self, reduction: Reduction) -> Result<Vec<u32>> {
+    fn reduce(&mut self, reduction: Reduction, arguments: &[u32]) -> Result<Vec<u32>> {
         let program = self.program.clone();
         let answers = self.planes[&Plane::Answers][0].clone();
-        if reduction == Reduction::Census {
-            program.gpu.submit(|encoder| encoder.clear_buffer(&answers, 0, None));
-        }
-        self.run(&*program.reduction(reduction)?)?;
+        let kernel = program.reduction(reduction)?;
+        // Deriving a layer may use the answers too.
+        self.derive_for(&kernel)?;
+        program.gpu.submit(|encoder| encoder.clear_buffer(&answers, 0, None));
+        self.run(&kernel, arguments)?;
         self.batch.submit()?;
         program.gpu.read(&answers, 0, reduction.words(&program.layout))
     }

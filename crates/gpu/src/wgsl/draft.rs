@@ -1,6 +1,8 @@
 //! A shader while it is printed. It notes what is used, and declares that in the end.
 
-use super::given::{Draws, FIRST_UNIFORM};
+use super::given::{Draws, FIRST_UNIFORM, Uniforms};
+use super::ranks::Ranking;
+use super::template::filled;
 use super::{FIRST_PLANE, Shader, edges};
 use crate::plane::{Layout, Plane};
 use cellweave_engine::{Edges, Size};
@@ -11,12 +13,9 @@ pub struct Draft<'a> {
     pub shader: Shader,
     /// For each plane that is read, how far from a cell.
     reaches: Vec<usize>,
+    rankings: Vec<Ranking>,
     /// The rounds that a cell's loops make.
     pub rounds: usize,
-}
-
-pub fn filled(template: &str, blanks: &[(&str, &dyn Display)]) -> String {
-    blanks.iter().fold(template.into(), |text, (name, value)| text.replace(&format!("${name}"), &value.to_string()))
 }
 
 fn place_of<T: PartialEq>(list: &mut Vec<T>, item: T) -> usize {
@@ -28,7 +27,13 @@ fn place_of<T: PartialEq>(list: &mut Vec<T>, item: T) -> usize {
 
 impl<'a> Draft<'a> {
     pub fn new(layout: &'a Layout, group: Size) -> Self {
-        Self { layout, shader: Shader { group, ..Shader::default() }, reaches: Vec::new(), rounds: 0 }
+        Self {
+            layout,
+            shader: Shader { group, ..Shader::default() },
+            reaches: Vec::new(),
+            rankings: Vec::new(),
+            rounds: 0,
+        }
     }
 
     pub fn add(&mut self, text: &str) {
@@ -39,6 +44,13 @@ impl<'a> Draft<'a> {
         let place = place_of(&mut self.shader.reads, plane);
         self.reaches.resize(self.shader.reads.len(), 0);
         self.reaches[place] = self.reaches[place].max(reach);
+    }
+
+    pub fn rank(&mut self, ranking: Ranking) {
+        place_of(&mut self.rankings, ranking);
+        if let Some(source) = ranking.0 {
+            self.read(Plane::Values(source), 0);
+        }
     }
 
     pub fn reaches(&self) -> Vec<(Plane, usize)> {
@@ -59,7 +71,7 @@ impl<'a> Draft<'a> {
 
     /// The place of the next among what a dispatch is given.
     pub fn next_uniform(&self) -> usize {
-        FIRST_UNIFORM + self.shader.uniforms.iter().map(|uniforms| 2 * uniforms.formula.results.len()).sum::<usize>()
+        FIRST_UNIFORM + self.shader.uniforms.iter().map(Uniforms::len).sum::<usize>()
     }
 
     pub fn finish(mut self) -> Shader {
@@ -90,6 +102,7 @@ impl<'a> Draft<'a> {
             let word = if *plane == Plane::Answers { "atomic<u32>" } else { "u32" };
             source += &format!("@group(0) @binding({binding}) var<storage, read_write> new_{plane}: array<{word}>;\n");
         }
+        source.extend(self.rankings.iter().map(|ranking| ranking.functions(layout)));
         Shader { source: source + &self.shader.source, ..self.shader }
     }
 }

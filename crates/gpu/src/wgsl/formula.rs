@@ -4,13 +4,14 @@ use super::draft::Draft;
 use super::floats::{self, Float};
 use super::given::Uniforms;
 use super::integers::{self, Integer};
+use super::ranks::Ranking;
 use crate::refusal;
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{Builder, Node, Unary};
 use cellweave_ir::formula::{Formula, Kind, Op};
 use cellweave_ir::frame::Frame;
 use cellweave_ir::operation::{Type, float};
-use cellweave_passes::Unit;
+use cellweave_passes::{Mask, Masks, Unit};
 use std::collections::{BTreeSet, HashMap};
 
 /// A driver would take minutes over more.
@@ -37,6 +38,8 @@ pub struct Printer<'a, 'b> {
     pub frame: &'a Frame,
     pub formula: &'a Formula,
     pub place: Place,
+    /// The expression for each call of `top`.
+    pub masks: Vec<String>,
     pub body: String,
     values: HashMap<Node, Value>,
     /// Where each of the formula's arrays lies in the tables.
@@ -49,14 +52,17 @@ pub fn too_wide() -> Error {
 
 /// The function gives the words of up to four results.
 pub fn print(draft: &mut Draft, name: &str, unit: &Unit, place: Place) -> Result<()> {
-    let Unit { frame, formula } = &unit.clone().for_a_shader(draft.layout.size.area() as i64, LAST_GENERATION);
+    let mut masks = Masks::default();
+    let unit = masks.take_from(unit.clone());
+    let Unit { frame, formula } = &unit.for_a_shader(draft.layout.size.area() as i64, LAST_GENERATION);
     if formula.size() > MOST_OPERATIONS {
         return Err(refusal(format!("it takes more than {MOST_OPERATIONS} operations for each cell")));
     }
     draft.shader.cost += formula.size();
+    let masks = masks.0.into_iter().map(|mask| is_chosen(draft, mask)).collect();
     let first_uniform = draft.next_uniform();
-    let mut printer =
-        Printer { draft, frame, formula, place, body: String::new(), values: HashMap::new(), arrays: HashMap::new() };
+    let (values, arrays) = Default::default();
+    let mut printer = Printer { draft, frame, formula, place, masks, body: String::new(), values, arrays };
 
     let is_uniform = formula.uniform_nodes();
     let varying = || formula.nodes().filter(|node| !is_uniform[node.index()]);
@@ -82,11 +88,19 @@ pub fn print(draft: &mut Draft, name: &str, unit: &Unit, place: Place) -> Result
     let mut builder = Builder::new(frame.clone());
     let copies = builder.copy(formula, uniforms.iter().copied(), |_, _, _| None);
     let results = Vec::from_iter(uniforms.iter().map(|node| copies[node.index()]));
-    draft
-        .shader
-        .uniforms
-        .extend((!results.is_empty()).then(|| Uniforms { formula: builder.finish(&results, Node::FALSE) }));
+    if !results.is_empty() {
+        draft.shader.uniforms.push(Uniforms::Values(builder.finish(&results, Node::FALSE)));
+    }
     Ok(())
+}
+
+/// A word that is 1 in the cells that a call of `top` chooses.
+fn is_chosen(draft: &mut Draft, mask: Mask) -> String {
+    let ranking = Ranking(mask.source);
+    let first = draft.next_uniform();
+    draft.rank(ranking);
+    draft.shader.uniforms.push(Uniforms::Top(mask));
+    format!("u32(is_chosen_{}({first}u))", ranking.name())
 }
 
 impl Printer<'_, '_> {

@@ -1,7 +1,8 @@
 //! Rules of two states as gates, on a bit for each cell. It prints the very program that a processor runs.
 
 use super::Shader;
-use super::draft::{Draft, filled};
+use super::draft::Draft;
+use super::template::filled;
 use crate::plane::{Layout, Plane};
 use cellweave_engine::Size;
 use cellweave_passes::Unit;

@@ -3,34 +3,36 @@
 
 use super::Shader;
 use super::integers::clamped;
+use super::ranks::Cut;
 use crate::plane::Layout;
-use cellweave_engine::Statistic;
-use cellweave_ir::formula::{Formula, Input};
+use cellweave_ir::formula::Formula;
 use cellweave_ir::operation::float;
+use cellweave_passes::Mask;
 use cellweave_space::chance::{RowDraws, seed_of_layer};
-use std::collections::HashMap;
 use std::ops::Range;
 
 /// Before the uniforms come the top row and the generation's parity.
 pub const FIRST_UNIFORM: usize = 2;
 
-/// Each result has two words: an integer's low bits and its clamped value, or a float's bits twice.
-pub struct Uniforms {
-    pub formula: Formula,
+pub enum Uniforms {
+    /// Each result has two words: an integer's low bits and its clamped value, or a float's bits twice.
+    Values(Formula),
+    /// The [`Cut`] of a call of `top`.
+    Top(Mask),
 }
 
 impl Uniforms {
-    pub fn words(&self, generation: u64, statistics: &HashMap<Statistic, f64>) -> Vec<u32> {
-        let formula = &self.formula;
-        let values = formula.values(|_, input| match input {
-            Input::Statistic(statistic) => formula.held(statistic, statistics[&statistic]),
-            _ => generation as i64,
-        });
-        let words = formula.results.iter().flat_map(|&result| match values[result.index()] {
-            bits if formula.is_float(result) => [(float(bits) as f32).to_bits(); 2],
-            integer => [integer as u32, clamped(integer)],
-        });
-        words.collect()
+    /// In words.
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Values(formula) => 2 * formula.results.len(),
+            Self::Top(_) => Cut::WORDS,
+        }
+    }
+
+    /// Of one result among `Values`.
+    pub fn words_of(value: i64, is_float: bool) -> [u32; 2] {
+        if is_float { [(float(value) as f32).to_bits(); 2] } else { [value as u32, clamped(value)] }
     }
 }
 

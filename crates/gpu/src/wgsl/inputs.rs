@@ -1,11 +1,10 @@
-//! What a formula reads: cells, layers, sums of those, zones and draws.
+//! What a formula reads: cells, layers, sums of those, zones, draws and the answers of `top`.
 
 use super::floats::{self, Float};
 use super::formula::{Place, Printer, Value, too_wide};
 use super::given::Draws;
 use super::integers::Integer;
 use crate::plane::Plane;
-use crate::refusal;
 use cellweave_diagnostic::Result;
 use cellweave_engine::{Node, Offset, Range, Source};
 use cellweave_ir::formula::Input;
@@ -73,7 +72,7 @@ impl Printer<'_, '_> {
                 format!("({}.x + {column})", self.key(layer))
             }
             Input::DrawKey(layer) => format!("{}.y", self.key(layer)),
-            Input::Top(_) => return Err(refusal("it calls top()")),
+            Input::Mask(mask) => self.masks[mask].clone(),
             _ => unreachable!("no rule whose cells change at once has {input:?} left"),
         };
         Ok(self.of_word(node, word))

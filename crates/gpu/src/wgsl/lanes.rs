@@ -1,8 +1,9 @@
 //! Shaders that call a rule's formulas for each cell.
 
 use super::Shader;
-use super::draft::{Draft, filled};
+use super::draft::Draft;
 use super::formula::{Place, print};
+use super::template::filled;
 use crate::plane::{Layout, Plane};
 use crate::refusal;
 use cellweave_diagnostic::Result;

@@ -1,7 +1,8 @@
-//! Prints shaders. The `.wgsl` files are their fixed parts, and a word in `$CAPITALS` there is filled in.
+//! Prints shaders, by filling in each `template`.
 //!
 //! A `formula` becomes a function, through `integers`, `floats` and `inputs`, and `lanes` calls that for each cell. A
-//! rule of two states may be `gates` instead. `reductions` count and add up. Each of them fills a `draft`.
+//! rule of two states may be `gates` instead. `reductions` count and add up, and `ranks` order cells for `top`.
+//! Each of them fills a `draft`.
 
 mod draft;
 mod edges;
@@ -12,16 +13,20 @@ mod given;
 mod inputs;
 mod integers;
 mod lanes;
+mod ranks;
 mod reductions;
+mod template;
 
 pub use formula::LAST_GENERATION;
 pub use gates::{circuit_of, of_gates};
+pub use given::Uniforms;
 pub use lanes::{of_blocks, of_formulas};
+pub use ranks::{Cut, DIGIT_BITS, Probe, Ranking};
 pub use reductions::{Reduction, SUMMARY_WORDS};
 
 use crate::plane::{Layout, Plane};
 use cellweave_engine::Size;
-use given::{Draws, Uniforms};
+use given::Draws;
 
 /// Of the bindings. Before it come what a dispatch is given, and the tables.
 pub const FIRST_PLANE: usize = 2;

@@ -7,7 +7,7 @@ var<workgroup> totals: array<f32, 256>;
 // It rises as the value does.
 fn rank_of(word: u32) -> u32 {
     if $IS_FLOAT {
-        return select(word | 0x80000000u, ~word, word >= 0x80000000u);
+        return key_of_a_float(word);
     }
     return word - $LOWu;
 }

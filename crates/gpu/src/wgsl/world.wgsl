@@ -5,6 +5,8 @@ const HEIGHT: i32 = $HEIGHT;
 const SIZE = vec2(WIDTH, HEIGHT);
 const RIM: i32 = $RIM;
 const NOWHERE = vec2<i32>(-1, -1);
+// Of a cell that a histogram leaves out.
+const NO_BIN = 256u;
 
 @group(0) @binding(0) var<storage, read> given: array<u32>;
 @group(0) @binding(1) var<storage, read> tables: array<u32>;
@@ -20,9 +22,12 @@ fn parity() -> i32 {
     return i32(given[1]);
 }
 
-fn key_of_the_row(nth: u32) -> vec2<u32> {
-    let first = $FIRST_KEYu + 2u * ($KEYSu * u32(cell.y - top_row()) + nth);
+fn given_pair(first: u32) -> vec2<u32> {
     return vec2(given[first], given[first + 1u]);
+}
+
+fn key_of_the_row(nth: u32) -> vec2<u32> {
+    return given_pair($FIRST_KEYu + 2u * ($KEYSu * u32(cell.y - top_row()) + nth));
 }
 
 // How many whole worlds away a place lies.
@@ -69,4 +74,9 @@ fn is_habitable(place: vec2<i32>) -> bool {
 // By its bits, since a shader may assume that no float is NaN.
 fn is_missing(bits: u32) -> bool {
     return (bits & 0x7fffffffu) > 0x7f800000u;
+}
+
+// It rises with the float, and is the same for 0 and -0.
+fn key_of_a_float(bits: u32) -> u32 {
+    return select(bits | 0x80000000u, ~bits, bits > 0x80000000u);
 }

@@ -109,8 +109,7 @@ fn random_layered_rules_step_as_the_reference_does() {
         let text = if seed % 2 == 0 { random_layered_script(seed) } else { random_board_script(3 * seed) };
         // Sums over the widest layers would pass 32 bits.
         let text = text.replace("4000000000]", "900]").replace("70000", "700");
-        let without_top = !text.contains("top(");
-        without_top && agrees_if_taken(&gpu, &soup(rule(&text), SIZE, seed, 0.02), &text)
+        agrees_if_taken(&gpu, &soup(rule(&text), SIZE, seed, 0.02), &text)
     };
     let taken = (0..scripts(160)).filter(agrees).count() as u64;
     assert!(taken > scripts(160) / 4, "only {taken} were taken");
@@ -166,6 +165,21 @@ fn integers_are_the_same_wherever_they_come_from() {
     ] {
         let text = format!("#{{ {keys} }}");
         (0..4).for_each(|seed| assert_agrees(&gpu, &soup(rule(&text), SIZE, seed, 0.0), 5, 0.0, &text));
+    }
+}
+
+#[test]
+fn top_chooses_the_very_cells_that_the_processor_does() {
+    let Some(gpu) = gpu() else { return };
+    for range in ["[0, 1]", "[3, 300]", "[-70000, 9]", "[0, 4000000000]", "[-1.0, 1.0]", "[0.0, 0.0001]"] {
+        let text = format!(
+            r#"#{{ max_state: 31, layers: #{{ a: #{{ range: {range} }}, d: #{{ range: [0, 1], derive: |n, s| top(99, "a") }} }},
+            conditions: [|n, s| top(generation() * 500 - 1, "a").to_int() + 2 * top(7).to_int()
+                + 4 * top(population(0) + 1, "cells").to_int() + 8 * top(150, "d").to_int() + 16 * top(1, "a").to_int()] }}"#
+        );
+        for generations in 1..5 {
+            assert_agrees(&gpu, &soup(rule(&text), SIZE, generations, 0.05), generations, TOLERANCE, &text);
+        }
     }
 }
 
@@ -268,7 +282,6 @@ fn what_cannot_go_is_refused_by_name() {
         (life, SIZE, Edges::Infinite, "infinite"),
         (life, Size::new(1 << 16, 1 << 16), Edges::Dead, "more than it can count"),
         ("update: \"random\", conditions: [|n, s| n == 3]", SIZE, Edges::Dead, "turns"),
-        ("conditions: [|n, s| top(5)]", SIZE, Edges::Dead, "top()"),
         ("radius: 99, conditions: [|n, s| n % 3 == at(1, 0)]", SIZE, Edges::Dead, "its sums"),
         ("layers: #{ a: #{ range: [0, 4000000000], conditions: [|n, s| n / 9] } }", SIZE, Edges::Dead, "64 bits"),
     ] {
