@@ -4,7 +4,7 @@
 //! runs in the same folder, with the window's commands run as `cellweave run`. A `console` block needs a toolchain, a
 //! cluster or minutes of time, and is left alone.
 
-use crate::support::{Folder, PROGRAM, assert_has, have, project, text};
+use crate::support::{Folder, PROGRAM, assert_has, project, text};
 use cellweave_recipe::{Config, RULESET_GROUPS};
 
 fn pages() -> Vec<std::path::PathBuf> {
@@ -16,6 +16,7 @@ fn pages() -> Vec<std::path::PathBuf> {
 
 #[test]
 #[cfg(unix)]
+#[ignore = "needs Golly, GDAL, ffmpeg and GNU parallel"]
 fn scripts_configs_and_commands_work() {
     use std::os::unix::fs::PermissionsExt;
     let wrapper = format!(
@@ -38,13 +39,7 @@ fn scripts_configs_and_commands_work() {
             match language {
                 "rhai" => _ = folder.write(&name, code).ok(&format!("check {name}")),
                 "toml" => _ = folder.write(&name, code).ok(&format!("run --config {name} -n 1")),
-                "sh" if have(
-                    &["parallel", "gdalinfo", "bgolly"]
-                        .into_iter()
-                        .filter(|tool| code.contains(tool))
-                        .collect::<Vec<_>>(),
-                ) =>
-                {
+                "sh" => {
                     let path = format!("{}:{}", folder.path("bin").display(), std::env::var("PATH").unwrap());
                     let output = folder.command("sh", "-e -c").arg(code).env("PATH", path).output().unwrap();
                     assert!(output.status.success(), "{}:\n{code}\n{}", page.display(), text(&output.stderr));

@@ -1,6 +1,6 @@
 //! Golly's rule files and its further rule strings.
 
-use crate::support::{Dice, Folder, assert_has, have};
+use crate::support::{Dice, Folder, assert_has};
 
 /// Each with its number of neighbours and its symmetries.
 const NEIGHBOURHOODS: [(&str, usize, &str); 4] = [
@@ -44,10 +44,8 @@ fn random_table(dice: &mut Dice, neighbourhood: &str, neighbours: usize, symmetr
 }
 
 #[test]
+#[ignore = "needs Golly"]
 fn random_tables_step_as_in_golly() {
-    if !have(&["bgolly"]) {
-        return;
-    }
     let folder = Folder::new();
     let mut dice = Dice::new(1);
     let mut changed = 0;
@@ -188,10 +186,8 @@ fn ours_and_gollys(folder: &Folder, name: &str, algorithm: &str) -> [Vec<Vec<u8>
 }
 
 #[test]
+#[ignore = "needs Golly"]
 fn odd_spellings_mean_what_they_do_in_golly() {
-    if !have(&["bgolly"]) {
-        return;
-    }
     let folder = Folder::new();
     let table = "@RULE 184\nA description with a\n@TABLE in it.\n@TABLE\nN_States:2;\nNeighborhood:oneDimensional\n\
         Symmetries:none\n0101;\nVAR a={0,1}\n0,1,a,1;\n1,a,0,0 moves\n";
@@ -249,10 +245,8 @@ fn an_archive_of_one_rule_is_a_ruleset_and_one_of_arrays_gets_its_own_advice() {
 }
 
 #[test]
+#[ignore = "needs Golly"]
 fn von_neumanns_automata_step_as_in_golly() {
-    if !have(&["bgolly"]) {
-        return;
-    }
     let folder = Folder::new();
     for name in ["jvn29", "nobili32", "hutton32"] {
         let board = folder.board(&format!("-r {name} --size 400x400 --edges torus --random 0.9 -o soup.rle"));

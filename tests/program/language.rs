@@ -1,6 +1,6 @@
 //! The rule language: its traps, its errors, and scripts that mean harm.
 
-use crate::support::{Folder, PROGRAM, assert_has, have, text, wait_for};
+use crate::support::{Folder, PROGRAM, assert_has, text, wait_for};
 use cellweave_engine::{Definition, Progress, Rule, Ruleset, compile};
 use cellweave_scene::{Code, LoadedRuleset, ScriptOrigin, Source};
 
@@ -131,10 +131,8 @@ fn check_while(meddle: impl Fn(&Folder, &str)) -> std::process::Output {
 }
 
 #[test]
+#[ignore = "needs pgrep and kill"]
 fn time_in_which_a_script_has_no_processor_is_not_counted() {
-    if !have(&["pgrep", "kill"]) {
-        return;
-    }
     let output = check_while(|folder, child| {
         folder.tool("kill", &format!("-STOP {child}"));
         std::thread::sleep(std::time::Duration::from_secs(7));
@@ -144,9 +142,8 @@ fn time_in_which_a_script_has_no_processor_is_not_counted() {
 }
 
 #[test]
+#[ignore = "needs pgrep and kill"]
 fn a_script_is_not_blamed_for_being_killed() {
-    if have(&["pgrep", "kill"]) {
-        let output = check_while(|folder, child| _ = folder.tool("kill", &format!("-KILL {child}")));
-        assert_has(&text(&output.stderr), &["ended from outside"]);
-    }
+    let output = check_while(|folder, child| _ = folder.tool("kill", &format!("-KILL {child}")));
+    assert_has(&text(&output.stderr), &["ended from outside"]);
 }

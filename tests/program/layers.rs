@@ -1,6 +1,6 @@
 //! Layers from files and to files, outputs over time, and probability maps.
 
-use crate::support::{Folder, assert_has, have, text};
+use crate::support::{Folder, assert_has, text};
 use serde_json::json;
 
 const HEAT: &str = "#{ neighbourhood: \"von_neumann\", show: \"heat\", layers: #{
@@ -179,10 +179,8 @@ fn a_sweep_varies_the_size_and_lays_random_layers_for_each_seed() {
 }
 
 #[test]
+#[ignore = "needs GDAL"]
 fn gdal_reads_our_floats_and_our_missing_water() {
-    if !have(&["gdalinfo"]) {
-        return;
-    }
     let folder = Folder::new();
     let band = |file: &str| {
         let info: serde_json::Value =

@@ -1,6 +1,6 @@
 //! Golly and GDAL must agree with what we write, and we with what they do.
 
-use crate::support::{Folder, have};
+use crate::support::Folder;
 
 /// Golly steps our saved file, and we read what it writes.
 fn golly_continues(folder: &Folder, flags: &str, algorithm: &str, extension: &str) {
@@ -14,10 +14,8 @@ fn golly_continues(folder: &Folder, flags: &str, algorithm: &str, extension: &st
 }
 
 #[test]
+#[ignore = "needs Golly"]
 fn golly_continues_our_files_to_the_same_cells() {
-    if !have(&["bgolly"]) {
-        return;
-    }
     let folder = Folder::new();
     folder.write("any.rhai", "#{ max_state: 255, conditions: [|n, s| s] }");
     for (flags, algorithm) in [
@@ -47,10 +45,8 @@ fn golly_continues_our_files_to_the_same_cells() {
 }
 
 #[test]
+#[ignore = "needs Golly"]
 fn golly_runs_our_rules_of_places_to_the_same_cells() {
-    if !have(&["bgolly"]) {
-        return;
-    }
     let folder = Folder::new();
     for (name, generations) in [("langtons-ant", 12_000), ("langtons-loops", 700)] {
         folder.ok(&format!("run -r {name} --edges infinite -o start.rle -o {name}.rule"));
@@ -62,10 +58,8 @@ fn golly_runs_our_rules_of_places_to_the_same_cells() {
 }
 
 #[test]
+#[ignore = "needs GDAL"]
 fn gdal_finds_our_output_where_the_cropped_input_lies() {
-    if !have(&["gdalinfo", "gdal_translate"]) {
-        return;
-    }
     let folder = Folder::new();
     folder.write("earth.tif", include_bytes!("../../data/earth.tif"));
     folder.tool("gdal_translate", "-projwin -20 60 40 0 earth.tif cropped.tif");
@@ -82,10 +76,8 @@ fn gdal_finds_our_output_where_the_cropped_input_lies() {
 }
 
 #[test]
+#[ignore = "needs GDAL"]
 fn every_way_that_gdal_writes_a_map_reads_alike() {
-    if !have(&["gdal_translate"]) {
-        return;
-    }
     let folder = Folder::new();
     folder.write("earth.tif", include_bytes!("../../data/earth.tif"));
     folder.write(

@@ -1,6 +1,6 @@
 //! Frame sizes, smooth fields and videos.
 
-use crate::support::{Folder, PROGRAM, assert_has, have, text};
+use crate::support::{Folder, PROGRAM, assert_has, text};
 
 /// Black at 0 and white at 1.
 const SLOPE: &str = r#"#{
@@ -54,10 +54,8 @@ fn a_frame_has_the_chosen_size_with_the_cells_in_its_middle() {
 }
 
 #[test]
+#[ignore = "needs ffmpeg"]
 fn ffmpeg_reads_each_frame_of_a_video_back_in_its_colours() {
-    if !have(&["ffmpeg", "ffprobe"]) {
-        return;
-    }
     let folder = Folder::new();
     folder.write("runner.rhai", RUNNER);
     // 99 by 33 pixels, which a video cannot have.

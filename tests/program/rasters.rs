@@ -1,10 +1,9 @@
 //! Rasters that GDAL has written must have the values, and lie in the place, that GDAL finds.
 
-use crate::support::{Dice, Folder, assert_has, have};
+use crate::support::{Dice, Folder, assert_has};
 use serde_json::Value;
 
 const LAYER: &str = "#{ conditions: [|n, s| s], layers: #{ v: #{} }, show: \"v\" }";
-const GDAL: [&str; 3] = ["gdal_translate", "gdalinfo", "gdalsrsinfo"];
 
 /// An ESRI grid of whole numbers up to `highest`, with some long runs.
 fn grid(dice: &mut Dice, highest: usize) -> String {
@@ -86,9 +85,6 @@ fn info(folder: &Folder, name: &str) -> Value {
 }
 
 fn compare_random_rasters(seeds: std::ops::Range<u64>) {
-    if !have(&GDAL) {
-        return;
-    }
     for seed in seeds {
         let folder = Folder::new();
         let mut dice = Dice::new(seed);
@@ -99,20 +95,20 @@ fn compare_random_rasters(seeds: std::ops::Range<u64>) {
 }
 
 #[test]
+#[ignore = "needs GDAL"]
 fn a_hundred_random_rasters_have_gdals_values() {
     compare_random_rasters(0..100);
 }
 
 #[test]
+#[ignore = "needs GDAL"]
 fn a_hundred_more_have_too() {
     compare_random_rasters(100..200);
 }
 
 #[test]
+#[ignore = "needs GDAL"]
 fn alpha_bands_pngs_and_grids_have_gdals_values() {
-    if !have(&GDAL) {
-        return;
-    }
     for (options, name) in [
         ("-ot Byte -b 1 -b 1 -co ALPHA=YES", "r.tif"),
         ("-ot UInt16 -b 1 -b 1 -b 1 -b 1 -scale_4 0 1 0 9000 -co PHOTOMETRIC=RGB -co ALPHA=YES", "r.tif"),
@@ -127,10 +123,8 @@ fn alpha_bands_pngs_and_grids_have_gdals_values() {
 }
 
 #[test]
+#[ignore = "needs GDAL"]
 fn world_files_and_projections_reach_the_output() {
-    if !have(&GDAL) {
-        return;
-    }
     for (options, name) in
         [("", "r.asc"), ("-co WORLDFILE=YES", "r.png"), ("-co PROFILE=BASELINE -co TFW=YES", "r.tif")]
     {
@@ -163,10 +157,8 @@ fn crops_and_places_go_around_the_earth() {
 }
 
 #[test]
+#[ignore = "needs GDAL"]
 fn rasters_in_two_coordinate_systems_are_refused() {
-    if !have(&GDAL) {
-        return;
-    }
     let folder = Folder::new();
     folder.write("in.asc", "ncols 2\nnrows 2\nxllcorner 500000\nyllcorner 4000000\ncellsize 10\n1 2\n3 0\n");
     for zone in [10, 11] {
@@ -211,10 +203,8 @@ fn bare_tiff(more: &[Tag]) -> Vec<u8> {
 }
 
 #[test]
+#[ignore = "needs GDAL"]
 fn tiffs_that_bend_the_standard_read_as_in_gdal() {
-    if !have(&GDAL) {
-        return;
-    }
     let folder = Folder::new();
     let tie = floats(33922, &[0.0, 0.0, 0.0, 5e5, 4e6, 0.0]);
     let metadata = b"<GDALMetadata><Item name=\"BY\">Andr\xe9</Item>\
@@ -238,10 +228,8 @@ fn tiffs_that_bend_the_standard_read_as_in_gdal() {
 }
 
 #[test]
+#[ignore = "needs GDAL"]
 fn a_last_band_hides_values_only_where_gdal_takes_it_for_alpha() {
-    if !have(&GDAL) {
-        return;
-    }
     let folder = Folder::new();
     folder.write("in.asc", "ncols 3\nnrows 1\nxllcorner 10\nyllcorner 20\ncellsize 1\n0 7 9\n");
     for options in ["", "-co PROFILE=GeoTIFF", "-colorinterp_4 alpha", "-colorinterp_4 alpha -a_nodata 7"] {
@@ -253,10 +241,8 @@ fn a_last_band_hides_values_only_where_gdal_takes_it_for_alpha() {
 }
 
 #[test]
+#[ignore = "needs GDAL"]
 fn each_band_has_gdals_values() {
-    if !have(&GDAL) {
-        return;
-    }
     let folder = Folder::new();
     folder.write("in.asc", grid(&mut Dice::new(3), 9));
     let bands = "-ot Byte -b 1 -b 1 -b 1 -b 1 -scale_2 0 1 0 2 -scale_3 0 1 3 4 -scale_4 0 1 0 20";

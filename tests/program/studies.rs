@@ -1,6 +1,6 @@
 //! The rows and the maps of a sweep are labelled with what made them, and with nothing else.
 
-use crate::support::{Folder, assert_has, have};
+use crate::support::{Folder, assert_has};
 
 const FOREST: &str = r#"const DENSITY = param("density", 0.5, 0.0, 1.0);
 const ODDS = param("odds", 0.5, 0.0, 1.0);
@@ -56,10 +56,8 @@ fn a_varied_name_in_a_maps_name_parts_the_runs() {
 }
 
 #[test]
+#[ignore = "needs GDAL and sha256sum"]
 fn rows_and_maps_have_the_checksums_of_their_inputs() {
-    if !have(&["sha256sum", "gdalinfo"]) {
-        return;
-    }
     let folder = forest();
     folder.write("start.csv", "0,1\n1,1\n");
     let rows = folder.ok("sweep start.csv -r r.rhai -n 4 --seeds 3..5 --vary odds=0.1,0.2 --probability 1={odds}.tif");

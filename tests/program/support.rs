@@ -2,7 +2,6 @@
 
 use cellweave_engine::{Random, Stream};
 use serde_json::Value;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::time::{Duration, Instant};
@@ -11,22 +10,6 @@ pub const PROGRAM: &str = env!("CARGO_BIN_EXE_cellweave");
 
 pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
-}
-
-/// Whether these programs are installed. A test that lacks one says so and is skipped, but fails in CI.
-pub fn have(programs: &[&str]) -> bool {
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let found = |program: &&&str| std::env::split_paths(&path).any(|folder| folder.join(program).is_file());
-    let Some(missing) = programs.iter().find(|program| !found(program)) else { return true };
-    skip(missing);
-    false
-}
-
-pub fn skip(missing: &str) {
-    assert!(std::env::var_os("CI").is_none(), "{missing} must be installed in CI");
-    // Not `eprintln!`, which the harness hides for a test that passes.
-    writeln!(std::io::stderr(), "SKIPPED {}: {missing} is not installed", std::thread::current().name().unwrap_or(""))
-        .ok();
 }
 
 /// Waits for something to come about. The limit only keeps a broken test from hanging.
@@ -110,7 +93,7 @@ impl Folder {
     /// The standard output of another program, which must succeed.
     #[track_caller]
     pub fn tool(&self, program: &str, words: &str) -> String {
-        let output = self.command(program, words).output().unwrap();
+        let output = self.command(program, words).output().unwrap_or_else(|error| panic!("{program}: {error}"));
         assert!(output.status.success(), "{program} {words}\n{}", text(&output.stderr));
         text(&output.stdout)
     }

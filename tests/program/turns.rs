@@ -1,6 +1,6 @@
 //! Turns, measures and series where they meet saving, sweeps and periods; and turns against exact results.
 
-use crate::support::{Folder, assert_has, have};
+use crate::support::{Folder, assert_has};
 
 const HERD: &str = r#"#{
     max_state: 2,
@@ -126,10 +126,8 @@ fn a_series_without_frames_is_refused_at_its_line_but_can_be_checked() {
 }
 
 #[test]
+#[ignore = "needs GDAL"]
 fn a_series_takes_the_bands_that_gdal_has_stacked() {
-    if !have(&["gdalbuildvrt", "gdal_translate"]) {
-        return;
-    }
     let folder = Folder::new();
     let bands = ["1 2 3\n4 5 6", "10 20 30\n40 -9 60", "100 200 300\n400 500 600"];
     for (number, rows) in bands.iter().enumerate() {

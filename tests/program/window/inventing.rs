@@ -1,7 +1,7 @@
 //! Writing a rule, taking a variant, and learning what lives in it.
 
 use super::{CONFIG, Desk, FADING, SCREEN};
-use crate::support::{assert_has, have, text, wait_for};
+use crate::support::{assert_has, text, wait_for};
 
 const ACCENT: [u8; 3] = [0xff, 0xc8, 0x57];
 const ALARM: [u8; 3] = [0xff, 0x8a, 0x80];
@@ -32,8 +32,9 @@ impl Desk {
 }
 
 #[test]
+#[ignore = "needs Xvfb"]
 fn a_rule_is_typed_broken_mended_and_saved() {
-    let Some(mut desk) = Desk::new(FADING) else { return };
+    let mut desk = Desk::new(FADING);
     desk.open("1");
     desk.drag(1, (0, 1), (1, 1));
     let shifting = "#{ name: \"East\", max_state: 3, conditions: [|n, s| at(-1, 0)] }";
@@ -59,8 +60,9 @@ fn a_rule_is_typed_broken_mended_and_saved() {
 }
 
 #[test]
+#[ignore = "needs Xvfb"]
 fn a_variant_is_clicked_and_undone() {
-    let Some(mut desk) = Desk::new(FADING) else { return };
+    let mut desk = Desk::new(FADING);
     desk.open_with("-r B3/S23 -o out.rle", "1");
     desk.keys("Tab shift+m");
     // The top left of the grid has an outline under the pointer once its variant has come.
@@ -75,8 +77,9 @@ fn a_variant_is_clicked_and_undone() {
 }
 
 #[test]
+#[ignore = "needs Xvfb and Golly"]
 fn a_glider_is_identified_and_shared() {
-    let Some(mut desk) = Desk::new(FADING) else { return };
+    let mut desk = Desk::new(FADING);
     desk.folder.write("config.toml", CONFIG.replace("440", "600"));
     desk.open_with("-r life --place glider@4,3", "1");
     desk.keys("7 shift+i");
@@ -94,7 +97,5 @@ fn a_glider_is_identified_and_shared() {
     wait_for("the clipboard", || (clipboard() == rle).then_some(()));
     let decoder = gif::Decoder::new(std::fs::File::open(gif).unwrap()).unwrap();
     assert_eq!(decoder.into_iter().count(), 4);
-    if have(&["bgolly"]) {
-        assert_has(&desk.folder.tool("bgolly", "-m 8 life-spaceship-p4-1.rle"), &["8: 5"]);
-    }
+    assert_has(&desk.folder.tool("bgolly", "-m 8 life-spaceship-p4-1.rle"), &["8: 5"]);
 }

@@ -3,7 +3,7 @@
 mod inventing;
 mod painting;
 
-use crate::support::{Folder, PROGRAM, have, text, wait_for};
+use crate::support::{Folder, PROGRAM, text, wait_for};
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, MutexGuard};
@@ -39,17 +39,16 @@ struct Desk {
 }
 
 impl Desk {
-    fn new(script: &str) -> Option<Self> {
+    fn new(script: &str) -> Self {
         static TURN: Mutex<()> = Mutex::new(());
-        have(&["Xvfb", "xdotool", "import", "xclip", "setxkbmap"]).then_some(())?;
         let _turn = TURN.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
         let folder = Folder::new();
         let mut server = folder
             .command("Xvfb", &format!("-displayfd 1 -noreset -nolisten tcp -screen 0 {}x{}x24", SCREEN.0, SCREEN.1));
         let mut server = Process(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
-        let number = BufReader::new(server.0.stdout.take()?).lines().next().unwrap().unwrap();
+        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         folder.write("config.toml", CONFIG).write("rule.rhai", script);
-        Some(Self {
+        Self {
             program: None,
             _server: server,
             folder,
@@ -57,7 +56,7 @@ impl Desk {
             id: String::new(),
             board: (0, 0, 0),
             _turn,
-        })
+        }
     }
 
     fn command(&self, program: &str, words: &str) -> Command {

@@ -7,10 +7,11 @@ use std::process::Stdio;
 use std::time::Duration;
 
 #[test]
+#[ignore = "needs Xvfb"]
 fn a_rule_table_is_taken_up_as_it_is_saved() {
     let table =
         |next: u8| format!("@RULE T\n@TABLE\nn_states:4\nneighborhood:oneDimensional\nsymmetries:none\n1,0,0,{next}\n");
-    let Some(mut desk) = Desk::new(FADING) else { return };
+    let mut desk = Desk::new(FADING);
     desk.folder.write("T.rule", table(2));
     desk.open_with("-r T.rule -o out.rle", "1");
     desk.drag(1, (2, 5), (2, 5));
@@ -22,10 +23,11 @@ fn a_rule_table_is_taken_up_as_it_is_saved() {
 }
 
 #[test]
+#[ignore = "needs Xvfb"]
 fn it_paints_in_a_real_layer_undoes_and_saves() {
     let script =
         "#{ conditions: [|n, s| s], layers: #{ heat: #{ range: [0.0, 2.0], colours: [[0, 0, 90], [240, 120, 0]] } } }";
-    let Some(mut desk) = Desk::new(script) else { return };
+    let mut desk = Desk::new(script);
     desk.open_with("-o out.weave", "1");
     desk.keys("j");
     let expect_heat = |rows: [[f64; 4]; 2]| {
@@ -49,8 +51,9 @@ fn it_paints_in_a_real_layer_undoes_and_saves() {
 }
 
 #[test]
+#[ignore = "needs Xvfb"]
 fn it_paints_steps_plays_and_survives_resizing() {
-    let Some(mut desk) = Desk::new(FADING) else { return };
+    let mut desk = Desk::new(FADING);
     desk.open("1");
     desk.drag(1, (1, 1), (10, 1));
     desk.keys("comma");
@@ -73,8 +76,9 @@ fn it_paints_steps_plays_and_survives_resizing() {
 }
 
 #[test]
+#[ignore = "needs Xvfb"]
 fn a_script_is_edited_broken_and_mended_during_a_recording() {
-    let Some(mut desk) = Desk::new(FADING) else { return };
+    let mut desk = Desk::new(FADING);
     desk.open("1");
     desk.drag(1, (0, 6), (1, 6));
     desk.keys("F9 space");
@@ -102,11 +106,9 @@ fn a_script_is_edited_broken_and_mended_during_a_recording() {
 }
 
 #[test]
+#[ignore = "needs Xvfb"]
 fn a_slider_takes_effect_while_it_is_dragged_and_is_written_back() {
-    let Some(mut desk) = Desk::new("const P = param(\"level\", 2, 0, 3); #{ max_state: 3, conditions: [|n, s| P] }")
-    else {
-        return;
-    };
+    let mut desk = Desk::new("const P = param(\"level\", 2, 0, 3); #{ max_state: 3, conditions: [|n, s| P] }");
     desk.folder.write("config.toml", format!("# mine\n{CONFIG}[params]\nlevel = 2 # for now\n"));
     desk.open("1");
     desk.keys("2");
@@ -124,8 +126,9 @@ fn a_slider_takes_effect_while_it_is_dragged_and_is_written_back() {
 }
 
 #[test]
+#[ignore = "needs Xvfb"]
 fn patterns_go_through_the_clipboard_at_scale_factor_2() {
-    let Some(mut desk) = Desk::new(FADING) else { return };
+    let mut desk = Desk::new(FADING);
     desk.open("2");
     assert_has(&desk.xdotool(&format!("getwindowgeometry {}", desk.id)), &["1272x880"]);
     let mut owner = Process(
@@ -148,8 +151,9 @@ fn patterns_go_through_the_clipboard_at_scale_factor_2() {
 }
 
 #[test]
+#[ignore = "needs Xvfb"]
 fn keys_go_by_the_character_on_a_german_keyboard() {
-    let Some(mut desk) = Desk::new(FADING) else { return };
+    let mut desk = Desk::new(FADING);
     desk.folder.write("config.toml", format!("{CONFIG}update_ms = 3600000"));
     desk.open("1");
     desk.keys("shift");
@@ -164,8 +168,9 @@ fn keys_go_by_the_character_on_a_german_keyboard() {
 }
 
 #[test]
+#[ignore = "needs Xvfb"]
 fn ctrl_keys_go_by_their_place_on_a_russian_keyboard() {
-    let Some(mut desk) = Desk::new(FADING) else { return };
+    let mut desk = Desk::new(FADING);
     desk.open("1");
     desk.keys("shift");
     assert!(desk.command("setxkbmap", "ru").status().unwrap().success());
@@ -176,8 +181,9 @@ fn ctrl_keys_go_by_their_place_on_a_russian_keyboard() {
 }
 
 #[test]
+#[ignore = "needs Xvfb"]
 fn a_ruleset_swapped_in_the_config_shows_its_start_and_a_deleted_config_keeps_the_drawing() {
-    let Some(mut desk) = Desk::new(FADING) else { return };
+    let mut desk = Desk::new(FADING);
     desk.open("1");
     let stripes =
         "#{ max_state: 3, brush: 1, start_rule: |x, y| if y == 1 { x % 4 } else { 0 }, conditions: [|n, s| 0] }";
@@ -192,8 +198,9 @@ fn a_ruleset_swapped_in_the_config_shows_its_start_and_a_deleted_config_keeps_th
 }
 
 #[test]
+#[ignore = "needs Xvfb"]
 fn sigterm_autosaves_the_last_stroke_and_finishes_a_recording() {
-    let Some(mut desk) = Desk::new(FADING) else { return };
+    let mut desk = Desk::new(FADING);
     desk.open("1");
     desk.keys("F9");
     desk.drag(1, (2, 1), (5, 1));
@@ -207,8 +214,9 @@ fn sigterm_autosaves_the_last_stroke_and_finishes_a_recording() {
 }
 
 #[test]
+#[ignore = "needs Xvfb"]
 fn work_is_restored_after_a_kill_and_idling_costs_nothing() {
-    let Some(mut desk) = Desk::new(FADING) else { return };
+    let mut desk = Desk::new(FADING);
     desk.open("1");
     desk.drag(1, (2, 1), (5, 1));
     wait_for("an autosave of the stroke", || {
@@ -230,8 +238,9 @@ fn work_is_restored_after_a_kill_and_idling_costs_nothing() {
 }
 
 #[test]
+#[ignore = "needs Xvfb"]
 fn alt_is_the_desktops_and_a_typed_path_is_taken_as_it_is() {
-    let Some(mut desk) = Desk::new(FADING) else { return };
+    let mut desk = Desk::new(FADING);
     // With no programs to be found, the system has no dialog.
     let mut program = desk.command(PROGRAM, "");
     desk.open_as(program.env("PATH", "").env("WINIT_X11_SCALE_FACTOR", "1"));

@@ -3,26 +3,15 @@
 use super::layers::{contents, soup};
 use super::random_script::{RandomScript, random_board_script, random_layered_script};
 use super::{compiled, rule};
-use cellweave_diagnostic::{Error, Result};
+use cellweave_diagnostic::Result;
 use cellweave_engine::{Edges, Field, Grid, Ground, Join, KernelName, Rule, Size, World, lay_soup};
 use cellweave_gpu::Gpu;
-use std::io::Write;
 use std::sync::Arc;
 
 /// Of a value's size, or of 1 where that is less. The manual promises it.
 const TOLERANCE: f64 = 1e-4;
 /// More than one workgroup each way, and no whole number of words.
 const SIZE: Size = Size::new(70, 18);
-
-/// Only CI is sure to have one.
-fn gpu() -> Option<Gpu> {
-    let skip = |error: &Error| {
-        assert!(std::env::var_os("CI").is_none(), "{error}");
-        // Not `eprintln!`, which the harness hides for a test that passes.
-        writeln!(std::io::stderr(), "SKIPPED {}: there is no GPU", std::thread::current().name().unwrap_or("")).ok();
-    };
-    Gpu::shared().inspect_err(skip).ok()
-}
 
 fn on(gpu: &Gpu, world: &World) -> Result<World> {
     let mut copy = world.clone();
@@ -86,8 +75,9 @@ fn scripts(usual: u64) -> u64 {
 }
 
 #[test]
+#[ignore = "needs a GPU"]
 fn random_scripts_step_as_the_reference_does() {
-    let Some(gpu) = gpu() else { return };
+    let gpu = Gpu::shared().unwrap();
     let agrees = |&seed: &u64| {
         let RandomScript { careless, careful } = RandomScript::new(seed);
         let mut text = if compiled(&careless).is_ok() { careless } else { careful };
@@ -102,8 +92,9 @@ fn random_scripts_step_as_the_reference_does() {
 }
 
 #[test]
+#[ignore = "needs a GPU"]
 fn random_layered_rules_step_as_the_reference_does() {
-    let Some(gpu) = gpu() else { return };
+    let gpu = Gpu::shared().unwrap();
     let agrees = |&seed: &u64| {
         // Every third of those that ask about the board steps all at once.
         let text = if seed % 2 == 0 { random_layered_script(seed) } else { random_board_script(3 * seed) };
@@ -122,8 +113,9 @@ fn soup_within(rule: Rule, size: Size, edges: Edges) -> World {
 }
 
 #[test]
+#[ignore = "needs a GPU"]
 fn every_edge_is_the_same_in_bits_and_in_bytes() {
-    let Some(gpu) = gpu() else { return };
+    let gpu = Gpu::shared().unwrap();
     let joins = [
         Join::Shifted { x: -7, y: 0 },
         Join::Shifted { x: 0, y: 3 },
@@ -147,8 +139,9 @@ fn every_edge_is_the_same_in_bits_and_in_bytes() {
 }
 
 #[test]
+#[ignore = "needs a GPU"]
 fn integers_are_the_same_wherever_they_come_from() {
-    let Some(gpu) = gpu() else { return };
+    let gpu = Gpu::shared().unwrap();
     for keys in [
         "conditions: [|n, s| n == 3 || s == 1 && n == 2]",
         "conditions: [|n, s| if chance(0.1 * n) { 1 - s } else { s }]",
@@ -169,8 +162,9 @@ fn integers_are_the_same_wherever_they_come_from() {
 }
 
 #[test]
+#[ignore = "needs a GPU"]
 fn top_chooses_the_very_cells_that_the_processor_does() {
-    let Some(gpu) = gpu() else { return };
+    let gpu = Gpu::shared().unwrap();
     for range in ["[0, 1]", "[3, 300]", "[-70000, 9]", "[0, 4000000000]", "[-1.0, 1.0]", "[0.0, 0.0001]"] {
         let text = format!(
             r#"#{{ max_state: 31, layers: #{{ a: #{{ range: {range} }}, d: #{{ range: [0, 1], derive: |n, s| top(99, "a") }} }},
@@ -184,8 +178,9 @@ fn top_chooses_the_very_cells_that_the_processor_does() {
 }
 
 #[test]
+#[ignore = "needs a GPU"]
 fn each_function_of_floats_is_within_the_tolerance() {
-    let Some(gpu) = gpu() else { return };
+    let gpu = Gpu::shared().unwrap();
     let functions = cellweave_engine::Maths::NAMED.iter().map(|(name, _)| format!("{name}(s)"));
     let others = [
         "s ** 3.0",
@@ -206,8 +201,9 @@ fn each_function_of_floats_is_within_the_tolerance() {
 }
 
 #[test]
+#[ignore = "needs a GPU"]
 fn a_missing_value_stays_missing() {
-    let Some(gpu) = gpu() else { return };
+    let gpu = Gpu::shared().unwrap();
     let text = "#{ conditions: [|n, s| layer(\"a\").is_nan()], layers: #{
         a: #{ range: [0.25, 1.0], conditions: [|n, s| s] }, b: #{ conditions: [|n, s| s + 0.0 * layer(\"a\")] },
     } }";
@@ -219,8 +215,9 @@ fn a_missing_value_stays_missing() {
 }
 
 #[test]
+#[ignore = "needs a GPU"]
 fn a_world_is_painted_copied_and_given_its_frames_between_steps() {
-    let Some(gpu) = gpu() else { return };
+    let gpu = Gpu::shared().unwrap();
     let text = "#{ max_state: 9, layers: #{ rain: #{ range: [0, 9], series: 3 } },
         conditions: [|n, s| (at(1, 1) + layer(\"rain\") + random(0, 1)) % 10] }";
     let rule = rule(text);
@@ -243,16 +240,18 @@ fn a_world_is_painted_copied_and_given_its_frames_between_steps() {
 
 /// It takes several dispatches for a generation, and several submissions for a step.
 #[test]
+#[ignore = "needs a GPU"]
 fn a_large_world_goes_in_bands() {
-    let Some(gpu) = gpu() else { return };
+    let gpu = Gpu::shared().unwrap();
     let text = "#{ max_state: 3, conditions: [|n, s| (n + at(2, 2) + random(0, 1)) % 4] }";
     let world = soup_within(rule(text), Size::new(300, 9000), Edges::Klein);
     assert!(stepped(on(&gpu, &world).unwrap(), 3) == stepped(world, 3));
 }
 
 #[test]
+#[ignore = "needs a GPU"]
 fn a_step_that_is_stopped_keeps_what_it_has_reached() {
-    let Some(gpu) = gpu() else { return };
+    let gpu = Gpu::shared().unwrap();
     let world = soup_within(rule("#{ conditions: [|n, s| n % 2] }"), SIZE, Edges::Torus);
     let mut stopped = on(&gpu, &world).unwrap();
     stopped.step_until(1000, &|generation| generation == 301).unwrap();
@@ -260,8 +259,9 @@ fn a_step_that_is_stopped_keeps_what_it_has_reached() {
 }
 
 #[test]
+#[ignore = "needs a GPU"]
 fn a_lost_device_takes_no_finished_step_with_it() {
-    let Some(gpu) = gpu().and_then(|_| Gpu::new().ok()) else { return };
+    let gpu = Gpu::new().unwrap();
     let world = soup_within(rule("#{ conditions: [|n, s| n % 2] }"), SIZE, Edges::Torus);
     let mut unlucky = on(&gpu, &world).unwrap();
     unlucky.step(7).unwrap();
@@ -275,8 +275,9 @@ fn a_lost_device_takes_no_finished_step_with_it() {
 }
 
 #[test]
+#[ignore = "needs a GPU"]
 fn what_cannot_go_is_refused_by_name() {
-    let Some(gpu) = gpu() else { return };
+    let gpu = Gpu::shared().unwrap();
     let life = "conditions: [|n, s| n == 3]";
     for (keys, size, edges, cause) in [
         (life, SIZE, Edges::Infinite, "infinite"),
@@ -292,8 +293,9 @@ fn what_cannot_go_is_refused_by_name() {
 }
 
 #[test]
+#[ignore = "needs a GPU"]
 fn a_rule_that_reads_the_generation_stops_where_that_needs_64_bits() {
-    let Some(gpu) = gpu() else { return };
+    let gpu = Gpu::shared().unwrap();
     let mut world = soup_within(rule("#{ conditions: [|n, s| (n + generation()) % 3 == 0] }"), SIZE, Edges::Torus);
     world.resume(0, (1 << 30) - 3);
     let mut limited = on(&gpu, &world).unwrap();
