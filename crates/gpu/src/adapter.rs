@@ -59,7 +59,7 @@ impl Gpu {
         done?
     }
 
-    fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         self.failure.get().map_or(Ok(()), |cause| Err(self.fail(cause)))
     }
 

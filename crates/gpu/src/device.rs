@@ -18,6 +18,10 @@ impl Device for Gpu {
         self.is_software()
     }
 
+    fn has_failed(&self) -> bool {
+        self.check().is_err()
+    }
+
     fn compile(&self, world: &World) -> Result<Arc<dyn DeviceProgram>> {
         Ok(Arc::new(self.attempt(|| Program::new(self, world))?))
     }

@@ -14,6 +14,7 @@ pub trait Device: Send + Sync {
     fn name(&self) -> &str;
     /// Whether it is only an imitation, which runs on the processor.
     fn is_software(&self) -> bool;
+    fn has_failed(&self) -> bool;
     /// For this world's rule, size, edges and ground; or why it cannot step that.
     fn compile(&self, world: &World) -> Result<Arc<dyn DeviceProgram>>;
 }
@@ -42,6 +43,13 @@ pub trait Resident: Send {
 pub(super) struct Offload {
     device: Arc<dyn Device>,
     program: Arc<dyn DeviceProgram>,
+}
+
+impl Offload {
+    /// A copy that is made after a failure, such as a keyframe that is replayed, steps on the processor.
+    pub(super) fn for_a_copy(&self) -> Option<Self> {
+        (!self.device.has_failed()).then(|| self.clone())
+    }
 }
 
 /// The present generation, while that is on a device.

@@ -71,7 +71,7 @@ impl World {
         let Self { by_reference, generation, seed, .. } = *self;
         Self {
             by_reference,
-            offload: self.offload.clone(),
+            offload: self.offload.as_ref().and_then(Offload::for_a_copy),
             generation,
             seed,
             ..Self::new(self.rule.clone(), self.kernel.clone(), held)

@@ -3,6 +3,7 @@
 mod drafts;
 mod exploring;
 mod host;
+mod offloading;
 mod reloading;
 mod saving;
 mod sharing;
