@@ -53,7 +53,6 @@ fn a_mistake_is_shown_at_its_line() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
 fn a_strangers_script_can_do_no_harm() {
     // On a slow machine, a script that eats memory may pass the time limit first.
     let harms = [

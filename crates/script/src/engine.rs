@@ -46,10 +46,6 @@ fn confine(engine: &mut Engine, context: &Rc<Context>) {
     }
     // Rhai's defaults differ between debug and release builds.
     engine.set_max_expr_depths(600, 600).set_max_call_levels(100);
-    // These make large arrays slow, so they stand in only where the system does not cap the child's memory.
-    if !cfg!(target_os = "linux") {
-        engine.set_max_string_size(1 << 24).set_max_array_size(1 << 22).set_max_map_size(1 << 16);
-    }
     // Counted here, because Rhai's own count starts afresh in the callbacks of `map` and the like.
     engine.on_progress(with!(context, move |_| context.burn_fuel()));
     engine.on_print(with!(context, move |line: &str| context.print(line)));

@@ -1,5 +1,6 @@
 //! The child process: it does one task, within a cap on its memory.
 
+use super::allocator::cap_memory;
 use super::protocol::{self, GREETING};
 use crate::apart::message::{Message, Sighting, TICK, out_of_memory};
 use crate::script::{PRINTER, Script};
@@ -18,6 +19,9 @@ const MAP_CELL_BYTES: u64 = 20;
 const MAX_THREADS: usize = 8;
 
 pub fn serve() -> io::Result<()> {
+    // It dies of running out of memory, and that must leave no core file.
+    #[cfg(unix)]
+    rlimit::Resource::CORE.set(0, 0)?;
     io::stdout().write_all(GREETING)?;
     PRINTER.get_or_init(|| |line| _ = send(&Message::Print(line)));
     let (script, task): (Script, Task) = protocol::receive(&mut io::stdin().lock())?;
@@ -70,14 +74,3 @@ fn report(progress: &Progress, threads: u32) {
         }
     }
 }
-
-#[cfg(unix)]
-fn cap_memory(bytes: u64) {
-    for (resource, cap) in [(rlimit::Resource::DATA, bytes), (rlimit::Resource::CORE, 0)] {
-        // It fails only where a lower cap is in force already.
-        resource.set(cap, cap).ok();
-    }
-}
-
-#[cfg(not(unix))]
-fn cap_memory(_: u64) {}

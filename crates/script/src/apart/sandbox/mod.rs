@@ -3,6 +3,7 @@
 //! Rhai's own limits leave holes: native functions that never return, and values that exhaust memory or the stack
 //! within few operations. So the program starts itself again, and the child may die of whatever the script does.
 
+mod allocator;
 mod child;
 mod protocol;
 
