@@ -137,3 +137,32 @@ for attempt in [world.step, world.copy, lambda: world.cells]:
 """
     child = subprocess.run([sys.executable, "-c", code], check=True, capture_output=True, text=True)
     assert child.stdout == "True\n" * 3
+
+
+HUNGRY = """
+import cellweave
+assert cellweave.World("life", size=(8, 8), place="glider@1,1").step(4).population == 5
+open("hungry.rhai", "w").write('let text = "x"; loop { text += text }')
+try:
+    cellweave.World("hungry.rhai")
+except cellweave.Error as error:
+    print("memory limit" in str(error))
+"""
+
+
+def test_scripts_are_capped_inside_a_program_that_is_no_python():
+    Path("qgis").touch()
+    code = f"import sys; sys.executable = {str(Path('qgis').resolve())!r}\n{HUNGRY}"
+    assert subprocess.run([sys.executable, "-c", code], check=True, capture_output=True, text=True).stdout == "True\n"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="it stands a shell script in for Python")
+def test_scripts_are_capped_under_a_python_that_needs_its_home():
+    stand_in = Path("bin", "python{}.{}".format(*sys.version_info))
+    stand_in.parent.mkdir()
+    stand_in.write_text(f'''#!/bin/sh
+"{sys.executable}" "$1" -c 'import sys; sys.exit(sys.flags.ignore_environment)' && exec "{sys.executable}" "$@"
+''')
+    stand_in.chmod(0o755)
+    code = f"import sys; sys.base_exec_prefix = {os.getcwd()!r}\n{HUNGRY}"
+    assert subprocess.run([sys.executable, "-c", code], check=True, capture_output=True, text=True).stdout == "True\n"

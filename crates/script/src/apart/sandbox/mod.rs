@@ -25,6 +25,10 @@ use std::time::Duration;
 /// Set in the child's environment.
 const CHILD: &str = "CELLWEAVE_SCRIPT_CHILD";
 
+/// The child then has a console of its own, which is never shown.
+#[cfg(windows)]
+const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+
 /// A child that says nothing for so long is not running at all.
 const SILENCE: Duration = Duration::from_secs(300);
 
@@ -66,6 +70,8 @@ impl Process {
         // Ctrl+C is for the parent to handle.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        #[cfg(windows)]
+        std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
         command.spawn().map(Self)
     }
 }
