@@ -14,6 +14,7 @@ const MAX_PIXELS: u32 = 1 << 24;
 pub struct Screen {
     pixels: Pixels<'static>,
     renderer: Renderer,
+    window: Arc<Window>,
     size: (u32, u32),
     /// Pixels of the window for each of the buffer, which is more than 1 only on a huge screen.
     pub coarseness: u32,
@@ -21,13 +22,13 @@ pub struct Screen {
 
 impl Screen {
     pub fn new(window: Arc<Window>) -> Result<Self> {
-        let pixels = PixelsBuilder::new(1, 1, SurfaceTexture::new(1, 1, window)).build();
+        let pixels = PixelsBuilder::new(1, 1, SurfaceTexture::new(1, 1, window.clone())).build();
         let pixels = pixels.map_err(no_graphics)?;
         // A surface that changes while it is drawn fails for one frame, and wgpu's own handler would panic.
         pixels.device().on_uncaptured_error(Arc::new(|error| eprintln!("warning: a frame was lost: {error}")));
         let options = RendererOptions { dithering: false, ..RendererOptions::default() };
         let renderer = Renderer::new(pixels.device(), pixels.render_texture_format(), options);
-        Ok(Self { pixels, renderer, size: (1, 1), coarseness: 1 })
+        Ok(Self { pixels, renderer, window, size: (1, 1), coarseness: 1 })
     }
 
     pub fn resize(&mut self, width: u32, height: u32) -> Result<()> {
@@ -80,6 +81,8 @@ impl Screen {
             let colour = wgpu::RenderPassColorAttachment { view: target, resolve_target: None, depth_slice: None, ops };
             let pass = wgpu::RenderPassDescriptor { color_attachments: &[Some(colour)], ..Default::default() };
             renderer.render(&mut encoder.begin_render_pass(&pass).forget_lifetime(), shapes, &screen);
+            // Wayland then sends no redraws while the window is hidden, where presenting would block.
+            self.window.pre_present_notify();
             Ok(())
         });
         textures.free.iter().for_each(|id| renderer.free_texture(id));
