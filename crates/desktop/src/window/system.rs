@@ -10,9 +10,13 @@ pub fn no_display() -> Error {
 }
 
 pub fn no_graphics(cause: impl std::fmt::Display) -> Error {
-    Error::new(format!("there is no graphics adapter that can draw the window ({cause})")).cure(format!(
-        "install a Vulkan or OpenGL driver (on Debian: apt install libvulkan1 mesa-vulkan-drivers); {WITHOUT}"
-    ))
+    let cure = if cfg!(target_os = "linux") {
+        "install a Vulkan or OpenGL driver (on Debian: apt install libvulkan1 mesa-vulkan-drivers)"
+    } else {
+        "update the graphics driver"
+    };
+    Error::new(format!("there is no graphics adapter that can draw the window ({cause})"))
+        .cure(format!("{cure}; {WITHOUT}"))
 }
 
 /// winit panics over some missing libraries and hides the names of others, so they are tried here first.
