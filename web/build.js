@@ -19,10 +19,13 @@ const bundle = await build({
   target: "es2022",
 });
 
+const shell = bundle.outputFiles.map(({ text }) => text).join("");
+const icon = `data:image/svg+xml;base64,${await readFile("../packaging/cellweave.svg", "base64")}`;
+
 /** @type {Record<string, string>} */
-const values = { file, bytes: String(zipped.length), shell: bundle.outputFiles.map(({ text }) => text).join("") };
+const values = { file, bytes: String(zipped.length), shell, icon };
 const template = await readFile("index.html", "utf8");
-const page = template.replace(/\{(file|bytes|shell)\}/g, (_, /** @type {string} */ name) => values[name] ?? "");
+const page = template.replace(/\{(file|bytes|shell|icon)\}/g, (_, /** @type {string} */ name) => values[name] ?? "");
 
 await rm(site, { recursive: true, force: true });
 await mkdir(site);

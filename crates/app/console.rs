@@ -10,13 +10,15 @@ use indicatif::{ProgressBar, ProgressStyle};
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 static READER_GONE: AtomicBool = AtomicBool::new(false);
 static HAS_FAILED: AtomicBool = AtomicBool::new(false);
+/// What shows errors too, where there is no terminal to read them in.
+pub static ALERT: OnceLock<fn(&str)> = OnceLock::new();
 
 /// Standard output. Once its reader has gone, as `head` does, the rest is dropped.
 pub struct Out;
@@ -94,7 +96,9 @@ pub fn warn_of_traps(ruleset: &LoadedRuleset) {
 /// Shows an error. The program may go on, but it will end with status 1.
 pub fn report(error: Error) {
     HAS_FAILED.store(true, Relaxed);
-    tell("error", AnsiColor::Red, &error.render(wording, Error::FULL_WIDTH));
+    let message = error.render(wording, Error::FULL_WIDTH);
+    tell("error", AnsiColor::Red, &message);
+    ALERT.get().inspect(|alert| alert(&message));
 }
 
 pub fn exit_code() -> ExitCode {

@@ -26,6 +26,9 @@ pub fn run(Arguments { output, kernel, world }: Arguments, assets: Arc<Assets>) 
     use cellweave_storage::Storage;
     use cellweave_studio::Opening;
 
+    if cellweave_desktop::leave_own_console() {
+        console::ALERT.get_or_init(|| cellweave_desktop::alert);
+    }
     let flags = kernel.with(world)?;
     let workspace = console::workspace(assets, &flags)?;
     let mut notes = Vec::new();

@@ -1,6 +1,7 @@
 //! The window: it turns input into requests, sends each to whoever carries it out, and shows the frames that come back.
 
 mod file_dialog;
+mod identity;
 mod input;
 mod keyboard;
 mod screen;

@@ -1,6 +1,7 @@
 //! The event loop: input goes to the studio, and frames to the screen.
 
 use super::file_dialog::{Answer, FileDialog};
+use super::identity;
 use super::input::{self, Input};
 use super::screen::Screen;
 use super::system;
@@ -55,7 +56,7 @@ impl OpenWindow {
             let most = monitor.size().to_logical::<f64>(monitor.scale_factor());
             size = LogicalSize::new(size.width.min(most.width), size.height.min(most.height));
         }
-        let window = events.create_window(Window::default_attributes().with_title("cellweave").with_inner_size(size));
+        let window = events.create_window(identity::attributes().with_inner_size(size));
         let window = Arc::new(window.map_err(|_| system::no_display())?);
         let scale = Some(window.scale_factor() as f32);
         let egui = egui_winit::State::new(context, egui::ViewportId::ROOT, &window, scale, None, Some(2048));
