@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { launch, serve } from "./browser.js";
 
-const PROGRAM = fileURLToPath(new URL("../target/release/cellweave", import.meta.url));
+const PROJECT = fileURLToPath(new URL("..", import.meta.url));
 const SIDE = 1024;
 const ROUNDS = 10;
 /** Each with its start, and the generations of a round, which are those of its loop. */
@@ -15,7 +15,8 @@ const RACES = [
   { ruleset: "gray-scott", start: "", generations: 100 },
 ];
 
-const lines = execFileSync(PROGRAM, ["bench", "narrow"], { encoding: "utf8" }).split("\n");
+const loops = ["run", "--release", "-p", "cellweave-races", "narrow"];
+const lines = execFileSync("cargo", loops, { cwd: PROJECT, encoding: "utf8" }).split("\n");
 const site = await serve();
 const browser = await launch();
 let product = 1;

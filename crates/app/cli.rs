@@ -61,8 +61,8 @@ enum Subcommand {
   cellweave search -r life --soups 3000
   cellweave search -r rulesets/mine.rhai --soups 1e5 --part 1/4 --json")]
     Search(search::Arguments),
-    /// Measure this machine, against Golly's bgolly where that is installed
-    #[command(after_help = "Examples:\n  cellweave bench\n  cellweave bench scaling plane")]
+    /// Measure how fast this machine steps
+    #[command(after_help = "Examples:\n  cellweave bench\n  cellweave bench library")]
     Bench(bench::Arguments),
     /// Print a script that makes a shell complete cellweave's flags
     #[command(after_help = "Example:\n  cellweave completions bash > cellweave.bash")]

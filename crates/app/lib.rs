@@ -38,6 +38,8 @@ mod sweep;
 mod table;
 mod window;
 
+#[doc(hidden)]
+pub use bench::stopwatch;
 pub use cellweave_core::{Block, Cell, Layer, Neighbourhood, Params, Ruleset, Site};
 pub use cellweave_organisms::{Line, Memory, Move, Policy, Senses};
 

@@ -1,9 +1,8 @@
 //! Rules that Golly does not have, against what one would write in Rust without tables or vectors: a loop that calls
 //! the rule's logic, inlined, for each cell.
 
-use super::harness::{Bench, measure, timed};
-use super::rules::row;
-use crate::console::print;
+use crate::harness::{Bench, measure, print, timed};
+use crate::rules::row;
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{Edges, Grid, Random, Stream, World};
 

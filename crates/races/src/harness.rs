@@ -1,23 +1,19 @@
-//! What all the groups share: worlds to measure, and how a time is taken.
+//! What all the groups share: worlds to measure, and a way to print.
 
-use super::golly::{Golly, Lap, watch};
-use crate::console::{self, print};
+use crate::golly::{Golly, Lap, watch};
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{Edges, ParamValues, Progress, Size, World, lay_soup};
 use cellweave_exchange::Output;
 use cellweave_picture::Style;
-use cellweave_recipe::{Assets, Config, Environment, Flags, Library, Workspace};
+use cellweave_recipe::{Config, Environment, Flags, Library, Workspace};
 use cellweave_scene::{LoadedRuleset, Scene, Setup, Source, WorldInputs};
 use cellweave_storage::Storage;
+use std::io::{Write, stdout};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
-use std::time::Instant;
 
-/// Short runs are repeated until they add up to this many seconds.
-const LEAST: f64 = 0.5;
-/// Each figure is the best of up to this many such measurements, since other programs can only make one worse.
-const TRIES: usize = 5;
+pub use cellweave::stopwatch::{measure, rate, stepping, timed};
 
 pub struct Bench {
     /// Without the user's own scripts, which could stand in for the built-in ones.
@@ -35,14 +31,14 @@ pub struct Times {
 }
 
 impl Bench {
-    pub fn new(assets: Arc<Assets>) -> Result<Self> {
+    pub fn new() -> Result<Self> {
         Ok(Self {
             library: Library {
-                environment: Environment::native(assets),
+                environment: Environment::native(cellweave_assets::built_in().into()),
                 folders: Vec::new(),
                 rule_folders: Vec::new(),
             },
-            one_thread: console::pool(1)?,
+            one_thread: pool_of_one()?,
             threads: rayon::current_num_threads(),
             golly: Golly::find(),
             folder: tempfile::tempdir()?,
@@ -112,43 +108,12 @@ impl Bench {
     }
 }
 
-/// The seconds that one run takes, from a function that does one and says how long its timed part was.
-pub fn measure(mut once: impl FnMut() -> Result<f64>) -> Result<f64> {
-    let mut best = f64::INFINITY;
-    let mut spent = 0.0;
-    for _ in 0..TRIES {
-        let mut total = 0.0;
-        let mut runs = 0.0;
-        while total < LEAST && runs < 1e4 {
-            total += once()?;
-            runs += 1.0;
-        }
-        best = best.min(total / runs);
-        spent += total;
-        if spent > 10.0 * LEAST {
-            break;
-        }
-    }
-    Ok(best)
+pub fn pool_of_one() -> Result<rayon::ThreadPool> {
+    rayon::ThreadPoolBuilder::new().num_threads(1).stack_size(16 << 20).build().map_err(Error::internal)
 }
 
-/// Dropping the result is not timed.
-pub fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<f64> {
-    let started = Instant::now();
-    let _result = std::hint::black_box(work()?);
-    Ok(started.elapsed().as_secs_f64())
-}
-
-pub fn stepping(world: &World, generations: u64) -> Result<f64> {
-    measure(|| {
-        let mut world = world.clone();
-        timed(|| world.step(generations))
-    })
-}
-
-/// In 10^9 cells a second.
-pub fn rate(side: usize, generations: u64, seconds: f64) -> f64 {
-    (side * side) as f64 * generations as f64 / seconds / 1e9
+pub fn print(line: impl std::fmt::Display) -> Result<()> {
+    Ok(writeln!(stdout(), "{line}")?)
 }
 
 pub fn ms(seconds: f64) -> String {

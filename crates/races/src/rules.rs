@@ -1,7 +1,6 @@
 //! Soups on a torus, against Golly on its plane.
 
-use super::harness::{Bench, Times, measure, rate};
-use crate::console::print;
+use crate::harness::{Bench, Times, measure, print, rate};
 use cellweave_diagnostic::Result;
 use cellweave_engine::{Edges, World};
 

@@ -1,7 +1,6 @@
 //! Do organisms get better? The shipped example evolves, and its genomes are then tried on fresh worlds.
 
-use super::harness::{Bench, figure};
-use crate::console::print;
+use crate::harness::{Bench, figure, print};
 use cellweave_diagnostic::Result;
 use cellweave_engine::{Random, Stream};
 use cellweave_organisms::{Colony, Forager, Genome, Learner, NamedPolicy, Settings};

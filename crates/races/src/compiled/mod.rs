@@ -7,9 +7,8 @@ mod bits;
 mod bytes;
 mod floats;
 
-use super::harness::{Bench, Times, rate, timed};
 use super::rules::print_row;
-use crate::console::print;
+use crate::harness::{Bench, Times, print, rate, timed};
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{Edges, World};
 use fearless_simd::Level;

@@ -1,6 +1,6 @@
 //! Loading scripts, files and maps.
 
-use super::harness::{Bench, figure, measure, ms, rate, stepping, timed};
+use crate::harness::{Bench, figure, measure, ms, rate, stepping, timed};
 use cellweave_diagnostic::Result;
 use cellweave_engine::{Edges, Map, ParamValues, Progress, Size};
 use cellweave_exchange::{rule_name, write_rle};

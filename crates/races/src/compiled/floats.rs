@@ -1,7 +1,7 @@
 //! A loop for Gray-Scott, which steps both chemicals in one pass and keeps neither within a range.
 
 use super::{Aligned, Loop, SIDE};
-use crate::bench::harness::Bench;
+use crate::harness::Bench;
 use cellweave_diagnostic::Result;
 use cellweave_engine::{Edges, Random, Stream, World};
 use fearless_simd::{Level, dispatch};

@@ -1,9 +1,8 @@
 //! The infinite plane, where both programs step the same world, so their populations must agree.
 
-use super::golly::Lap;
-use super::harness::{Bench, measure};
-use crate::console::{self, print};
-use cellweave_diagnostic::{Error, Note, Result};
+use crate::golly::Lap;
+use crate::harness::{Bench, measure, print};
+use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::Edges;
 use cellweave_scene::patterns;
 use std::path::Path;
@@ -47,7 +46,7 @@ pub fn run(bench: &Bench, golly_patterns: &Path) -> Result<()> {
             let name = path.split(['/', '.']).nth(1).unwrap_or(path);
             race(bench, &format!("{name}, 2^{power}"), &file, 1 << power, &[engine])?;
         } else {
-            console::note(Note::new(format!("{} is missing; --golly-patterns says where to look", file.display())));
+            print(format!("{} is missing; --golly-patterns says where to look", file.display()))?;
         }
     }
     Ok(())

@@ -1,7 +1,6 @@
 //! Cells that take turns, against a loop for each rule; and what it costs to ask about the whole board.
 
-use super::harness::{Bench, timed};
-use crate::console::print;
+use crate::harness::{Bench, print, timed};
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{Edges, Random, Stream, World};
 

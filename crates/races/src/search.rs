@@ -1,6 +1,6 @@
 //! How many soups a search takes apart in a second.
 
-use super::harness::{Bench, figure, timed};
+use crate::harness::{Bench, figure, timed};
 use cellweave_census::{Search, Soups};
 use cellweave_diagnostic::Result;
 use cellweave_engine::Progress;

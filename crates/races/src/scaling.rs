@@ -1,6 +1,6 @@
 //! How speed and memory change with threads, size and emptiness.
 
-use super::harness::{Bench, Times, figure, measure, rate, stepping, timed};
+use crate::harness::{Bench, Times, figure, measure, rate, stepping, timed};
 use cellweave_diagnostic::Result;
 use cellweave_engine::Edges::Torus;
 use cellweave_engine::World;
@@ -19,7 +19,7 @@ fn warm(world: &World, generations: u64) -> Result<f64> {
 pub fn run(bench: &Bench) -> Result<()> {
     // Cores that share one processor, or a host with other guests, give less than their number.
     let world = bench.soup("B34/S34", 1024, Torus, 0.35)?.world;
-    let pools = (0..bench.threads).map(|_| crate::console::pool(1)).collect::<Result<Vec<_>>>()?;
+    let pools = (0..bench.threads).map(|_| crate::harness::pool_of_one()).collect::<Result<Vec<_>>>()?;
     let side_by_side = |pools: &[rayon::ThreadPool]| {
         let step = |pool: &rayon::ThreadPool| pool.install(|| world.clone().step(4000));
         measure(|| {

@@ -1,6 +1,6 @@
 //! Turns of many organisms.
 
-use super::harness::{Bench, figure, measure, ms, timed};
+use crate::harness::{Bench, figure, measure, ms, timed};
 use cellweave_diagnostic::Result;
 use cellweave_engine::Edges;
 use cellweave_organisms::{Colony, Settings};

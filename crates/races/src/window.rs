@@ -1,6 +1,6 @@
 //! The window's studio on its thread, without a display.
 
-use super::harness::{Bench, figure, ms, stepping, timed};
+use crate::harness::{Bench, figure, ms, stepping, timed};
 use cellweave_desktop::StudioThread;
 use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{Edges, Size};
