@@ -6,6 +6,7 @@ use crate::{bench, check, console, list, new, run, search, sweep, window};
 use cellweave_diagnostic::{Cure, Error, Result};
 use cellweave_recipe::Assets;
 use clap::{CommandFactory, Parser};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 #[derive(Parser)]
@@ -67,6 +68,9 @@ enum Subcommand {
     /// Print a script that makes a shell complete cellweave's flags
     #[command(after_help = "Example:\n  cellweave completions bash > cellweave.bash")]
     Completions { shell: clap_complete::Shell },
+    /// Write the man pages into a folder
+    #[command(after_help = "Example:\n  cellweave man ~/.local/share/man/man1")]
+    Man { folder: PathBuf },
 }
 
 impl Cli {
@@ -90,6 +94,9 @@ impl Cli {
                 clap_complete::generate(shell, &mut Self::command(), "cellweave", &mut script);
                 console::print(String::from_utf8_lossy(&script).trim_end())
             }
+            Some(Subcommand::Man { folder }) => std::fs::create_dir_all(&folder)
+                .and_then(|()| clap_mangen::generate_to(Self::command(), &folder))
+                .map_err(|error| Error::from(error).in_file(folder.display())),
         }
     }
 }

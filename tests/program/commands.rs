@@ -123,10 +123,12 @@ fn help_names_every_example_and_shells_get_completions() {
         assert_has(&folder.ok("--help"), &[&name]);
         assert!(folder.json(&format!("--example {name} -n 50"))["population"].as_u64() > Some(0), "{name}");
     }
-    for subcommand in ["run", "check", "new", "rulesets", "patterns", "sweep", "bench", "completions"] {
+    for subcommand in ["run", "check", "new", "rulesets", "patterns", "sweep", "bench", "completions", "man"] {
         assert_has(&folder.ok(&format!("{subcommand} --help")), &["Example", &format!("cellweave {subcommand}")]);
     }
     assert_has(&folder.ok("completions bash"), &["--until-stable"]);
+    folder.ok("man pages");
+    assert_has(&folder.read("pages/cellweave-run.1"), &[".TH cellweave-run 1", r"until\-stable"]);
     assert_has(&folder.refused("rulsets"), &["`rulesets`"]);
     let coloured = |name| {
         folder
