@@ -35,7 +35,7 @@ install --git "file://$work/clone" --no-default-features --root "$work/server" c
 try "$work/server" "has no window"
 
 echo "== from the packaged crates"
-(cd "$work/clone" && cargo package --workspace --exclude cellweave-python --locked --no-verify --target-dir "$work/packages")
+(cd "$work/clone" && cargo package --workspace --exclude cellweave-python --exclude cellweave-races --locked --no-verify --target-dir "$work/packages")
 mkdir "$work/crates"
 for crate in "$work"/packages/package/*.crate; do tar -xzf "$crate" -C "$work/crates"; done
 {

@@ -8,7 +8,7 @@ use crate::config::Config;
 use crate::environment::Environment;
 use crate::flags::{Flags, MapSource, Start};
 use crate::library::Library;
-use crate::link::{Link, packing};
+use crate::link::Link;
 use crate::precedence::{Description, MapChoice, NamedBy, Resolver};
 use crate::precedence::{start_in_force, world_of_run};
 use crate::start::lay_start_by;
@@ -86,7 +86,7 @@ impl Workspace {
 
     /// The flags beat what the link says.
     pub fn describe_link(&self, link: &Link, flags: &Flags, notes: &mut Vec<Note>) -> Result<Description> {
-        let weave = link.run.as_deref().map(packing::unpack).transpose().map_err(|error| error.in_file(Link::LABEL))?;
+        let weave = link.weave()?;
         let file = weave.map(|bytes| OpenedFile::parse(Link::LABEL.into(), bytes, notes)).transpose()?;
         let library = if flags.ruleset.is_some() { self.library.clone() } else { self.library.built_in() };
         let workspace = Self { config: self.config.clone(), library };

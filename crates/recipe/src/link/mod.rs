@@ -134,6 +134,11 @@ impl Link {
         format!("{}#{self}", site.unwrap_or("index.html"))
     }
 
+    /// The run that it carries, as the bytes of an unzipped `.weave`.
+    pub fn weave(&self) -> Result<Option<Vec<u8>>> {
+        self.run.as_deref().map(packing::unpack).transpose().map_err(|error| error.in_file(Self::LABEL))
+    }
+
     /// Its keys as flags, where these flags do not say otherwise.
     pub(crate) fn beneath(&self, flags: &Flags) -> Flags {
         let mut set =
