@@ -17,6 +17,12 @@ def test_the_manuals_examples_run(project):
     assert all(Path(name).exists() for name in ["fire.weave", "coral.gif", "quilt.png"])
 
 
+def test_the_readmes_examples_run(project):
+    blocks = re.findall(r"```python\n(.*?)```", (project / "python/README.md").read_text(), re.DOTALL)
+    subprocess.run([sys.executable, "-c", "".join(blocks)], check=True, timeout=300)
+    assert all(Path(name).exists() for name in ["life.png", "fire.gif", "fire.weave"])
+
+
 def test_the_study_runs_and_the_wind_takes_the_fire_east(project):
     [study] = re.findall(r"```python\n(.*?)```", (project / "docs/models.md").read_text(), re.DOTALL)
     checks = "column = ignition.argmax() % ignition.shape[1]\nassert chance[:, column:].sum() > 3 * chance[:, :column].sum()\n"

@@ -10,7 +10,7 @@ use cellweave_recipe::{Config, RULESET_GROUPS};
 fn pages() -> Vec<std::path::PathBuf> {
     let docs = std::fs::read_dir(project("docs")).unwrap().flatten().map(|entry| entry.path());
     docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"))
-        .chain([project("README.md")])
+        .chain(["README.md", "CONTRIBUTING.md", "CHANGELOG.md"].map(project))
         .collect()
 }
 
@@ -54,16 +54,27 @@ fn scripts_configs_and_commands_work() {
     assert!(blocks > 20);
 }
 
+/// As GitHub makes them of a page's headings.
+fn anchors_of(content: &str) -> Vec<String> {
+    let prose = content.split("```").step_by(2);
+    let headings = prose.flat_map(str::lines).filter(|line| line.starts_with('#'));
+    let anchor = |heading: &str| {
+        let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        words.replace(|letter: char| !letter.is_alphanumeric() && !"-_".contains(letter), "")
+    };
+    headings.map(anchor).collect()
+}
+
 #[test]
-fn links_lead_somewhere() {
+fn links_lead_to_files_and_headings() {
     for page in pages() {
         let content = std::fs::read_to_string(&page).unwrap();
-        for link in content.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
-            assert!(
-                link.is_empty() || link.starts_with("https:") || page.with_file_name(link).exists(),
-                "{}: {link}",
-                page.display()
-            );
+        let links = content.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.starts_with("https:")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let has_the_anchor = || anchors_of(&std::fs::read_to_string(&target).unwrap()).contains(&anchor.into());
+            assert!(target.exists() && (anchor.is_empty() || has_the_anchor()), "{}: {link}", page.display());
         }
     }
 }
