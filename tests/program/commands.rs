@@ -1,6 +1,6 @@
 //! The subcommands, their outputs, and what they do when things go wrong.
 
-use crate::support::{Folder, PROGRAM, assert_has, text};
+use crate::support::{Folder, PROGRAM, assert_has};
 use serde_json::json;
 
 #[test]
@@ -191,7 +191,7 @@ mod on_linux {
                 folder.command(PROGRAM, words).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
             drop(child.stdout.take());
             let output = child.wait_with_output().unwrap();
-            assert!(output.status.success() && output.stderr.is_empty(), "{words}: {}", text(&output.stderr));
+            assert!(output.status.success() && output.stderr.is_empty(), "{words}: {output:?}");
         }
     }
 

@@ -4,7 +4,7 @@
 //! runs in the same folder, with the window's commands run as `cellweave run`. A `console` block needs a toolchain, a
 //! cluster or minutes of time, and is left alone.
 
-use crate::support::{Folder, PROGRAM, assert_has, project, text};
+use crate::support::{Folder, assert_has, project};
 use cellweave_recipe::{Config, RULESET_GROUPS};
 
 fn pages() -> Vec<std::path::PathBuf> {
@@ -18,6 +18,7 @@ fn pages() -> Vec<std::path::PathBuf> {
 #[cfg(unix)]
 #[ignore = "needs Golly, GDAL, ffmpeg and GNU parallel"]
 fn scripts_configs_and_commands_work() {
+    use crate::support::{PROGRAM, text};
     use std::os::unix::fs::PermissionsExt;
     let wrapper = format!(
         "#!/bin/sh\ncase \"$1\" in run|check|new|rulesets|patterns|sweep|search|join|completions|--version) ;; *) set -- run \"$@\";; esac\nexec '{PROGRAM}' \"$@\""

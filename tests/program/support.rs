@@ -140,7 +140,7 @@ impl Folder {
         self.ok(&format!("run {words} -o board.csv"));
         self.read("board.csv")
             .lines()
-            .map(|line| line.split(',').map(|s| s.trim_matches('"').parse().unwrap()).collect())
+            .map(|line| line.split(',').map(|s| s.trim_matches('"').parse::<u8>().unwrap()).collect())
             .collect()
     }
 }

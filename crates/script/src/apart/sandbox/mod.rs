@@ -16,7 +16,6 @@ use cellweave_diagnostic::{Error, Result};
 use cellweave_engine::{Progress, TakeRows};
 use protocol::GREETING;
 use std::io::{self, BufRead, BufReader};
-use std::path::Path;
 use std::process::{Child, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
 use std::sync::{Arc, OnceLock};
@@ -38,9 +37,9 @@ static LAUNCHER: OnceLock<Box<dyn Fn() -> io::Result<Command> + Send + Sync>> = 
 /// Call this first in `main`. In a child process it does the task and exits; otherwise it allows such children.
 pub fn serve_if_asked() {
     serve_or_launch_with(|| {
-        // This name still works after the program's file has been replaced by a new build.
-        let own = Path::new("/proc/self/exe");
-        Ok(Command::new(if own.exists() { own.into() } else { std::env::current_exe()? }))
+        // Linux's name still works after the program's file has been replaced by a new build.
+        let own = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
+        Ok(Command::new(own))
     });
 }
 
