@@ -49,6 +49,24 @@ fn a_run_with_turns_and_measures_goes_on_from_its_save() {
 }
 
 #[test]
+fn turns_and_blocks_on_a_map_lose_no_walker_to_the_sea() {
+    let folder = Folder::new();
+    let walkers = r#"#{
+        update: "shuffled",
+        start_rule: |x, y| chance(0.3),
+        conditions: [|n, s| if s == 1 { swap(random(-2, 2), random(-2, 2)) } else { s }],
+        block_rule: |a, b, c, d| [c, a, d, b],
+    }"#;
+    folder.write("walkers.rhai", walkers);
+    let world = "-r walkers.rhai --map earth --crop -10,35,20,60";
+    let (first, last) = (folder.board(&format!("{world} -n 0")), folder.board(&format!("{world} -n 40")));
+    let walkers_on = |board: &[Vec<u8>]| board.concat().iter().filter(|&&state| state == 1).count();
+    assert!(walkers_on(&first) > 100 && first != last);
+    assert_eq!(walkers_on(&first), walkers_on(&last));
+    assert_eq!(last, folder.board(&format!("{world} -n 40 --kernel reference")));
+}
+
+#[test]
 fn a_chosen_update_is_saved_and_is_not_passed_off_as_gollys_rule() {
     let folder = Folder::new();
     for rule in ["B3/S23", "life", "wireworld"] {

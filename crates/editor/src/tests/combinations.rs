@@ -1,8 +1,7 @@
 //! Where features meet: undo, stepping back and saving hold under any commands, in each kind of world.
 
 use super::{NOISY, Rig, contents_of, state_of};
-use cellweave_engine::Update;
-use cellweave_engine::{Edges, Progress, Size};
+use cellweave_engine::{Edges, Progress, Size, Update};
 use cellweave_exchange::Output;
 use cellweave_formats::raster::Raster;
 use cellweave_protocol::{Action, Button, Command, Request, actions};
@@ -62,25 +61,28 @@ enum World {
     BlocksInZones,
     RuleTable,
     TurnsWithMeasuresAndOrganisms,
+    TurnsAndBlocksOnAMap,
 }
 
 impl World {
     fn rig(self) -> Rig {
         let torus = Flags { size: Some(SIZE), edges: Some(Edges::Torus), ..Flags::default() };
+        let heights = Raster::unplaced(SIZE, (0..SIZE.area()).map(|cell| (cell % 7) as f64).collect());
+        let map = MapSource { raster: Some(RasterSource::Array(heights.into())), crop: None, sea_level: Some(1.0) };
         match self {
             Self::Chance => Rig::with(NOISY, torus),
             Self::BlocksInZones => Rig::with(BLOCKS, torus),
             Self::TurnsWithMeasuresAndOrganisms => {
                 Rig::with(TURNS, Flags { set: [("organisms.count".into(), 6.0)].into(), ..torus })
             }
+            Self::TurnsAndBlocksOnAMap => {
+                let script = TURNS.replace("update:", "block_rule: |a, b, c, d| [c, a, d, b], update:");
+                Rig::with(&script, Flags { size: None, map, ..torus })
+            }
             Self::RuleTable => {
                 Rig::with(TABLE, Flags { start: Start { random: Some(0.3), ..Start::default() }, ..torus })
             }
             Self::LayersOnAMapWithOrganisms => {
-                let values = (0..SIZE.area()).map(|cell| (cell % 7) as f64).collect();
-                let heights = Raster::unplaced(SIZE, values);
-                let map =
-                    MapSource { raster: Some(RasterSource::Array(heights.into())), crop: None, sea_level: Some(1.0) };
                 Rig::with(LAYERS, Flags { size: None, map, set: [("organisms.count".into(), 6.0)].into(), ..torus })
             }
         }
@@ -108,6 +110,7 @@ fn any_world() -> impl Strategy<Value = World> {
         World::BlocksInZones,
         World::RuleTable,
         World::TurnsWithMeasuresAndOrganisms,
+        World::TurnsAndBlocksOnAMap,
     ])
 }
 
@@ -150,7 +153,7 @@ proptest! {
             rig.editor.draw(Vec::new());
         }
         let redos = undos.replace('z', "y");
-let last = rig.replay("up i").replay(&redos).state();
+        let last = rig.replay("up i").replay(&redos).state();
         prop_assert_eq!(rig.replay(&undos).replay("ctrl+z").state(), first);
         prop_assert_eq!(rig.replay(&redos).replay("ctrl+y").state(), last);
     }

@@ -276,6 +276,17 @@ fn clearing_forgets_what_turns_wrote_and_measures_remember() {
 }
 
 #[test]
+fn a_measure_remembers_only_the_generations_that_have_not_been_taken_back() {
+    let script = "#{ measures: #{ sum: |was| was + population(1) }, conditions: [|n, s| s] }";
+    let mut rig = Rig::new(script, (2, 1), Edges::Dead);
+    let mut sum_after = |input: &str| rig.replay(input).editor.scene().world.measure(0);
+    assert_eq!(sum_after("0,0 click space space space"), 4.0);
+    assert_eq!(sum_after("backspace backspace"), 2.0);
+    assert_eq!(sum_after("1,0 click space"), 5.0);
+    assert_eq!([sum_after("ctrl+z"), sum_after("ctrl+z")], [3.0, 2.0]);
+}
+
+#[test]
 fn chance_tools_keep_to_their_place_and_share() {
     let share = |input: &str, rect: Rect| {
         let mut rig = Rig::new(BLANK, (100, 100), Edges::Dead);
