@@ -22,6 +22,13 @@ fn a_restored_board_is_as_it_stood_and_goes_back_to_its_drawing() {
 }
 
 #[test]
+fn steps_by_hand_outlast_a_crash() {
+    let mut desk = Desk::under("fading");
+    desk.paint(0).wait(3000).keys("space space").wait(2000);
+    assert_eq!(desk.another().keys("ctrl+shift+o").board(), "1000");
+}
+
+#[test]
 fn a_drawing_is_not_overwritten_by_what_comes_after_it() {
     for after in ["d", "c", "ctrl+a delete", "i", "n", "ctrl+z", "space", "space r", "space backspace"] {
         let mut desk = Desk::under("ramp");

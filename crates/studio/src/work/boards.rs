@@ -10,6 +10,8 @@ use std::time::Duration;
 
 /// A board that only runs is written so often.
 const WHILE_RUNNING: Duration = Duration::from_secs(60);
+/// One that is stepped by hand, or has been paused, is safe as soon as an edit is.
+const WHILE_PAUSED: Duration = super::AFTER_EDIT;
 
 #[derive(Default)]
 pub struct Boards {
@@ -46,7 +48,8 @@ impl Boards {
 
     /// When the present board is to be kept again, if it has changed at all.
     pub fn due(&self, editor: &Editor) -> Option<Duration> {
-        (editor.is_edited() && self.kept(editor) != Some(editor.versions())).then_some(self.last_kept + WHILE_RUNNING)
+        let interval = if editor.is_playing() { WHILE_RUNNING } else { WHILE_PAUSED };
+        (editor.is_edited() && self.kept(editor) != Some(editor.versions())).then_some(self.last_kept + interval)
     }
 
     /// Has the present board kept as if it had been edited, unless it is in a file, or has been in My work.
