@@ -51,7 +51,8 @@ pub fn step_ink(brush: &mut Brush, steps: i32, scene: &Scene) {
 /// A state that the user has chosen stays through edits of a ruleset, but means nothing in another. A size
 /// stays until a ruleset asks for another.
 pub fn suit(brush: &mut Brush, old: &LoadedRuleset, new: &LoadedRuleset) {
-    let is_chosen = brush.state != old.brush() && new.source.is_same_ruleset(&old.source);
+    let is_only_renamed = || new.brush() == old.brush() && new.rule.fingerprint() == old.rule.fingerprint();
+    let is_chosen = brush.state != old.brush() && (new.source.is_same_ruleset(&old.source) || is_only_renamed());
     if !is_chosen || brush.state > new.rule.max_state() {
         brush.state = new.brush();
     }
