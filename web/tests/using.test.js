@@ -160,6 +160,11 @@ test("on a phone one finger paints, two zoom, and a script is typed", async () =
   await gesture([[370, 370]]);
   assert.equal((await rows())[2], "000100", "the cell at the edge is now one in the middle");
 
+  await gesture([[122, 820]]);
+  await gesture([[200, 200]]);
+  await gesture([[60, 300]]);
+  assert.equal((await step(page, 0)).population, 4, "on the Why page a tap only asks");
+
   await gesture([[268, 820]]);
   await gesture([[300, 520]]);
   await waitFor("the keyboard", () => page.evaluate(() => document.activeElement.tagName === "INPUT"));

@@ -12,7 +12,7 @@ mod widgets;
 
 pub use input::Input;
 
-use cellweave_protocol::{Clip, Dialog, FileChoice, Frame, Request, ScriptCommand, Size};
+use cellweave_protocol::{Clip, Dialog, FileChoice, Frame, Request, ScriptCommand, Size, Tab};
 use egui::{Context, Order, Pos2, Rect, TopBottomPanel, pos2};
 use overlays::path_box::PathBox;
 use overlays::{bare, canvas, dialogs, full_screen, help, notices, record, variants};
@@ -26,6 +26,7 @@ pub struct Interface {
     pub context: Context,
     path_box: Option<PathBox>,
     has_a_question: bool,
+    explains_cells: bool,
     panel: Panel,
     textures: Textures,
     /// What is in the box of "Go to a generation".
@@ -49,6 +50,7 @@ impl Interface {
             context,
             path_box: None,
             has_a_question: false,
+            explains_cells: false,
             panel: Panel::default(),
             textures: Textures::default(),
             generation: String::new(),
@@ -152,6 +154,7 @@ impl Interface {
         let context = &self.context.clone();
         let mut page = Page { status: &frame.status, requests: Vec::new() };
         self.has_a_question = frame.question.is_some();
+        self.explains_cells = frame.status.options.shows(Tab::Why);
         self.density = context.pixels_per_point() / coarseness as f32;
         self.panel.shows_a_script = false;
         match self.full_screen {
@@ -218,5 +221,9 @@ impl input::Surface for Interface {
 
     fn takes_keys(&self) -> bool {
         Interface::takes_keys(self)
+    }
+
+    fn explains_cells(&self) -> bool {
+        self.explains_cells
     }
 }

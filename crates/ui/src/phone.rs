@@ -43,12 +43,11 @@ fn button_size(ui: &mut Ui, buttons: usize) -> Vec2 {
 fn top_bar(ui: &mut Ui, page: &mut Page) {
     let icon = |icon: &str| RichText::new(icon).size(22.0);
     let word = |word: &str| RichText::new(word).size(17.0);
-    let buttons: [(RichText, Request); 7] = [
+    let buttons: [(RichText, Request); 6] = [
         (icon(icons::SKIP_BACK), Command::Restart.into()),
+        (word("−1"), Command::StepBack.into()),
         (icon(if page.status.playing { icons::PAUSE } else { icons::PLAY }), Command::Play.into()),
         (word("+1"), Command::Step.into()),
-        (word("½×"), Command::Pace(2.0).into()),
-        (word("2×"), Command::Pace(0.5).into()),
         (icon(icons::ARROW_U_UP_LEFT), Command::Undo.into()),
         (icon(icons::SHARE_NETWORK), StudioCommand::Share.into()),
     ];

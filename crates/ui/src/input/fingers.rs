@@ -68,7 +68,8 @@ impl Fingers {
 
     fn begin_stroke(&mut self, surface: &impl Surface, commands: &mut Vec<Command>) {
         let Gesture::Undecided { start, .. } = self.gesture else { return };
-        commands.extend([Command::Point(surface.pixel_at(start, true)), Command::Press(Button::Left)]);
+        let button = if surface.explains_cells() { Button::Middle } else { Button::Left };
+        commands.extend([Command::Point(surface.pixel_at(start, true)), Command::Press(button)]);
         self.gesture = Gesture::Stroke;
     }
 

@@ -23,6 +23,9 @@ pub trait Surface {
     fn density(&self) -> f64;
 
     fn takes_keys(&self) -> bool;
+
+    /// Whether cells are being asked about. A finger cannot point without pressing, so it then leaves the tool alone.
+    fn explains_cells(&self) -> bool;
 }
 
 #[derive(Default)]

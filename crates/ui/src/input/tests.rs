@@ -20,6 +20,10 @@ impl Surface for Screen {
     fn takes_keys(&self) -> bool {
         false
     }
+
+    fn explains_cells(&self) -> bool {
+        false
+    }
 }
 
 /// Each event comes in a frame of its own, a twentieth of a second after the one before.

@@ -3,21 +3,15 @@
 use super::neighbourhood::{Tile, readings, square, tiles};
 use super::{cases, chart, layers};
 use crate::theme::ACCENT;
-use crate::widgets::{Page, heading, is_narrow};
+use crate::widgets::{Page, heading};
 use cellweave_protocol::{Account, BlockAccount, Branch, Neighbour, Offset, Probe, RulesetView, Why};
-use cellweave_protocol::{Command, Digit, Effect, LayerInfo, Source, Tool, Update, Write};
+use cellweave_protocol::{Digit, Effect, LayerInfo, Source, Update, Write};
 use egui::{Rect, RichText, Sense, Ui, Vec2, vec2};
 
 const MAX_BRANCHES: usize = 6;
 const MAX_WRITES: usize = 8;
 
 pub fn show(ui: &mut Ui, page: &mut Page) {
-    // A finger cannot point without pressing.
-    if is_narrow(ui.ctx()) {
-        let only_looks = page.status.brush.tool == Tool::Hand;
-        let tool = if only_looks { Tool::Brush } else { Tool::Hand };
-        page.choice(ui, only_looks, "Tap cells without painting", Command::Use(tool));
-    }
     if let Some(eight) = page.status.cases {
         heading(ui, "The rule's eight cases");
         cases::show(ui, page, eight);
