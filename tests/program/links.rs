@@ -43,6 +43,26 @@ fn any_other_run_is_carried_whole() {
         assert_eq!(future(link.trim()), future("saved.weave"), "{words}");
     }
     assert_has(&folder.notes("run --link"), &["`site`", "config.toml"]);
+    assert_has(&folder.ok("run --example classroom --link"), &["#paused&"]);
+}
+
+#[test]
+fn a_link_carries_layers_from_files_with_their_seasons_and_what_measures_remember() {
+    let (sender, friend) = (Folder::new(), Folder::new());
+    let meadow = r#"#{
+        layers: #{
+            rain: #{ series: 2 },
+            soil: #{ range: [0, 1] },
+            grass: #{ range: [0.0, 99.0], conditions: [|n, s| n / 9 + layer("rain") * layer("soil")] },
+        },
+        measures: #{ harvest: |was| was + total("grass") },
+    }"#;
+    sender.ok("run -r life --size 20x10 --random 0.4 -n 3 --history rain.npy -o soil.csv");
+    let world = "-r meadow.rhai --layer rain=rain.npy --layer soil=soil.csv";
+    let link = sender.write("meadow.rhai", meadow).ok(&format!("run {world} -n 3 --link"));
+    let (stayed, sent) = (sender.json(&format!("{world} -n 12")), friend.json(&format!("{} -n 9", link.trim())));
+    assert!(stayed["measures"]["harvest"].as_f64().unwrap() > 100.0);
+    assert_eq!((&stayed["layers"], &stayed["measures"]), (&sent["layers"], &sent["measures"]));
 }
 
 #[test]

@@ -99,6 +99,7 @@ fn prepare(workspace: &Workspace, flags: &Flags, wanted: &OutputFlags) -> Result
 fn print_link(scene: &Scene, workspace: &Workspace) -> Result<()> {
     let sharing = Sharing { scene };
     let link = console::watch("Linking", |progress| sharing.link(workspace, progress))?;
+    let link = Link { paused: workspace.config.window.paused, ..link };
     let site = workspace.config.site.as_deref();
     if site.is_none() {
         console::note(Note::new(Link::NO_SITE));
