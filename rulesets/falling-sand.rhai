@@ -1,5 +1,6 @@
 // A new material is one more row at the end. Try an acid:
 // a liquid that turns stone, and itself, into air.
+// A cell holds its row's number, so keep the rows in order.
 //
 // density  The heavier sinks. What is below 0 rises.
 // flow     How many cells it can run sideways in a turn.
@@ -39,6 +40,22 @@ const FLOW = MATERIALS.map(|material| material.flow);
 const GROWTH = param("growth", 0.004, 0.0, 0.2);
 
 fn state(name) { if name in NAMES { NAMES.index_of(name) } else { throw `no material is called ${name}` } }
+
+// A slip in the table is told by its row's name.
+for row in MATERIALS {
+    let wrong = |what| throw `in the row of ${row.name}, ${what}`;
+    for key in ["name", "colour", "density", "flow", "reacts"] {
+        if key !in row { wrong.call(`"${key}" is missing`); }
+    }
+    if NAMES.filter(|name| name == row.name).len() > 1 { wrong.call("another row has the same name"); }
+    if type_of(row.flow) != "i64" { wrong.call("flow must be a whole number"); }
+    for reaction in row.reacts {
+        if type_of(reaction) != "array" || reaction.len() != 4 { wrong.call("each reaction needs four items in [ ]"); }
+        for name in [reaction[0], reaction[2], reaction[3]] {
+            if name !in NAMES { wrong.call(`no material is called ${name}`); }
+        }
+    }
+}
 
 // How many steps s can take in one direction, past its own kind and through whatever gives way to it.
 fn room(s, dx, dy, limit) {
