@@ -39,6 +39,7 @@ class Settings:
     preset: str | None
     smooth: bool
     kernel: str | None
+    update: str | None
 
 
 def ruleset(given: object) -> str | Ruleset | Script | None:

@@ -41,6 +41,7 @@ class World:
         preset: The name of one of the ruleset's presets, which gives its params values. `params` beats it.
         smooth: Whether pictures show a layer of floats as a smooth field, and not as squares.
         kernel: "gpu" steps it on a GPU. Its floats may then differ by rounding.
+        update: "all", "random" or "shuffled", in place of the ruleset's own.
     """
 
     # A misspelt `world.cels = board` is then an error.
@@ -65,6 +66,7 @@ class World:
         preset: str | None = None,
         smooth: bool = False,
         kernel: str | None = None,
+        update: str | None = None,
     ) -> None:
         file = board = raster = None
         placed = _places.of("cells", cells)
@@ -93,6 +95,7 @@ class World:
             preset=None if preset is None else _arguments.text("preset", preset),
             smooth=bool(smooth),
             kernel=None if kernel is None else _arguments.text("kernel", kernel),
+            update=None if update is None else _arguments.text("update", update),
         )
         if board and settings.size:
             board.check_size("cells", *settings.size)
@@ -280,6 +283,10 @@ class World:
             _settings.framing(scale, frame_size),
         )
 
+    def link(self, site: str | None = None) -> str:
+        """A link to the run as it stands, under the address where the web page is published. `open` takes it too."""
+        return self._run.link(None if site is None else _arguments.text("site", site))
+
     def copy(self) -> World:
         """Another world with the same present and the same future."""
         other = object.__new__(World)
@@ -326,7 +333,10 @@ class _ReadOnlyParams(dict[str, float]):
 
 
 class Layers(Mapping[str, NDArray[Any]]):
-    """A world's layers. Each comes out read-only, of float32 or of int64; to change one, assign a whole array."""
+    """A world's layers. Each comes out read-only, of float32 or of int64; to change one, assign a whole array.
+
+    Of a series, that is the present frame alone. To change all of them, give `layers=` to `World` or `open`.
+    """
 
     def __init__(self, world: World) -> None:
         self._world = world

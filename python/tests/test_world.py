@@ -45,6 +45,7 @@ def layered():
         ),
         ("-r B36/S23:K30*,20 --random 0.4", {"ruleset": "B36/S23:K30*,20", "random": 0.4}),
         ("-r excitable --size 90x70 --edges mirror", {"ruleset": "excitable", "size": (90, 70), "edges": "mirror"}),
+        ("-r lava --update random", {"ruleset": "lava", "update": "random"}),
         ("-r falling-sand", {"ruleset": "falling-sand"}),
         ("-r life --edges infinite --place acorn@5,5", {"ruleset": "life", "edges": "infinite", "place": "acorn@5,5"}),
         ("-r terrain --map earth --crop -20,0,40,60", {"ruleset": "terrain", "map": "earth", "crop": (-20, 0, 40, 60)}),
@@ -84,6 +85,15 @@ def test_any_numeric_array_goes_in(board):
     world = World("forest-fire", size=(9, 6))
     world.cells = board
     assert_array_equal(world.cells, BOARD)
+
+
+def test_a_link_is_the_programs_and_opens_again(program):
+    link = World("lava", seed=7).step(30).link()
+    assert link == program("run -r lava --seed 7 -n 30 --link").stdout.strip()
+    painted = World("life", cells=np.eye(9))
+    link = painted.link("https://example.org/")
+    assert link.startswith("https://example.org/#run=")
+    assert_array_equal(cellweave.open(link).cells, painted.cells)
 
 
 def test_an_array_that_went_in_is_not_shared():

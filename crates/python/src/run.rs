@@ -10,7 +10,9 @@ use cellweave_engine::{CELLS, LayerInfo, Param, ParamValues, Progress, Rect, mem
 use cellweave_exchange::{FilmOptions, OpenedFile, Output, board_rect, whole_board, write_weave};
 use cellweave_formats::raster::Georeference;
 use cellweave_picture::{Framing, Medium, write_png};
-use cellweave_recipe::{Config, Flags, InputFiles, Library, Revision, Workspace, replace_cells, replace_layer};
+use cellweave_recipe::{
+    Config, Flags, InputFiles, Library, Revision, Sharing, Workspace, replace_cells, replace_layer,
+};
 use cellweave_scene::{Colouring, Course, Scene};
 use cellweave_storage::Storage;
 use pyo3::prelude::*;
@@ -198,6 +200,10 @@ impl Run {
             self.input_files.check_world_output(&path)?;
             Shot { path, generations, options }.take(scene, progress, notes)
         })
+    }
+
+    fn link(&self, py: Python, site: Option<&str>) -> PyResult<String> {
+        self.work(py, |scene, progress, _| Ok(Sharing { scene }.link(&without_a_config(), progress)?.address(site)))
     }
 
     fn png(&self, py: Python) -> PyResult<Vec<u8>> {

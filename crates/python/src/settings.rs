@@ -2,7 +2,7 @@
 
 use cellweave_assets::built_in;
 use cellweave_diagnostic::{Note, Result};
-use cellweave_engine::{Edges, Grid, KernelName, ParamValues, Progress, Size, memory};
+use cellweave_engine::{Edges, Grid, KernelName, ParamValues, Progress, Size, memory, update_named};
 use cellweave_formats::raster::{Raster, check_frames};
 use cellweave_picture::Framing;
 use cellweave_recipe::{
@@ -37,6 +37,7 @@ pub struct Settings {
     preset: Option<String>,
     smooth: bool,
     kernel: Option<String>,
+    update: Option<String>,
 }
 
 #[derive(FromPyObject)]
@@ -148,6 +149,7 @@ impl Settings {
             preset: self.preset,
             smooth: self.smooth,
             kernel: self.kernel.as_deref().map(KernelName::parse).transpose()?,
+            update: self.update.as_deref().map(update_named).transpose()?,
             set: self.params,
             start: Start { file: self.file, raster, board, random: self.random, place: self.place, ..Start::default() },
             map: MapSource { raster: self.map.map(Values::into_source).transpose()?, crop, sea_level: self.sea_level },
