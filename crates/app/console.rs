@@ -64,7 +64,7 @@ fn wording(setting: Setting) -> Option<&'static str> {
         Setting::Crop => "with --crop",
         Setting::Layer => "with --layer NAME=FILE",
         Setting::Memory => "with --memory",
-        Setting::Kernel => "with --kernel",
+        Setting::Kernel => "with --kernel, or by leaving that out",
         Setting::Scale => "with --scale",
         Setting::Stride => "with --stride",
         Setting::Output => "with -o",

@@ -100,6 +100,21 @@ fn files_give_layers_their_values_and_the_world_its_size_and_place() {
 }
 
 #[test]
+fn slips_with_rasters_are_pointed_out() {
+    let folder = Folder::new();
+    folder.write("rule.rhai", TWO_MAPS).write("fuel.asc", grid(20, "1 2 3\n3 1 2"));
+    let run = "run -r rule.rhai --layer fuel=fuel.asc";
+    assert_has(&folder.notes(run), &["`height` has no file", "--layer"]);
+    assert_eq!(folder.notes(&format!("{run} --layer height=fuel.asc")), "");
+    assert_has(&folder.refused(&format!("{run} --place block@25,45")), &["outside the map", "@20E,60N"]);
+
+    folder.write("seasons.rhai", "#{ layers: #{ rain: #{ series: 30 } } }");
+    assert_has(&folder.notes("run -r seasons.rhai --layer rain=fuel.asc"), &["fuel.asc", "one frame"]);
+    folder.write("wet.rhai", "#{ conditions: [|n, s| is_water()] }");
+    assert_has(&folder.refused("check wet.rhai"), &["is_water()", "zone"]);
+}
+
+#[test]
 fn a_file_that_does_not_suit_its_layer_is_refused() {
     let folder = Folder::new();
     folder.write("rule.rhai", TWO_MAPS).write("fuel.asc", grid(20, "1 2 3\n3 1 2"));

@@ -55,6 +55,7 @@ impl Context {
                 "{function}() is about one cell, and a measure has none: take the total() or average() of a layer, which may be derived"
             )
             .into()),
+            Role::Block => Err(format!("{function}() is about one cell, and a block_rule sees only its four states").into()),
             _ => Err(format!("{function}() works only inside conditions").into()),
         }
     }
@@ -62,6 +63,10 @@ impl Context {
     pub fn on_site<T>(&self, function: &str, ask: impl FnOnce(&mut Site) -> T) -> Fallible<T> {
         match self.role.get() {
             Role::Site => Ok(ask(&mut self.site.borrow_mut())),
+            Role::Condition => Err(format!(
+                "{function}() works only inside start_rule and zone_rule: have a zone_rule or a layer's start_rule ask, and read its answer here"
+            )
+            .into()),
             _ => Err(format!("{function}() works only inside start_rule and zone_rule").into()),
         }
     }

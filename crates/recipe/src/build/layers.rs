@@ -3,11 +3,11 @@
 use crate::flags::RasterSource;
 use crate::precedence::{Description, LayerSource};
 use cellweave_diagnostic::{Error, Note, Result, Setting};
-use cellweave_engine::{CellSize, Field, Frames, LayerInfo, Role, Rule, Size};
+use cellweave_engine::{CellSize, Field, Figures, Frames, LayerInfo, Role, Rule, Size};
 use cellweave_exchange::OpenedFile;
 use cellweave_formats::raster::{Georeference, Raster};
 use cellweave_formats::{Anchor, Content};
-use cellweave_scene::{InputLayers, PlacedMap, Scene};
+use cellweave_scene::{InputLayers, PlacedMap, Scene, Setup};
 use cellweave_storage::{Storage, file_label};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -49,6 +49,9 @@ pub fn read_layers(
         };
         agreement.add(rasters[0].size, Some(&rasters[0].place), &label)?;
         notes.extend(missing_values(rasters.iter().map(Arc::as_ref), info).map(|note| note.in_file(&label)));
+        if info.series.is_some() && rasters.len() == 1 {
+            notes.push(Note::new(format!("it has one frame, so the series `{name}` never changes")).in_file(&label));
+        }
         let frame = |(number, raster): (usize, Arc<Raster>)| {
             let in_band =
                 |error: Error| if info.series.is_some() { error.during(format!("in frame {number}")) } else { error };
@@ -70,6 +73,24 @@ pub fn read_layers(
     }
     given.place = agreement.place.map(|(place, _)| place);
     Ok(given)
+}
+
+/// In a run on rasters, a layer that is 0 everywhere and for ever has most likely had its file forgotten.
+pub fn layers_left_blank(Setup { ruleset, inputs, ground, .. }: &Setup) -> Vec<Note> {
+    let has_a_map = inputs.map.as_ref().is_some_and(|map| !map.is_the_rulesets);
+    if !has_a_map && inputs.given.layers.is_empty() {
+        return Vec::new();
+    }
+    let mut notes = Vec::new();
+    for (layer, (LayerInfo { name, role, .. }, field)) in ruleset.rule.layers().iter().zip(&ground.fields).enumerate() {
+        let can_change = *role != Role::Constant || ruleset.rule.may_write(layer);
+        let is_zero = |field: &Arc<Field>| matches!(field.figures(), Figures { min: 0.0, max: 0.0, .. });
+        if !can_change && !inputs.given.layers.contains_key(name) && field.as_ref().is_some_and(is_zero) {
+            let note = Note::new(format!("the layer `{name}` has no file, and is 0 everywhere"));
+            notes.push(note.adjust(Setting::Layer, "give it one"));
+        }
+    }
+    notes
 }
 
 fn add_start(given: &mut InputLayers, file: &OpenedFile, agreement: &mut Agreement) -> Result<()> {

@@ -83,5 +83,7 @@ impl Sharing<'_> {
 }
 
 fn too_long() -> Error {
-    Error::limit("this run is too large for a link").cure("save it as a .weave, and send that")
+    let cause =
+        format!("this run is too large for a link: its cells, layers and map take over {MAX_LENGTH} characters");
+    Error::limit(cause).cure("save it as a .weave, and send that")
 }

@@ -1,6 +1,6 @@
 //! Does the reading that describing and building a run need.
 
-use super::layers::{cell_size, read_layers};
+use super::layers::{cell_size, layers_left_blank, read_layers};
 use super::map::read_map;
 use super::resume::resumed;
 use crate::build::lru::Lru;
@@ -141,6 +141,9 @@ impl Workspace {
         let fits = |_: &(), known: &Setup| known.is_for(&ruleset, size, edges, &inputs);
         let setup =
             cache.setups.find_or((), fits, || Setup::new(ruleset.clone(), size, edges, inputs.clone(), progress))?;
+        if file.is_none_or(|file| file.layers.is_none()) {
+            notes.extend(layers_left_blank(&setup));
+        }
         let mut scene = resumed(setup.clone(), description, notes)?;
         if let Some(name) = &description.show {
             scene.show(ruleset.rule.layer_named(name).map_err(|error| error.in_file(ruleset.source.label()))?);

@@ -83,7 +83,9 @@ pub(crate) fn lay_start_by(
         lay(world, &PatternFile::of(listed, Anchor::World), Position::Own(Anchor::World), "`cells` in [start]", notes)?;
     }
     for Placed { text, name, file, top_left } in placed {
-        if !lay_on(scene, &file, Position::TopLeft(top_left), text, notes)? {
+        let laid = lay_on(scene, &file, Position::TopLeft(top_left), text, notes);
+        let has_cells = laid.map_err(|error| off_the_map(scene, top_left, text).unwrap_or(error))?;
+        if !has_cells {
             notes.push(no_cells(&file).in_file(name));
         }
     }
@@ -186,6 +188,15 @@ impl<'a> Placed<'a> {
         };
         Ok(Self { text, name, file, top_left })
     }
+}
+
+/// A map cannot be made larger. More likely the place is in degrees where the map is in metres, or lacks its letters.
+fn off_the_map(scene: &Scene, (x, y): Point, text: &str) -> Option<Error> {
+    let place = scene.place().filter(|_| !scene.home().contains(x, y))?;
+    let (extent, size) = (place.extent(scene.size), scene.size);
+    let error = Error::new(format!("`{text}` is outside the map, which has {size} cells and lies at {extent}"));
+    let corner = format!("@{}E,{}N", extent.west, extent.north);
+    Some(error.cure(format!("give a cell or the map's own coordinates; its top left is both @0,0 and {corner}")))
 }
 
 fn lay_board(world: &mut World, board: &Grid, position: Position, notes: &mut Vec<Note>) -> Result<()> {
