@@ -196,7 +196,7 @@ impl Span {
 
     /// For each of the runs that go on at once.
     pub fn memory(&self) -> usize {
-        let affordable = || DEFAULT_MEMORY.min(memory::budget(usize::MAX) / self.runs_at_once);
+        let affordable = || memory::budget(DEFAULT_MEMORY.saturating_mul(self.runs_at_once)) / self.runs_at_once;
         self.memory.map_or_else(affordable, |megabytes| (megabytes as usize).saturating_mul(1 << 20))
     }
 

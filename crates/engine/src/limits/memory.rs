@@ -4,6 +4,7 @@ use cellweave_diagnostic::{Error, Result};
 use std::fmt::Display;
 use std::path::Path;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// Less than this is not worth asking for.
 const SMALL: u128 = 1 << 20;
@@ -38,12 +39,22 @@ pub fn check(bytes: u128, what: impl Display) -> Result<()> {
 /// A default budget, cut down to what suits this process's limits. A store that grows by doubling, and is copied to be
 /// tidied, takes up to three times its size.
 pub fn budget(wanted: usize) -> usize {
+    /// The largest that there has been room for.
+    static GRANTED: AtomicUsize = AtomicUsize::new(0);
+    /// It is sought only once there has been too little, since Windows grows its page file for all that it is asked.
     static ROOM: OnceLock<u128> = OnceLock::new();
-    let room = ROOM.get_or_init(|| {
-        let grown = |room: u128, power: u32| if has_room(room | 1 << power) { room | 1 << power } else { room };
-        (22..36).rfold(0, grown).min(limit_of_the_container().unwrap_or(u128::MAX))
-    });
+    let is_granted = || wanted <= GRANTED.load(Relaxed) || can_fill(3 * wanted as u128);
+    if ROOM.get().is_none() && is_granted() {
+        GRANTED.fetch_max(wanted, Relaxed);
+        return wanted;
+    }
+    let grown = |room: u128, power: u32| if can_fill(room | 1 << power) { room | 1 << power } else { room };
+    let room = ROOM.get_or_init(|| (22..36).rfold(0, grown));
     (room / 3).min(wanted as u128) as usize
+}
+
+fn can_fill(bytes: u128) -> bool {
+    limit_of_the_container().is_none_or(|limit| bytes <= limit) && has_room(bytes)
 }
 
 /// On Linux, the least limit of the process's control groups. Past it no allocation fails, but the process is killed.
