@@ -69,7 +69,6 @@ fn a_strangers_script_can_do_no_harm() {
         ("let text = \"x\"; loop { text += text }", "passed the"),
         ("let f = |x| x; loop { f = f.curry(f).curry(f) }", "passed the"),
         ("let all = []; loop { let big = blob(20000000, 1); all.push(|| big) }", "passed the"),
-        ("let f = || 0; for i in 0..2000000 { let g = f; f = || g.call() } f.call();", "passed the"),
         ("fn deep(x) { deep(x + 1) } deep(0);", "its calls nest past the limit"),
     ];
     for (harm, refusal) in harms {
@@ -77,6 +76,14 @@ fn a_strangers_script_can_do_no_harm() {
         folder.write("other.rhai", "1").write("rule.rhai", format!("{harm}\n#{{ conditions: [|n, s| s] }}"));
         assert_has(&folder.refused("check rule.rhai"), &["rule.rhai", refusal]);
     }
+}
+
+#[test]
+fn a_script_that_overflows_the_stack_is_refused() {
+    let chain = "let f = || 0; for i in 0..2000000 { let g = f; f = || g.call() } f.call();";
+    let folder = Folder::new();
+    folder.write("rule.rhai", format!("{chain}\n#{{ conditions: [|n, s| s] }}"));
+    assert_has(&folder.refused("check rule.rhai"), &["rule.rhai", "passed the"]);
 }
 
 #[test]
