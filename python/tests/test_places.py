@@ -60,7 +60,8 @@ def test_cells_and_a_map_keep_their_place_and_can_be_cropped():
     east = (500_060, 4_099_940, 500_120, 4_100_000)
     with rasterio.open(write("in.tif", HEIGHTS % 7)) as dataset:
         world = World(SLOPE, cells=dataset, crop=east)
-        on_a_map = World(SLOPE, map=dataset, sea_level=2.5, crop=east)
+        with pytest.warns(UserWarning, match="`height` has no file"):
+            on_a_map = World(SLOPE, map=dataset, sea_level=2.5, crop=east)
         assert np.array_equal(World(SLOPE, cells=dataset.read()).cells, HEIGHTS % 7)
     assert np.array_equal(world.cells, (HEIGHTS % 7)[:, 2:])
     assert (world.transform, world.crs) == ((30, 0, 500_060, 0, -20, 4_100_000), "EPSG:32633")

@@ -223,7 +223,7 @@ def test_a_wrong_layer_is_refused(layered, name, values, message):
     with pytest.raises(Error, match=message):
         World(layered, cells=BOARD > 0).layers[name] = values
     with pytest.raises(Error, match=message):
-        World(layered, cells=BOARD > 0, layers={name: values})
+        World(layered, cells=BOARD > 0, layers={"fuel": BOARD, name: values})
 
 
 def test_notes_are_warnings_at_the_callers_line():
